@@ -1,0 +1,40 @@
+package dev.reeve.agent.tool;
+
+import dev.reeve.govern.gate.Permit;
+import dev.reeve.record.action.Action;
+import dev.reeve.record.action.ActionResult;
+import dev.reeve.record.action.Reach;
+import dev.reeve.resource.model.ToolSpec;
+import dev.reeve.resource.project.Workplace;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Something a model can call. It describes a call as an action, and executes only with a permit.
+ */
+public interface Tool {
+  ToolSpec spec();
+
+  /**
+   * Has no effect. The arguments already conform to the schema of {@link #spec}.
+   *
+   * @throws dev.reeve.base.failure.Failure naming the argument that cannot be used
+   */
+  Invocation describe(JsonNode arguments, Workplace workplace, Reach reach)
+      throws InterruptedException;
+
+  /** One described call. */
+  record Invocation(Action action, Execution execution) {
+    public ActionResult execute(Permit permit) throws InterruptedException {
+      if (!permit.action().equals(action)) {
+        throw new IllegalArgumentException("The permit is for another action");
+      }
+      return execution.run(permit);
+    }
+  }
+
+  /** Does the work. A failure is a result; an interrupt ends every process that it started. */
+  @FunctionalInterface
+  interface Execution {
+    ActionResult run(Permit permit) throws InterruptedException;
+  }
+}

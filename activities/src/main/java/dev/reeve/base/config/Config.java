@@ -1,0 +1,74 @@
+package dev.reeve.base.config;
+
+import java.math.BigDecimal;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The operator's reeve.yaml, with defaults and the predefined providers filled in.
+ *
+ * @param prices by {@code provider/model}; the operator's own entries only
+ */
+public record Config(
+    Map<String, Provider> providers,
+    Map<String, Price> prices,
+    Map<String, McpServer> mcp,
+    Policy policy,
+    Jail sandbox,
+    Servers servers,
+    Timing timing) {
+
+  /** The wire protocol of a provider. */
+  public enum Api {
+    OPENAI_CHAT,
+    ANTHROPIC
+  }
+
+  /** Where models are served. The token limits are null where the model's own should apply. */
+  public record Provider(
+      String name,
+      Api api,
+      URI baseUrl,
+      @Nullable String apiKeyEnv,
+      @Nullable Integer contextTokens,
+      @Nullable Integer maxOutputTokens) {}
+
+  /** US dollars per million tokens. */
+  public record Price(
+      BigDecimal input, BigDecimal output, BigDecimal cacheRead, BigDecimal cacheWrite) {}
+
+  /** A Streamable HTTP server, with the variable that holds its bearer token if it needs one. */
+  public record McpServer(String name, URI url, @Nullable String tokenEnv, Duration timeout) {}
+
+  /** What happens to an action when the policy model fails or cannot decide. */
+  public enum Uncertainty {
+    DENY,
+    ASK
+  }
+
+  /** The fast policy model. Without one, a person is asked in its place. */
+  public record Policy(@Nullable RuntimeChain model, Uncertainty uncertainty, Duration timeout) {}
+
+  /** Limits and extra read-only mounts of every jailed process. */
+  public record Jail(Duration processTimeout, List<Path> readOnly) {}
+
+  /** Addresses of outside servers. Each one that is null is embedded. */
+  public record Servers(
+      @Nullable String postgresUrl,
+      @Nullable String redisUrl,
+      @Nullable String temporalAddress,
+      String temporalNamespace) {}
+
+  /**
+   * How soon lost work is noticed.
+   *
+   * @param sweep between looks for lost wakes and expired cards
+   * @param heartbeatTimeout before a silent worker's turn moves to another
+   * @param idle before the workflow of a quiet session completes
+   */
+  public record Timing(Duration sweep, Duration heartbeatTimeout, Duration idle) {}
+}

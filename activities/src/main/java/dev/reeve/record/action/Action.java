@@ -1,0 +1,194 @@
+package dev.reeve.record.action;
+
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** What a caller wants done, as the typed facts that policy judges and a person approves. */
+public sealed interface Action {
+  /** The name under which the model knows the tool. */
+  String tool();
+
+  Set<Capability> capabilities();
+
+  /** One line for a progress display. It may leave things out, so nobody approves on it. */
+  String summary();
+
+  /** The whole action as a person reads it on a card. Equal subjects mean the same action. */
+  String subject();
+
+  /** Whether running it a second time is known to change nothing further. */
+  default boolean idempotent() {
+    return false;
+  }
+
+  /** An action on one file, whose path is absolute with its symbolic links resolved. */
+  sealed interface OnFile extends Action {
+    Path workspace();
+
+    Path path();
+
+    default Path shownPath() {
+      return path().startsWith(workspace()) ? workspace().relativize(path()) : path();
+    }
+  }
+
+  /** A shell command in the jail, started in the workspace. */
+  record Command(String tool, Path workspace, String command, Reach reach) implements Action {
+    @Override
+    public Set<Capability> capabilities() {
+      return reach instanceof Reach.None
+          ? EnumSet.of(Capability.START_PROCESS)
+          : EnumSet.of(Capability.START_PROCESS, Capability.NETWORK_EGRESS);
+    }
+
+    @Override
+    public String summary() {
+      return "$ " + command.lines().findFirst().orElse("");
+    }
+
+    @Override
+    public String subject() {
+      String network =
+          switch (reach) {
+            case Reach.None _ -> "no network";
+            case Reach.Hosts hosts -> "network to " + String.join(", ", hosts.entries());
+            case Reach.Unrestricted open ->
+                "unrestricted network"
+                    + (open.named().isEmpty() ? "" : " and " + String.join(", ", open.named()));
+          };
+      return "Run in " + workspace + ", with " + network + ":\n" + command;
+    }
+  }
+
+  /** Reading one file. */
+  record FileRead(String tool, Path workspace, Path path) implements OnFile {
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.of(Capability.READ_FILES);
+    }
+
+    @Override
+    public String summary() {
+      return "read " + shownPath();
+    }
+
+    @Override
+    public String subject() {
+      return "Read " + path;
+    }
+
+    @Override
+    public boolean idempotent() {
+      return true;
+    }
+  }
+
+  /** Creating or replacing one file. */
+  record FileWrite(String tool, Path workspace, Path path, String content) implements OnFile {
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.of(Capability.WRITE_FILES);
+    }
+
+    @Override
+    public String summary() {
+      return "write " + shownPath();
+    }
+
+    @Override
+    public String subject() {
+      return "Write " + path + ":\n" + marked('+', content);
+    }
+  }
+
+  /** Replacing text in one file, at its only occurrence or at all of them. */
+  record FileEdit(
+      String tool, Path workspace, Path path, String oldText, String newText, boolean everywhere)
+      implements OnFile {
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.of(Capability.READ_FILES, Capability.WRITE_FILES);
+    }
+
+    @Override
+    public String summary() {
+      return "edit " + shownPath();
+    }
+
+    @Override
+    public String subject() {
+      return "Edit "
+          + path
+          + (everywhere ? ", at every occurrence" : "")
+          + ":\n"
+          + marked('-', oldText)
+          + "\n"
+          + marked('+', newText);
+    }
+  }
+
+  /** A call to a tool of an MCP server, with its arguments as canonical JSON. */
+  record McpCall(String tool, String server, String host, String name, String arguments)
+      implements Action {
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.of(Capability.CALL_MCP);
+    }
+
+    @Override
+    public String summary() {
+      return tool;
+    }
+
+    @Override
+    public String subject() {
+      return "Call " + tool + " with:\n" + arguments;
+    }
+  }
+
+  /** One connection that a running process opens through the proxy. */
+  record Connection(String tool, String host, int port) implements Action {
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.of(Capability.NETWORK_EGRESS);
+    }
+
+    @Override
+    public String summary() {
+      return "connect to " + host + ":" + port;
+    }
+
+    @Override
+    public String subject() {
+      return "Connect to " + host + ":" + port;
+    }
+  }
+
+  /** Ending something that {@code owner} started. It only ever reduces authority. */
+  record Cancel(String tool, String owner, String target) implements Action {
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.noneOf(Capability.class);
+    }
+
+    @Override
+    public String summary() {
+      return "cancel " + target;
+    }
+
+    @Override
+    public String subject() {
+      return "Cancel " + target + " of " + owner;
+    }
+
+    @Override
+    public boolean idempotent() {
+      return true;
+    }
+  }
+
+  private static String marked(char mark, String text) {
+    return mark + text.replace("\n", "\n" + mark);
+  }
+}

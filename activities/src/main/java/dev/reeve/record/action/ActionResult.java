@@ -1,0 +1,27 @@
+package dev.reeve.record.action;
+
+/** How an action ended, and the text that the model is given for it. */
+public record ActionResult(Status status, String output) {
+  /** {@code UNKNOWN} means that the action may or may not have taken effect. */
+  public enum Status {
+    OK,
+    ERROR,
+    UNKNOWN
+  }
+
+  public static ActionResult ok(String output) {
+    return new ActionResult(Status.OK, output);
+  }
+
+  public static ActionResult error(String output) {
+    return new ActionResult(Status.ERROR, output);
+  }
+
+  public static ActionResult unknown(String cause) {
+    return new ActionResult(
+        Status.UNKNOWN,
+        "Error: outcome unknown. "
+            + cause
+            + " The call may or may not have taken effect, and it was not repeated. Check before you rely on it.");
+  }
+}

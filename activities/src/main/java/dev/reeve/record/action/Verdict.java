@@ -1,0 +1,36 @@
+package dev.reeve.record.action;
+
+/** What policy made of one action, which layer decided, and why. */
+public record Verdict(Effect effect, Source source, String reason) {
+  /** In rising order of strictness. */
+  public enum Effect {
+    ALLOW,
+    ASK,
+    DENY
+  }
+
+  /** The layer that decided. */
+  public enum Source {
+    ENVELOPE,
+    RULE,
+    PROFILE,
+    MODEL,
+    UNCERTAINTY,
+    EXEMPT,
+    GRANT,
+    APPROVAL,
+    RECOVERY
+  }
+
+  public static Verdict allow(Source source, String reason) {
+    return new Verdict(Effect.ALLOW, source, reason);
+  }
+
+  public static Verdict ask(Source source, String reason) {
+    return new Verdict(Effect.ASK, source, reason);
+  }
+
+  public static Verdict deny(Source source, String reason) {
+    return new Verdict(Effect.DENY, source, reason);
+  }
+}

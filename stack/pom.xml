@@ -1,0 +1,13 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.reeve</groupId>
+    <artifactId>reeve</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>reeve-stack</artifactId>
+  <description>The home's layout, the embedded servers and the test fixture</description>
+</project>

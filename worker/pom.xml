@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.reeve</groupId>
+    <artifactId>reeve</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>reeve-worker</artifactId>
+  <description>Spring wiring of the Temporal worker and the sweeps</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.reeve</groupId>
+      <artifactId>reeve-activities</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.reeve</groupId>
+    <artifactId>reeve</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>reeve-workflows</artifactId>
+  <description>Deterministic workflow code and the records that cross it</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.temporal</groupId>
+      <artifactId>temporal-sdk</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.temporal</groupId>
+      <artifactId>temporal-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
