@@ -10,4 +10,18 @@
 
   <artifactId>reeve-stack</artifactId>
   <description>The home's layout, the embedded servers and the test fixture</description>
+
+  <dependencies>
+    <!-- Only the fixture needs it. The parent gives it to every module's tests. -->
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,0 +1,8 @@
+package dev.reeve.stack;
+
+/** The servers that Reeve can run for itself. */
+public enum Server {
+  POSTGRES,
+  REDIS,
+  TEMPORAL
+}
