@@ -100,8 +100,12 @@ public final class Home {
     return HomeLock.tryAcquire(run(), "reeve.lock").orElseThrow(this::inUse);
   }
 
-  /** Tells clients that this process serves the home. The record lapses when the process ends. */
-  public void recordServer(int port, boolean background) {
+  /**
+   * Tells clients that this process serves the home. Call it straight after {@link #lock}, since
+   * they wait for health themselves. The record lapses when the process ends.
+   */
+  public void recordServer(int port, Map<String, String> env) {
+    boolean background = env.containsKey(RunningServer.BACKGROUND_VARIABLE);
     try {
       new RunningServer(ProcessHandle.current().pid(), port, background).write(serverRecord());
     } catch (IOException e) {

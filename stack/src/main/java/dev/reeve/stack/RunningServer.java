@@ -12,6 +12,9 @@ import java.util.Optional;
  * @param background whether a client command started it, and so may restart it
  */
 public record RunningServer(long pid, int port, boolean background) {
+  /** Set in the environment of a server that a client command starts. */
+  public static final String BACKGROUND_VARIABLE = "REEVE_BACKGROUND";
+
   public String url() {
     return "http://127.0.0.1:" + port;
   }

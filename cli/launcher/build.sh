@@ -1,0 +1,60 @@
+# shellcheck shell=bash disable=SC2154
+# Builds the checkout in $root. Each state of the sources gets a directory of its own, which never changes once it is
+# complete and is kept while anything runs from it.
+
+maven() {
+  JAVA_HOME=$REEVE_TOOLS/lib/jvm MAVEN_OPTS="${trust[*]} ${MAVEN_OPTS:-}" "$REEVE_TOOLS/bin/mvn" --batch-mode "$@"
+}
+
+# Lists the files under the current directory that the product is made from.
+sources() {
+  find pom.xml .mvn {docs,e2e}/pom.xml workflows sandbox stack migrations activities worker api cli \
+    -regextype posix-extended -regex '[^/]+/(target|src/test)|.*/node_modules' -prune -o -type f -print0 | sort -z
+}
+
+# Prints a digest of the sources in $1, and of the places that the JVM's caches depend on.
+fingerprint() {
+  cd "$1" && { sources | xargs -0 md5sum && echo "$root $REEVE_TOOLS"; } | md5sum
+}
+
+# Sets $build to a complete build of the sources, and marks it as in use on descriptor 9.
+ensure_build() {
+  local builds=$root/target/builds digest
+  # Another user's checkout is built in this user's cache.
+  [[ -O $root ]] || builds=$cache/builds
+  while true; do
+    digest=$(fingerprint "$root")
+    build=$builds/${digest:0:16}
+    use_build && return
+    mkdir -p "$builds"
+    take_lock "$builds/lock"
+    [[ -e $build/complete ]] || make_build
+    exec 8>&-
+  done
+}
+
+use_build() {
+  [[ -e $build/complete ]] && exec 9<"$build/complete" && flock --shared 9 && [[ -e $build/complete ]]
+}
+
+make_build() {
+  # A copy keeps this apart from a developer's own Maven runs, and from what they leave in target/.
+  local copy=$build/sources
+  rm -rf "$build"
+  mkdir -p "$copy"
+  (cd "$root" && sources | xargs -0 cp --parents --target-directory "$copy")
+  [[ $(fingerprint "$copy") == "$digest" ]] || return 0
+  step "building" "$build/build.log" maven --file "$copy/pom.xml" --projects cli --also-make \
+    -Dmaven.test.skip=true package || exit 1
+  mv "$copy/cli/target/lib" "$build/lib"
+  rm -rf "$copy"
+  touch "$build/complete"
+  remove_unused_builds
+}
+
+remove_unused_builds() {
+  local old
+  for old in "$builds"/*/; do
+    [[ $old == "$build/" ]] || flock --nonblock "$old/complete" rm -rf "$old/complete" "$old" || true
+  done
+}
