@@ -1,0 +1,145 @@
+package dev.reeve.base.config;
+
+import static java.util.Collections.unmodifiableMap;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reeve.base.config.YamlValue.Fields;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Reads reeve.yaml. */
+public final class ConfigFile {
+  /** Two underscores in a row would make {@code mcp__server__tool} ambiguous. */
+  private static final Pattern SERVER_NAME =
+      Pattern.compile("(?!.*__)[A-Za-z0-9]([A-Za-z0-9_-]{0,30}[A-Za-z0-9])?");
+
+  private ConfigFile() {}
+
+  /**
+   * A missing or empty file gives the defaults.
+   *
+   * @throws dev.reeve.base.failure.Failure {@code invalid_config}, naming the line and key
+   */
+  public static Config load(Path file) {
+    TextFile source = new TextFile(file.toString(), "invalid_config");
+    Fields root =
+        YamlValue.parse(source, source.read(file).orElse(""))
+            .fields("providers", "prices", "mcp", "policy", "sandbox", "servers", "timing");
+    Map<String, Config.Provider> providers = Providers.read(root.section("providers"));
+    return new Config(
+        providers,
+        prices(root.section("prices"), providers.keySet()),
+        mcp(root.section("mcp")),
+        policy(root.section("policy"), providers.keySet()),
+        sandbox(root.section("sandbox")),
+        servers(root.section("servers")),
+        timing(root.section("timing")));
+  }
+
+  /** Writes a starter in which everything is commented out. */
+  public static void createIfMissing(Path file) {
+    TextFile.createIfMissing(file, ConfigFile.class, "reeve.yaml");
+  }
+
+  private static Map<String, Config.Price> prices(YamlValue section, Set<String> providers) {
+    Map<String, Config.Price> prices = new LinkedHashMap<>();
+    section.entries().forEach((model, entry) -> prices.put(model, price(model, entry, providers)));
+    return unmodifiableMap(prices);
+  }
+
+  private static Config.Price price(String model, YamlValue entry, Set<String> providers) {
+    int slash = model.indexOf('/');
+    if (slash < 1 || slash == model.length() - 1) {
+      throw entry.error("name the model as provider/model.");
+    }
+    String provider = model.substring(0, slash);
+    if (!providers.contains(provider)) {
+      throw entry.error("unknown provider. " + Suggestion.among(provider, providers));
+    }
+    Fields price = entry.fields("input", "output", "cache-read", "cache-write");
+    BigDecimal input = price.require("input").decimal();
+    return new Config.Price(
+        input,
+        price.require("output").decimal(),
+        price.get("cache-read").map(YamlValue::decimal).orElse(input),
+        price.get("cache-write").map(YamlValue::decimal).orElse(input));
+  }
+
+  private static Map<String, Config.McpServer> mcp(YamlValue section) {
+    Map<String, Config.McpServer> servers = new LinkedHashMap<>();
+    section.entries().forEach((name, entry) -> servers.put(name, mcpServer(name, entry)));
+    return unmodifiableMap(servers);
+  }
+
+  private static Config.McpServer mcpServer(String name, YamlValue entry) {
+    if (!SERVER_NAME.matcher(name).matches()) {
+      throw entry.error("a name is up to 32 letters and digits, with - or a single _ between.");
+    }
+    Fields server = entry.fields("url", "token-env", "timeout");
+    return new Config.McpServer(
+        name,
+        Endpoints.httpUrl(server.require("url")),
+        server.get("token-env").map(Endpoints::variableName).orElse(null),
+        duration(server, "timeout", Duration.ofMinutes(5)));
+  }
+
+  private static Config.Policy policy(YamlValue section, Set<String> providers) {
+    Fields policy = section.fields("model", "uncertainty", "timeout");
+    return new Config.Policy(
+        policy
+            .get("model")
+            .map(model -> model.as(text -> RuntimeChain.parse(text).usableWith(providers)))
+            .orElse(null),
+        policy
+            .get("uncertainty")
+            .map(value -> value.choice(Config.Uncertainty.class))
+            .orElse(Config.Uncertainty.DENY),
+        duration(policy, "timeout", Duration.ofSeconds(30)));
+  }
+
+  private static Config.Jail sandbox(YamlValue section) {
+    Fields sandbox = section.fields("process-timeout", "read-only");
+    return new Config.Jail(
+        duration(sandbox, "process-timeout", Duration.ofMinutes(30)),
+        sandbox.section("read-only").items().stream().map(ConfigFile::absolutePath).toList());
+  }
+
+  private static Path absolutePath(YamlValue value) {
+    String path = value.text();
+    if (path.startsWith("~/")) {
+      path =
+          requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"))
+              + path.substring(1);
+    }
+    if (!path.startsWith("/") || path.contains("\0")) {
+      throw value.error("expected a path that starts with / or ~/.");
+    }
+    return Path.of(path).normalize();
+  }
+
+  private static Config.Servers servers(YamlValue section) {
+    Fields servers = section.fields("postgres", "redis", "temporal", "temporal-namespace");
+    return new Config.Servers(
+        servers.get("postgres").map(Endpoints::postgresUrl).orElse(null),
+        servers.get("redis").map(Endpoints::redisUrl).orElse(null),
+        servers.get("temporal").map(Endpoints::hostAndPort).orElse(null),
+        servers.get("temporal-namespace").map(YamlValue::text).orElse("default"));
+  }
+
+  private static Config.Timing timing(YamlValue section) {
+    Fields timing = section.fields("sweep", "heartbeat-timeout", "idle");
+    return new Config.Timing(
+        duration(timing, "sweep", Duration.ofSeconds(15)),
+        duration(timing, "heartbeat-timeout", Duration.ofSeconds(10)),
+        duration(timing, "idle", Duration.ofHours(1)));
+  }
+
+  private static Duration duration(Fields fields, String key, Duration otherwise) {
+    return fields.get(key).map(YamlValue::duration).orElse(otherwise);
+  }
+}

@@ -1,0 +1,105 @@
+package dev.reeve.resource.brain;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.reeve.base.config.Config;
+import dev.reeve.base.config.Suggestion;
+import dev.reeve.base.config.TextFile;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.git.Git;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The git repository that holds the roles. Safe for use by many threads. */
+public final class Brain {
+  private static final Pattern ROLE_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
+  private static final String EXTENSION = ".md";
+  private static final long CACHED_CHARACTERS = 8L << 20;
+
+  private record RoleText(String name, String source) {}
+
+  private final Path directory;
+  private final Path roles;
+  private final Config config;
+  private final Cache<RoleText, Role> parsed =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(CACHED_CHARACTERS)
+          .<RoleText, Role>weigher((text, _) -> text.source().length() + 1024)
+          .build();
+
+  public Brain(Path directory, Config config) {
+    this.directory = directory;
+    this.roles = directory.resolve("roles");
+    this.config = config;
+  }
+
+  /** Adds what is missing and overwrites nothing. */
+  public void prepare(Path gitProgram) {
+    TextFile.createIfMissing(pathOf("default"), Brain.class, "default.md");
+    new Git(gitProgram, directory).createIfMissing("Start the brain");
+  }
+
+  /**
+   * The role as its file is now.
+   *
+   * @throws Failure {@code unknown_role} or {@code invalid_role}
+   */
+  public Role role(String name) {
+    if (!ROLE_NAME.matcher(name).matches()) {
+      throw Failure.invalid(
+          "unknown_role",
+          "A role's name is up to 64 letters, digits, dots, hyphens and underscores.");
+    }
+    return parse(name, fileOf(name).read(pathOf(name)).orElseThrow(() -> unknown(name)));
+  }
+
+  /**
+   * The role that {@code source} describes. The same text gives the same instance while in use.
+   *
+   * @throws Failure {@code invalid_role}
+   */
+  public Role parse(String name, String source) {
+    return parsed.get(
+        new RoleText(name, source), _ -> RoleFile.parse(fileOf(name), name, source, config));
+  }
+
+  /** In alphabetical order, valid or not. */
+  public List<String> roleNames() {
+    try (Stream<Path> files = Files.list(roles)) {
+      return files
+          .filter(Files::isRegularFile)
+          .map(file -> String.valueOf(file.getFileName()))
+          .filter(file -> file.endsWith(EXTENSION))
+          .map(file -> file.substring(0, file.length() - EXTENSION.length()))
+          .filter(ROLE_NAME.asMatchPredicate())
+          .sorted()
+          .toList();
+    } catch (NoSuchFileException e) {
+      return List.of();
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot list " + roles, e);
+    }
+  }
+
+  private Failure unknown(String name) {
+    return Failure.invalid(
+        "unknown_role",
+        "There is no role \"%s\" in %s. %s"
+            .formatted(name, roles, Suggestion.among(name, roleNames())));
+  }
+
+  private Path pathOf(String name) {
+    return roles.resolve(name + EXTENSION);
+  }
+
+  private static TextFile fileOf(String name) {
+    return new TextFile("brain/roles/" + name + EXTENSION, "invalid_role");
+  }
+}
