@@ -1,0 +1,40 @@
+package dev.reeve.base.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** The data of server-sent events. Each protocol that we speak names an event inside its data. */
+public final class EventStream {
+  private static final String DATA = "data:";
+
+  private final BufferedReader lines;
+
+  public EventStream(InputStream body) {
+    lines = new BufferedReader(new InputStreamReader(body, UTF_8), 1024);
+  }
+
+  /**
+   * The next event that has data, or null at the end. Some servers omit the last blank line, so the
+   * last event may be cut short, and the caller must know a whole one by its content.
+   */
+  public @Nullable String next() throws IOException {
+    var data = new StringJoiner("\n");
+    for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+      if (line.isEmpty() && data.length() > 0) {
+        break;
+      }
+      int field = line.startsWith("\uFEFF") ? 1 : 0;
+      if (line.startsWith(DATA, field)) {
+        int value = field + DATA.length();
+        data.add(line.substring(line.startsWith(" ", value) ? value + 1 : value));
+      }
+    }
+    return data.length() > 0 ? data.toString() : null;
+  }
+}

@@ -1,0 +1,29 @@
+package dev.reeve.base.http;
+
+import dev.reeve.base.json.Json;
+import java.net.URI;
+import java.util.Map;
+import java.util.function.Consumer;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.util.ByteArrayBuilder;
+
+/** A POST with a JSON body. Not a record, whose text form would show the keys in its headers. */
+public final class JsonPost {
+  final URI url;
+  final Map<String, String> headers;
+  final byte[] body;
+
+  public JsonPost(URI url, Map<String, String> headers, Consumer<JsonGenerator> body) {
+    var bytes = new ByteArrayBuilder(4096);
+    try (var json = Json.MAPPER.createGenerator(bytes)) {
+      body.accept(json);
+    }
+    this.url = url;
+    this.headers = headers;
+    this.body = bytes.toByteArray();
+  }
+
+  public int bodyBytes() {
+    return body.length;
+  }
+}

@@ -1,0 +1,130 @@
+package dev.reeve.resource.model;
+
+import static dev.reeve.resource.model.WireJson.text;
+import static dev.reeve.resource.model.WireJson.writeText;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reeve.record.journal.Message;
+import dev.reeve.record.journal.ToolCall;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.JsonNode;
+
+/** Writes a conversation as Anthropic's alternating messages of blocks. */
+final class AnthropicMessages {
+  /**
+   * The last message is cached for the next call. The user message before it is marked too, since
+   * the search for a cached prefix looks back only 20 blocks, and one answer may add more.
+   */
+  private static final int MESSAGES_WITH_BREAKPOINTS = 3;
+
+  private final JsonGenerator json;
+  private final Target target;
+  private final CallIds ids = new CallIds();
+
+  AnthropicMessages(JsonGenerator json, Target target) {
+    this.json = json;
+    this.target = target;
+  }
+
+  void write(List<Message> conversation) {
+    var groups = groupBySpeaker(conversation);
+    json.writeArrayPropertyStart("messages");
+    for (int i = 0; i < groups.size(); i++) {
+      var group = groups.get(i);
+      boolean model = group.getFirst() instanceof Message.Assistant;
+      boolean cached = i >= groups.size() - MESSAGES_WITH_BREAKPOINTS;
+      json.writeStartObject().writeStringProperty("role", model ? "assistant" : "user");
+      json.writeArrayPropertyStart("content");
+      // Results must come before any text in their message.
+      group.sort(Comparator.comparing(message -> message instanceof Message.User));
+      for (int j = 0; j < group.size(); j++) {
+        writeBlocks(group.get(j), cached && j == group.size() - 1);
+      }
+      json.writeEndArray().writeEndObject();
+    }
+    json.writeEndArray();
+  }
+
+  private static List<List<Message>> groupBySpeaker(List<Message> conversation) {
+    var groups = new ArrayList<List<Message>>();
+    for (Message message : conversation) {
+      if (groups.isEmpty()
+          || (groups.getLast().getFirst() instanceof Message.Assistant)
+              != (message instanceof Message.Assistant)) {
+        groups.add(new ArrayList<>());
+      }
+      groups.getLast().add(message);
+    }
+    return groups;
+  }
+
+  private void writeBlocks(Message message, boolean breakpoint) {
+    switch (message) {
+      case Message.Assistant answer -> writeAnswer(answer);
+      case Message.User user -> {
+        writeText(start("text"), "text", user.text());
+        end(breakpoint);
+      }
+      case Message.ToolOutput output -> {
+        start("tool_result").writeStringProperty("tool_use_id", ids.answeredBy(output.call()));
+        writeText(json, "content", output.text());
+        if (output.error()) {
+          json.writeBooleanProperty("is_error", true);
+        }
+        end(breakpoint);
+      }
+    }
+  }
+
+  /** Thinking must go back in its place among the text and the calls, which the state records. */
+  private void writeAnswer(Message.Assistant answer) {
+    String words = answer.text();
+    var calls = answer.toolCalls().iterator();
+    for (JsonNode block : target.stateOf(answer).values()) {
+      switch (text(block, "type")) {
+        case "text" -> {
+          int length = Math.min(block.path("length").asInt(0), words.length());
+          writeWords(words.substring(0, length));
+          words = words.substring(length);
+        }
+        case "tool_use" -> {
+          if (calls.hasNext()) {
+            writeCall(calls.next());
+          }
+        }
+        default -> json.writeTree(block);
+      }
+    }
+    writeWords(answer.text().isBlank() && answer.toolCalls().isEmpty() ? WireJson.BLANK : words);
+    calls.forEachRemaining(this::writeCall);
+  }
+
+  private void writeWords(String words) {
+    if (!words.isBlank()) {
+      writeText(start("text"), "text", words);
+      json.writeEndObject();
+    }
+  }
+
+  private void writeCall(ToolCall call) {
+    start("tool_use").writeStringProperty("id", ids.issue(call));
+    json.writeStringProperty("name", WireJson.name(call.name()));
+    // Jackson refuses half a surrogate pair in a raw value, and encoding replaces it.
+    String input = new String(WireJson.arguments(call.arguments()).getBytes(UTF_8), UTF_8);
+    json.writeName("input").writeRawValue(input).writeEndObject();
+  }
+
+  private JsonGenerator start(String type) {
+    return json.writeStartObject().writeStringProperty("type", type);
+  }
+
+  private void end(boolean breakpoint) {
+    if (breakpoint) {
+      AnthropicWire.writeBreakpoint(json);
+    }
+    json.writeEndObject();
+  }
+}

@@ -1,0 +1,124 @@
+package dev.reeve.resource.model;
+
+import static dev.reeve.resource.model.WireJson.writeText;
+
+import dev.reeve.base.http.JsonPost;
+import dev.reeve.record.journal.Message;
+import dev.reeve.record.journal.ToolCall;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.JsonNode;
+
+/** Requests in OpenAI's Chat Completions protocol, as the many compatible servers take them. */
+final class ChatWire implements Wire {
+  private final Target target;
+  private final URI url;
+  private final Map<String, String> headers;
+  private final boolean openRouter;
+  private final String outputLimitField;
+
+  ChatWire(Target target) {
+    this.target = target;
+    url = target.url(target.basePath() + "/chat/completions");
+    headers = target.key().asBearer();
+    openRouter = target.provider().name().equals("openrouter") || target.isAt("openrouter.ai");
+    // OpenAI's reasoning models refuse the old field, and many other servers ignore the new one.
+    boolean openAi = target.isAt("azure.com") || target.model().matches("(gpt-|o)\\d.*");
+    outputLimitField = openAi ? "max_completion_tokens" : "max_tokens";
+  }
+
+  @Override
+  public JsonPost post(ModelRequest request) {
+    return new JsonPost(url, headers, json -> write(json, request));
+  }
+
+  @Override
+  public Assembler assembler(Draft draft) {
+    return new ChatAssembler(draft, openRouter);
+  }
+
+  private void write(JsonGenerator json, ModelRequest request) {
+    json.writeStartObject().writeStringProperty("model", target.model());
+    json.writeBooleanProperty("stream", true);
+    json.writeName("stream_options").writeRawValue("{\"include_usage\":true}");
+    if (target.window().outputKnown()) {
+      json.writeNumberProperty(outputLimitField, target.window().outputTokens());
+    }
+    if (openRouter && target.model().contains("anthropic/")) {
+      AnthropicWire.writeBreakpoint(json);
+    }
+    writeTools(json, request.tools());
+    json.writeArrayPropertyStart("messages");
+    if (!request.system().isBlank()) {
+      writeText(start(json, "system"), "content", request.system());
+      json.writeEndObject();
+    }
+    for (Message message : request.messages()) {
+      switch (message) {
+        case Message.User user -> writeText(start(json, "user"), "content", user.text());
+        case Message.Assistant answer -> writeAnswer(start(json, "assistant"), answer);
+        case Message.ToolOutput output -> {
+          start(json, "tool").writeStringProperty("tool_call_id", output.call().id());
+          writeText(json, "content", output.text());
+        }
+      }
+      json.writeEndObject();
+    }
+    json.writeEndArray().writeEndObject();
+  }
+
+  private static JsonGenerator start(JsonGenerator json, String role) {
+    return json.writeStartObject().writeStringProperty("role", role);
+  }
+
+  private static void writeTools(JsonGenerator json, List<ToolSpec> tools) {
+    if (tools.isEmpty()) {
+      return;
+    }
+    json.writeArrayPropertyStart("tools");
+    for (var tool : tools) {
+      json.writeStartObject().writeStringProperty("type", "function");
+      json.writeObjectPropertyStart("function").writeStringProperty("name", tool.name());
+      writeText(json, "description", tool.description());
+      json.writeName("parameters").writeTree(tool.schema());
+      json.writeEndObject().writeEndObject();
+    }
+    json.writeEndArray();
+  }
+
+  private void writeAnswer(JsonGenerator json, Message.Assistant answer) {
+    JsonNode state = target.stateOf(answer);
+    if (answer.text().isBlank() && !answer.toolCalls().isEmpty()) {
+      json.writeNullProperty("content");
+    } else {
+      writeText(json, "content", answer.text());
+    }
+    writeFields(json, state.path(ChatAssembler.MESSAGE_FIELDS));
+    if (!answer.toolCalls().isEmpty()) {
+      json.writeArrayPropertyStart("tool_calls");
+      int index = 0;
+      for (var call : answer.toolCalls()) {
+        writeCall(json, call, state.path(ChatAssembler.CALL_FIELDS).path(index++));
+      }
+      json.writeEndArray();
+    }
+  }
+
+  private static void writeCall(JsonGenerator json, ToolCall call, JsonNode ownFields) {
+    json.writeStartObject().writeStringProperty("id", call.id());
+    json.writeStringProperty("type", "function").writeObjectPropertyStart("function");
+    json.writeStringProperty("name", WireJson.name(call.name()));
+    writeText(json, "arguments", WireJson.arguments(call.arguments()));
+    json.writeEndObject();
+    writeFields(json, ownFields);
+    json.writeEndObject();
+  }
+
+  private static void writeFields(JsonGenerator json, JsonNode fields) {
+    for (var field : fields.properties()) {
+      json.writeName(field.getKey()).writeTree(field.getValue());
+    }
+  }
+}

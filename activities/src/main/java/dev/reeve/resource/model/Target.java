@@ -1,0 +1,47 @@
+package dev.reeve.resource.model;
+
+import dev.reeve.base.config.Config;
+import dev.reeve.base.http.Credential;
+import dev.reeve.base.json.Json;
+import dev.reeve.record.journal.Message;
+import java.net.URI;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/** One model at one provider, under the id that the provider knows it by. */
+record Target(Config.Provider provider, String model, Credential key, Window window) {
+  String basePath() {
+    return Objects.toString(provider.baseUrl().getRawPath(), "").replaceFirst("/+$", "");
+  }
+
+  /** Keeps the base address's query, where some gateways take their API version. */
+  URI url(String path) {
+    URI base = provider.baseUrl();
+    String query = base.getRawQuery() == null ? "" : "?" + base.getRawQuery();
+    return URI.create(base.getScheme() + "://" + base.getRawAuthority() + path + query);
+  }
+
+  boolean isAt(String domain) {
+    return ("." + provider.baseUrl().getHost()).endsWith("." + domain);
+  }
+
+  /** Files an answer's state under its origin, since no other model could verify or read it. */
+  @Nullable String seal(JsonNode state) {
+    return state.isEmpty()
+        ? null
+        : Json.write(Json.MAPPER.createObjectNode().set(toString(), state));
+  }
+
+  /** The state of an answer that this model gave; a missing node for any other. */
+  JsonNode stateOf(Message.Assistant answer) {
+    String sealed = answer.providerState();
+    return sealed == null ? MissingNode.getInstance() : WireJson.object(sealed).path(toString());
+  }
+
+  @Override
+  public String toString() {
+    return provider.name() + "/" + model;
+  }
+}
