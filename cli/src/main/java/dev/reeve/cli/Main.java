@@ -1,19 +1,103 @@
 package dev.reeve.cli;
 
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.cli.demo.DemoCommand;
+import dev.reeve.cli.resource.ApprovalsCommand;
+import dev.reeve.cli.resource.DownCommand;
+import dev.reeve.cli.resource.ProjectsCommand;
+import dev.reeve.cli.resource.RolesCommand;
+import dev.reeve.cli.resource.SessionsCommand;
+import dev.reeve.cli.resource.StatusCommand;
+import dev.reeve.cli.screen.Screen;
+import dev.reeve.cli.screen.Screen.Style;
+import dev.reeve.cli.turn.ChatCommand;
+import dev.reeve.cli.turn.RunCommand;
+import dev.reeve.stack.StackFailure;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
 
 /** The {@code reeve} command. */
 @Command(
     name = "reeve",
     description = "A governed runtime for AI agents that work unattended.",
-    mixinStandardHelpOptions = true,
-    version = "reeve 0.1.0",
-    subcommands = {})
+    synopsisSubcommandLabel = "COMMAND",
+    footer = "%nStart with `reeve demo`, or `reeve run \"your task\"` in a project.")
 public final class Main {
+  private static final List<Class<?>> SUBCOMMANDS =
+      List.of(
+          RunCommand.class,
+          ChatCommand.class,
+          DemoCommand.class,
+          StatusCommand.class,
+          DownCommand.class,
+          SessionsCommand.class,
+          ApprovalsCommand.class,
+          ProjectsCommand.class,
+          RolesCommand.class);
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
   private Main() {}
 
   public static void main(String[] arguments) {
-    System.exit(new CommandLine(new Main()).execute(arguments));
+    System.exit(execute(arguments));
+  }
+
+  static int execute(String[] arguments) {
+    var reeve = new CommandLine(new Main());
+    reeve.getCommandSpec().version("reeve " + Main.class.getPackage().getImplementationVersion());
+    subcommandsFor(arguments).forEach(reeve::addSubcommand);
+    return reeve
+        // A task may start with an @, and is not then the name of a file of arguments.
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExecutionExceptionHandler(Main::explain)
+        .execute(arguments);
+  }
+
+  /** Reading every command's options would take longer than running most of them. */
+  private static List<Class<?>> subcommandsFor(String[] arguments) {
+    String name = arguments.length == 0 ? "" : arguments[0];
+    for (Class<?> command : SUBCOMMANDS) {
+      if (command.getAnnotation(Command.class).name().equals(name)) {
+        return List.of(command);
+      }
+    }
+    return SUBCOMMANDS;
+  }
+
+  private static int explain(Exception problem, CommandLine command, ParseResult parsed)
+      throws Exception {
+    if (problem instanceof InterruptedException) {
+      return ExitCode.SOFTWARE;
+    }
+    if (!(problem instanceof Failure || problem instanceof StackFailure)) {
+      throw problem;
+    }
+    Screen.err().line(Style.BAD, "reeve: " + problem.getMessage());
+    if (command.getParseResult().hasMatchedOption("--json")) {
+      String code = problem instanceof Failure failure ? failure.code() : "home_unusable";
+      Screen.out()
+          .json(
+              Json.MAPPER.createObjectNode().put("code", code).put("detail", problem.getMessage()));
+    }
+    return ExitCode.SOFTWARE;
   }
 }

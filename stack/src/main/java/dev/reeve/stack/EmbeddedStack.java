@@ -1,5 +1,6 @@
 package dev.reeve.stack;
 
+import java.io.IOException;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.Locale;
@@ -22,9 +23,7 @@ public final class EmbeddedStack implements AutoCloseable {
   /** Returns at once, while the servers start side by side. */
   public static EmbeddedStack start(Home home, Tools tools, Set<Server> which) {
     home.prepare();
-    // A stack ends whatever servers it finds in its directories, so there must be only one.
-    var stack =
-        new EmbeddedStack(HomeLock.tryAcquire(home.run(), "stack.lock").orElseThrow(home::inUse));
+    var stack = new EmbeddedStack(claim(home));
     for (Server server : which) {
       Recipe recipe =
           switch (server) {
@@ -37,6 +36,14 @@ public final class EmbeddedStack implements AutoCloseable {
     }
     stack.supervisors.values().forEach(Supervisor::start);
     return stack;
+  }
+
+  /** Sees off the servers of a killed Reeve, so that its home can be removed. */
+  public static void endLeftovers(Home home) throws IOException {
+    home.prepare();
+    try (var _ = claim(home)) {
+      Leftovers.end(home.data());
+    }
   }
 
   /** A JDBC URL with the user and password in it. */
@@ -83,6 +90,11 @@ public final class EmbeddedStack implements AutoCloseable {
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  /** A stack ends whatever servers it finds in its directories, so there must be only one. */
+  private static HomeLock claim(Home home) {
+    return HomeLock.tryAcquire(home.run(), "stack.lock").orElseThrow(home::inUse);
   }
 
   private Supervisor.Endpoint endpoint(Server server) {

@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 record PostgresRecipe(Tools tools) implements Recipe {
   private static final String CLUSTER = "cluster";
@@ -16,8 +15,7 @@ record PostgresRecipe(Tools tools) implements Recipe {
 
   @Override
   public Traits traits() {
-    return new Traits(
-        "PostgreSQL", Set.of("postgres", "initdb"), 1, "ready to accept connections", "INT");
+    return new Traits("PostgreSQL", 1, "ready to accept connections", "INT");
   }
 
   @Override

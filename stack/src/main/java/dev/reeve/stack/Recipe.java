@@ -3,20 +3,17 @@ package dev.reeve.stack;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 
 /** How one server is set up, started and stopped. */
 interface Recipe {
   /**
    * What the supervisor must know about the server.
    *
-   * @param programs the names under which its processes run
    * @param portCount how many ports it must be given
    * @param readyLine what it logs once it takes requests
    * @param stopSignal what ends it without waiting for clients
    */
-  record Traits(
-      String title, Set<String> programs, int portCount, String readyLine, String stopSignal) {}
+  record Traits(String title, int portCount, String readyLine, String stopSignal) {}
 
   Traits traits();
 

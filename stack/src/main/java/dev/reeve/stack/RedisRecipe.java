@@ -3,13 +3,12 @@ package dev.reeve.stack;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 
 /** Redis holds nothing that must outlive it, so it writes nothing to disk. */
 record RedisRecipe(Tools tools) implements Recipe {
   @Override
   public Traits traits() {
-    return new Traits("Redis", Set.of("redis-server"), 1, "Ready to accept connections", "TERM");
+    return new Traits("Redis", 1, "Ready to accept connections", "TERM");
   }
 
   @Override

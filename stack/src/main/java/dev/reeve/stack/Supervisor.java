@@ -21,7 +21,6 @@ final class Supervisor {
 
   private static final Duration START_LIMIT = Duration.ofMinutes(5);
   private static final Duration STOP_LIMIT = Duration.ofSeconds(15);
-  private static final Duration LEFTOVER_GRACE = Duration.ofSeconds(2);
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(100);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
   private static final Duration POLL = Duration.ofMillis(10);
@@ -115,7 +114,7 @@ final class Supervisor {
   /** Runs the server until it ends or is to stop, and says which. */
   private StackFailure runOnce() throws IOException, InterruptedException {
     Files.createDirectories(directory);
-    endLeftovers();
+    Leftovers.end(directory);
     if (!endpoint.isDone()) {
       givenPorts = Ports.keepOrChoose(directory.resolve("ports"), traits.portCount());
     }
@@ -151,25 +150,7 @@ final class Supervisor {
     Child.signal(server, traits.stopSignal());
     if (!server.waitFor(STOP_LIMIT)) {
       server.destroyForcibly().waitFor();
-      endLeftovers();
-    }
-  }
-
-  /** A dead Reeve's servers, or a dead server's children, may still be on their way out. */
-  private void endLeftovers() throws IOException, InterruptedException {
-    Path real = directory.toRealPath();
-    Instant patience = Instant.now().plus(LEFTOVER_GRACE);
-    List<ProcessHandle> leftovers = Processes.workingIn(real, traits.programs());
-    while (!leftovers.isEmpty()) {
-      if (Instant.now().isAfter(patience.plus(STOP_LIMIT))) {
-        throw new StackFailure(
-            "An earlier %s will not end: process %s".formatted(traits.title(), leftovers));
-      }
-      if (Instant.now().isAfter(patience)) {
-        leftovers.forEach(ProcessHandle::destroyForcibly);
-      }
-      Thread.sleep(POLL);
-      leftovers = Processes.workingIn(real, traits.programs());
+      Leftovers.end(directory);
     }
   }
 

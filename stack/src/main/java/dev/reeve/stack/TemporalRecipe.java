@@ -5,7 +5,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 record TemporalRecipe(Tools tools) implements Recipe {
   static final int UI_PORT_INDEX = 1;
@@ -15,7 +14,7 @@ record TemporalRecipe(Tools tools) implements Recipe {
 
   @Override
   public Traits traits() {
-    return new Traits("Temporal", Set.of("temporal"), 4, "Metrics:", "TERM");
+    return new Traits("Temporal", 4, "Metrics:", "TERM");
   }
 
   @Override

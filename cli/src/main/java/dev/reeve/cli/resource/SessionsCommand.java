@@ -1,0 +1,158 @@
+package dev.reeve.cli.resource;
+
+import dev.reeve.cli.rest.Api;
+import dev.reeve.cli.rest.Client;
+import dev.reeve.cli.rest.EventStream;
+import dev.reeve.cli.screen.Cost;
+import dev.reeve.cli.screen.EventView;
+import dev.reeve.cli.screen.Output;
+import dev.reeve.cli.screen.Screen;
+import dev.reeve.cli.screen.Table;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+@Command(name = "sessions", description = "Conversations with agents.")
+public final class SessionsCommand {
+  private final Client client = Client.fromEnvironment();
+
+  @Command(name = "list", description = "List sessions, newest first.")
+  void list(
+      @Option(names = "--status", paramLabel = "STATUS", description = "idle, running or waiting.")
+          @Nullable String status,
+      @Mixin Output output) {
+    output.list(
+        client.api().list(status == null ? "/sessions" : Api.route("/sessions?status=%s", status)),
+        table().column("Cost", session -> Cost.brief(session.path("usage"))),
+        "No sessions.");
+  }
+
+  @Command(name = "show", description = "Show a session and its last answer.")
+  void show(
+      @Parameters(paramLabel = "ID", description = "The session.") String id,
+      @Mixin Output output) {
+    output.one(
+        client.api().get(Api.route("/sessions/%s", id)),
+        table()
+            .column("Approval", "approvalId")
+            .column("Cost", session -> Cost.full(session.path("usage")))
+            .column("Answer", "lastText"));
+  }
+
+  @Command(
+      name = "send",
+      description = {
+        "Send a message, and return at once.",
+        "It starts a turn, or steers the running one. To wait, use `reeve run --session ID`."
+      })
+  void send(
+      @Parameters(index = "0", paramLabel = "ID", description = "A session, old or new.") String id,
+      @Parameters(index = "1", paramLabel = "TEXT", description = "The message.") String text,
+      @Option(names = "--role", paramLabel = "NAME", description = "A new session's role.")
+          @Nullable String role,
+      @Option(names = "--project", paramLabel = "NAME", description = "A new session's project.")
+          @Nullable String project,
+      @Mixin Output output) {
+    JsonNode acknowledgement = client.send(id, text, role, project);
+    String effect =
+        switch (acknowledgement.path("disposition").asString("")) {
+          case "active_steer" -> "steers";
+          case "next_turn_buffer" -> "is queued as";
+          default -> "starts";
+        };
+    output.say(
+        acknowledgement,
+        "The message " + effect + " turn " + acknowledgement.path("turn").asString("") + ".");
+  }
+
+  @Command(name = "events", description = "Show what has happened in a session.")
+  void events(
+      @Parameters(paramLabel = "ID", description = "The session.") String id,
+      @Option(names = "--after", paramLabel = "N", description = "Only events after this sequence.")
+          long after,
+      @Option(
+              names = {"-f", "--follow"},
+              description = "Go on until Ctrl-C. With --json, each event is a line.")
+          boolean follow,
+      @Mixin Output output) {
+    if (follow) {
+      follow(new EventStream(client.api(), id, after), output);
+      return;
+    }
+    String journal = Api.route("/sessions/%s/journal", id);
+    List<JsonNode> events = client.api().list(journal, "afterSequence", Long.toString(after));
+    output.print(Output.listOf(events), screen -> events.forEach(new EventView(screen)::show));
+  }
+
+  @Command(name = "stop", description = "End the current turn, running or waiting.")
+  void stop(
+      @Parameters(paramLabel = "ID", description = "The session.") String id,
+      @Mixin Output output) {
+    output.one(client.stopTurn(id), table());
+  }
+
+  @Command(name = "artifacts", description = "List a session's artifacts, or print one.")
+  void artifacts(
+      @Parameters(index = "0", paramLabel = "ID", description = "The session.") String id,
+      @Parameters(
+              index = "1",
+              arity = "0..1",
+              paramLabel = "ARTIFACT",
+              description = "The artifact to print. A file or pipe gets its exact bytes.")
+          @Nullable String artifact,
+      @Mixin Output output) {
+    if (artifact != null) {
+      printArtifact(Api.route("/artifacts/%s", artifact));
+      return;
+    }
+    output.list(
+        client.api().list(Api.route("/sessions/%s/artifacts", id)),
+        new Table()
+            .column("Id", "id")
+            .column("Bytes", "size")
+            .timeColumn("Created", "createdAt")
+            .column("Name", "name"),
+        "No artifacts.");
+  }
+
+  private void printArtifact(String route) {
+    if (!Screen.isTerminal(1)) {
+      client.api().download(route, System.out);
+      System.out.flush();
+      return;
+    }
+    var bytes = new ByteArrayOutputStream();
+    client.api().download(route, bytes);
+    Screen.out().line(bytes.toString(StandardCharsets.UTF_8).stripTrailing());
+  }
+
+  private static void follow(EventStream stream, Output output) {
+    Screen out = Screen.out();
+    var view = new EventView(output.progress());
+    stream.read(
+        item -> {
+          switch (item) {
+            case EventStream.Event(JsonNode event) when output.isJson() -> out.jsonLine(event);
+            case EventStream.Event(JsonNode event) -> view.show(event);
+            case EventStream.Connection(boolean up) -> view.showConnection(up);
+          }
+          return !out.isClosed();
+        });
+  }
+
+  private static Table table() {
+    return new Table()
+        .column("Id", "id")
+        .column("Status", "status")
+        .column("Role", "role")
+        .column("Project", "project")
+        .column("Turn", "turn")
+        .timeColumn("Updated", "updatedAt");
+  }
+}

@@ -1,0 +1,75 @@
+package dev.reeve.cli.resource;
+
+import dev.reeve.base.json.Json;
+import dev.reeve.cli.rest.Api;
+import dev.reeve.cli.screen.Output;
+import dev.reeve.cli.screen.Table;
+import dev.reeve.stack.Home;
+import dev.reeve.stack.RunningServer;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(
+    name = "status",
+    description = {"Show whether Reeve runs, and what it is doing.", "Exits 1 if it does not run."})
+public final class StatusCommand implements Callable<Integer> {
+  @Mixin private Output output;
+
+  @Override
+  public Integer call() {
+    Home home = Home.from(System.getenv());
+    Optional<RunningServer> server = home.runningServer();
+    ObjectNode status = Json.MAPPER.createObjectNode();
+    status.put("running", server.isPresent()).put("home", home.root().toString());
+    if (server.isEmpty()) {
+      output.say(status, "Reeve is not running on " + home.root() + ".");
+      return 1;
+    }
+    status.put("url", server.get().url()).put("background", server.get().background());
+    new Api(home, System.getenv()).get("/status").forEachEntry(status::set);
+    output.one(
+        status,
+        new Table()
+            .column("Reeve", StatusCommand::process)
+            .timeColumn("Since", "startedAt")
+            .column("Home", "home")
+            .column("API", "url")
+            .column("Temporal UI", "temporalUi")
+            .column("Providers", StatusCommand::providers)
+            .column("Sessions", StatusCommand::sessions)
+            .column("Approvals", s -> s.path("pendingApprovals").asLong(0) + " pending"));
+    return 0;
+  }
+
+  private static String process(JsonNode status) {
+    return "%s, running in the %s as process %s"
+        .formatted(
+            status.path("version").asString(""),
+            status.path("background").asBoolean(false) ? "background" : "foreground",
+            status.path("pid").asString(""));
+  }
+
+  private static String providers(JsonNode status) {
+    return status
+        .path("providers")
+        .valueStream()
+        .map(
+            provider ->
+                provider.path("name").asString("")
+                    + (provider.path("ready").asBoolean(false)
+                        ? ": ready"
+                        : ": needs " + provider.path("apiKeyEnv").asString("a key")))
+        .collect(Collectors.joining("\n"));
+  }
+
+  private static String sessions(JsonNode status) {
+    return "%d running, %d waiting"
+        .formatted(
+            status.at("/sessions/running").asLong(0), status.at("/sessions/waiting").asLong(0));
+  }
+}

@@ -1,0 +1,51 @@
+package dev.reeve.cli.screen;
+
+import dev.reeve.cli.screen.Screen.Style;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+
+/** An approval, shown whole: nothing in it is cut, and nothing can hide or pose as the frame. */
+public final class Card {
+  private Card() {}
+
+  public static void print(Screen screen, JsonNode card) {
+    screen.line(
+        Style.ATTENTION,
+        "┌ Approval %s (%s, version %s)"
+            .formatted(
+                card.path("id").asString(""),
+                card.path("status").asString(""),
+                card.path("version").asString("")));
+    for (String line : Text.exact(card.path("subject").asString("")).split("\n", -1)) {
+      screen.write(Style.ATTENTION, "│   ");
+      screen.write(Style.STRONG, line + "\n");
+    }
+    fact(screen, "Why", card.path("reason").asString(""));
+    fact(screen, "Needs", Table.text(card.path("capabilities")));
+    fact(screen, "Waiting", waiters(card.path("waiters")));
+    fact(screen, "Expires", Table.localTime(card.path("expiresAt")));
+    JsonNode decision = card.path("decision");
+    fact(screen, "Decided by", decision.path("by").asString(""));
+    fact(screen, "Decided at", Table.localTime(decision.path("at")));
+    fact(screen, "Scope", decision.path("scope").asString(""));
+    fact(screen, "Their reason", decision.path("reason").asString(""));
+    screen.line(Style.ATTENTION, "└");
+  }
+
+  private static String waiters(JsonNode waiters) {
+    String owners =
+        waiters
+            .valueStream()
+            .map(waiter -> waiter.path("owner").asString(""))
+            .distinct()
+            .collect(Collectors.joining(", "));
+    return Text.count(waiters.size(), "waiter") + (owners.isEmpty() ? "" : " (" + owners + ")");
+  }
+
+  private static void fact(Screen screen, String label, String value) {
+    if (!value.isEmpty()) {
+      screen.write(Style.ATTENTION, "├ " + label + ": ");
+      screen.write(Style.NORMAL, Text.brief(value, Integer.MAX_VALUE) + "\n");
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.reeve.cli.turn;
+
+import dev.reeve.cli.rest.Decision;
+import dev.reeve.cli.rest.Decision.Scope;
+import dev.reeve.cli.screen.Card;
+import dev.reeve.cli.screen.Screen;
+import dev.reeve.cli.screen.Screen.Style;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Asks the person at the terminal. There is no default answer. */
+public final class InlineApprover implements Approver {
+  private static final String QUESTION =
+      "Approve? [o]nce, for this [s]ession, [a]lways, or [d]eny and say why: ";
+
+  private final Screen screen;
+  private final Keyboard keyboard;
+  private @Nullable CompletableFuture<?> typed;
+  private Runnable wake = () -> {};
+  private String cardId = "";
+  private String version = "";
+
+  public InlineApprover(Screen screen, Keyboard keyboard) {
+    this.screen = screen;
+    this.keyboard = keyboard;
+  }
+
+  @Override
+  public void ask(JsonNode card, Runnable wake) {
+    this.wake = wake;
+    cardId = card.path("id").asString("");
+    version = card.path("version").asString("");
+    keyboard.discardTypedAhead();
+    Card.print(screen, card);
+    prompt();
+  }
+
+  @Override
+  public Optional<Decision> answer() {
+    if (typed == null || !typed.isDone()) {
+      return Optional.empty();
+    }
+    typed = null;
+    Optional<String> line = keyboard.take();
+    if (line.isEmpty()) {
+      screen.line(
+          Style.ATTENTION,
+          """
+          There is no input to answer from. The turn waits for one of these, from elsewhere:
+            reeve approvals approve %s --version %s
+            reeve approvals deny %s --version %s --reason WHY"""
+              .formatted(cardId, version, cardId, version));
+      return Optional.empty();
+    }
+    Optional<Decision> decision = parse(line.get());
+    if (decision.isEmpty()) {
+      screen.line("Type o, s, a or d. A reason may follow d, as in: d use the staging database");
+      prompt();
+    }
+    return decision;
+  }
+
+  @Override
+  public void connectionChanged(boolean up) {
+    if (up && typed != null) {
+      prompt();
+    }
+  }
+
+  /** An approval is one word, so that a sentence such as "a bad idea" is never taken for one. */
+  static Optional<Decision> parse(String line) {
+    String[] words = line.strip().split("[\\s,:]+", 2);
+    String rest = words.length == 2 ? words[1] : "";
+    Optional<Decision> decision =
+        switch (words[0].toLowerCase(Locale.ROOT)) {
+          case "o", "once", "y", "yes" -> Optional.of(Decision.approve(Scope.ONCE));
+          case "s", "session" -> Optional.of(Decision.approve(Scope.SESSION));
+          case "a", "always" -> Optional.of(Decision.approve(Scope.ALWAYS));
+          case "d", "deny", "n", "no" -> Optional.of(Decision.deny(rest));
+          default -> Optional.empty();
+        };
+    return decision.filter(answer -> !answer.approved() || rest.isEmpty());
+  }
+
+  private void prompt() {
+    CompletableFuture<?> line = keyboard.ask(QUESTION);
+    typed = line;
+    var _ = line.thenRun(wake);
+  }
+}

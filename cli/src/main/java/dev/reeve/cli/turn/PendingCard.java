@@ -1,0 +1,87 @@
+package dev.reeve.cli.turn;
+
+import dev.reeve.base.failure.Failure;
+import dev.reeve.cli.rest.Api;
+import dev.reeve.cli.rest.Client;
+import dev.reeve.cli.rest.Decision;
+import dev.reeve.cli.screen.Screen;
+import dev.reeve.cli.screen.Screen.Style;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Takes the card that a session waits on to the approver, and the answer to the server. */
+final class PendingCard {
+  private final Client client;
+  private final Approver approver;
+  private final Screen screen;
+  private final Runnable wake;
+  private @Nullable JsonNode shown;
+  private @Nullable Decision unsent;
+
+  PendingCard(Client client, Approver approver, Screen screen, Runnable wake) {
+    this.client = client;
+    this.approver = approver;
+    this.screen = screen;
+    this.wake = wake;
+  }
+
+  /** Asks for this card, unless it is on the screen already or no longer pending. */
+  void offer(String id) {
+    if (isShown(id)) {
+      return;
+    }
+    JsonNode card = client.api().get(Api.route("/approvals/%s", id));
+    if (card.path("status").asString("").equals("pending")) {
+      shown = card;
+      unsent = null;
+      approver.ask(card, wake);
+    }
+  }
+
+  void settled(String id) {
+    if (isShown(id)) {
+      withdraw();
+    }
+  }
+
+  void connectionChanged(boolean up) {
+    if (isShown()) {
+      approver.connectionChanged(up);
+    }
+  }
+
+  void withdraw() {
+    shown = null;
+    unsent = null;
+  }
+
+  boolean isShown() {
+    return shown != null;
+  }
+
+  /** Sends the answer, if there is one. While the server is away, it is kept for the next call. */
+  void deliver() {
+    JsonNode card = shown;
+    if (card == null) {
+      return;
+    }
+    unsent = unsent == null ? approver.answer().orElse(null) : unsent;
+    if (unsent == null) {
+      return;
+    }
+    String id = card.path("id").asString("");
+    try {
+      client.decide(id, card.path("version").asLong(0), unsent);
+    } catch (Failure failure) {
+      if (failure.kind() == Failure.Kind.UNAVAILABLE) {
+        throw failure;
+      }
+      screen.line(Style.ATTENTION, "Your answer was not taken: " + failure.getMessage());
+    }
+    withdraw();
+  }
+
+  private boolean isShown(String id) {
+    return shown != null && shown.path("id").asString("").equals(id);
+  }
+}

@@ -1,0 +1,2 @@
+echo "release" >>RELEASES
+echo "Published."
