@@ -48,6 +48,8 @@ make_build() {
     -Dmaven.test.skip=true package || exit 1
   mv "$copy/cli/target/lib" "$build/lib"
   rm -rf "$copy"
+  step "preparing a fast start" "$build/rehearsal.log" rehearse "$build" || true
+  sync --file-system "$build"
   touch "$build/complete"
   remove_unused_builds
 }

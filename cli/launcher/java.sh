@@ -25,3 +25,27 @@ java_command() {
     java+=(-XX:+UseSerialGC -Xms128m -XX:+ExitOnOutOfMemoryError "${extra[@]}")
   fi
 }
+
+# Plays one scripted turn on the build in $1, and saves the classes and profiles of both its sides as caches.
+# A side that cannot be recorded merely starts more slowly.
+rehearse() {
+  local build=$1 stage server kind jobs=()
+  stage=$(mktemp -d -t reeve-rehearsal-XXXXXX)
+  REEVE_JAVA_OPTS='' java_command server "$build"
+  server=("${java[@]}" -XX:AOTMode=record "-XX:AOTConfiguration=$build/server.record" dev.reeve.cli.Main up)
+  java_command client "$build"
+  REEVE_HOME=$stage/home REEVE_API_TOKEN='' timeout --foreground 300 \
+    "${java[@]}" -XX:AOTMode=record "-XX:AOTConfiguration=$build/client.record" \
+    dev.reeve.cli.Rehearsal "$stage" "${server[@]}" || echo "The rehearsal failed."
+  rm -rf "$stage"
+  for kind in client server; do
+    (
+      REEVE_JAVA_OPTS='' java_command "$kind" "$build"
+      "${java[@]}" -XX:AOTMode=create "-XX:AOTConfiguration=$build/$kind.record" "-XX:AOTCache=$build/$kind.aot" ||
+        rm -f "$build/$kind.aot"
+      rm -f "$build/$kind.record"
+    ) &
+    jobs+=($!)
+  done
+  wait "${jobs[@]}"
+}

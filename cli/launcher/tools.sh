@@ -60,6 +60,7 @@ ensure_environment() {
     rm -rf "$prefix"
     step "installing $name from conda-forge into $prefix, once" "$prefix.log" \
       "$conda" create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" || exit 1
+    sync --file-system "$prefix"
     touch "$prefix/.complete"
   fi
   exec 8>&-
