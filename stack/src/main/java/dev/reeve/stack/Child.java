@@ -31,6 +31,7 @@ final class Child {
     Map<String, String> env = builder.environment();
     env.keySet().retainAll(List.of("PATH"));
     env.put("HOME", directory.toString());
+    env.put("USER", "reeve"); // Temporal needs it when the user is not in /etc/passwd.
     return builder;
   }
 

@@ -75,9 +75,9 @@ record PostgresRecipe(Tools tools) implements Recipe {
 
   private ProcessBuilder command(Path directory, String program, String... arguments)
       throws IOException {
-    // PostgreSQL refuses root. In a user namespace, root's files appear as nobody's own.
+    // PostgreSQL refuses root, and a user without a name. In a user namespace, they are nobody.
     List<String> wrapper =
-        Processes.runningAsRoot()
+        Processes.runningAsRoot() || "?".equals(System.getProperty("user.name"))
             ? List.of("unshare", "--map-user=65534", "--map-group=65534")
             : List.of();
     List<String> command = new ArrayList<>(List.of(tools.program(program).toString()));
