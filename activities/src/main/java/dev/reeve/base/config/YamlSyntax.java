@@ -26,7 +26,8 @@ final class YamlSyntax {
     LoaderOptions limits = new LoaderOptions();
     limits.setNestingDepthLimit(MAX_NESTING);
     limits.setMaxAliasesForCollections(MAX_ALIASES);
-    StreamReader reader = new StreamReader(new StringReader(text));
+    // Text copied from a web page has no-break spaces, which YAML would take for letters.
+    StreamReader reader = new StreamReader(new StringReader(text.replace('\u00A0', ' ')));
     try {
       return new Composer(new ParserImpl(reader, limits), new Resolver(), limits).getSingleNode();
     } catch (MarkedYAMLException e) {

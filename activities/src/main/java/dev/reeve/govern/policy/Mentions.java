@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The paths and hosts that the parts of a command seem to name, one part after another. */
 final class Mentions {
   private static final int LONGEST_PATH = 4096;
-  private static final int DEEPEST_DIRECTORY = 64;
+  private static final int LONGEST_DIRECTORY = 1024;
   private static final String HOST =
       "(?:[^/@\\s]*+@)?(\\[[\\p{XDigit}:.]++]|[\\w.-]++)(?::(\\d{1,5})\\b)?";
   private static final Pattern IN_URL = Pattern.compile("://" + HOST);
@@ -42,7 +42,7 @@ final class Mentions {
     List<Word> words = part.command().words();
     if (words.size() > 1 && List.of("cd", "pushd").contains(words.getFirst().text())) {
       List<String> entered = PathPattern.resolve(directory, words.getLast().text());
-      directory = entered.size() > DEEPEST_DIRECTORY ? workspace : entered;
+      directory = String.join("/", entered).length() > LONGEST_DIRECTORY ? workspace : entered;
     }
     part = next;
     paths = null;

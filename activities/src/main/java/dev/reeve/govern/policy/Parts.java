@@ -10,10 +10,14 @@ import java.util.Set;
 /** Lists all that a command line runs, looking through the programs that run other commands. */
 final class Parts {
   private static final int LONGEST_COMMAND = 1 << 20;
+  private static final int MAX_CHARACTERS_PARSED = 4 * LONGEST_COMMAND;
+  private static final int MAX_WORDS = 100_000;
   private static final Set<String> FIND_ACTIONS = Set.of("-exec", "-execdir", "-ok", "-okdir");
   private static final Set<String> SHELL_OPTIONS_WITH_VALUE = Set.of("--rcfile", "--init-file");
 
   private final List<Part> parts = new ArrayList<>();
+  private int wordsSeen;
+  private long charactersSeen;
 
   private Parts() {}
 
@@ -32,6 +36,11 @@ final class Parts {
   }
 
   private void script(SimpleCommand runner, String source, int depth) {
+    charactersSeen += source.length();
+    if (charactersSeen > MAX_CHARACTERS_PARSED) {
+      unparsed("the scripts nested in it are too long");
+      return;
+    }
     if (source.indexOf(Word.UNKNOWN) >= 0) {
       add(Kind.UNKNOWN, runner);
     }
@@ -43,8 +52,9 @@ final class Parts {
   }
 
   private void command(SimpleCommand command, int depth) {
-    if (depth > ShellParser.MAX_NESTING || parts.size() > ShellParser.MAX_COMMANDS) {
-      throw new Unparsable("it has too many parts, or they are nested too deep");
+    wordsSeen += 1 + command.words().size() + command.files().size() + command.assignments().size();
+    if (depth > ShellParser.MAX_NESTING || wordsSeen > MAX_WORDS) {
+      throw new Unparsable("it has too many words, or is nested too deep");
     }
     if (command.words().isEmpty()) {
       boolean inert = command.assignments().isEmpty() && !command.writesFile();
@@ -186,9 +196,11 @@ final class Parts {
   private void find(SimpleCommand command, List<Word> arguments, int depth) {
     add(Kind.PLAIN, command);
     // What find puts in place of {} starts with a starting point, so it is never an option.
+    // One character shows that, and cannot make the words grow.
     boolean oneStart = arguments.size() > 1 && arguments.get(1).text().startsWith("-");
     String start = oneStart ? arguments.getFirst().shape() : "-";
-    String found = (start.startsWith("-") ? "" : start) + Word.UNKNOWN;
+    String found =
+        (start.isEmpty() || start.startsWith("-") ? "" : start.substring(0, 1)) + Word.UNKNOWN;
     List<Word> inner = null;
     for (Word word : arguments) {
       if (inner == null) {

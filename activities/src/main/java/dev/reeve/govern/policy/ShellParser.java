@@ -12,11 +12,11 @@ import java.util.regex.Pattern;
  */
 final class ShellParser {
   static final int MAX_NESTING = 32;
-  static final int MAX_COMMANDS = 10_000;
+  private static final int MAX_COMMANDS = 10_000;
 
-  private static final Pattern ASSIGNMENT =
-      Pattern.compile("(?s)[A-Za-z_]\\w*+(\\[[^=]*+)?\\+?=.*");
+  private static final Pattern ASSIGNMENT = Pattern.compile("(?s)[A-Za-z_]\\w*+(\\[.*])?\\+?=.*");
   private static final Pattern SETS_DIRECTORY = Pattern.compile("(?<![\\w${])(PWD|HOME)\\b");
+  private static final Pattern OPEN_SUBSCRIPT = Pattern.compile("\\w++\\[[^]]*+");
   private static final Pattern DESCRIPTOR = Pattern.compile("\\d+|\\{\\w+}");
 
   /** What closes a list of commands. */
@@ -64,7 +64,7 @@ final class ShellParser {
     }
   }
 
-  static boolean isAssignment(Word word) {
+  private static boolean isAssignment(Word word) {
     return word.text().indexOf('=') > 0 && ASSIGNMENT.matcher(word.text()).matches();
   }
 
@@ -168,6 +168,9 @@ final class ShellParser {
       return;
     }
     boolean assigns = startsPlain && isAssignment(word);
+    if (!assigns && command.words.isEmpty() && OPEN_SUBSCRIPT.matcher(word.text()).matches()) {
+      throw new Unparsable("an array subscript has a space in it");
+    }
     (assigns && command.words.isEmpty() ? command.assignments : command.words).add(word);
     if (assigns && word.text().endsWith("=") && text.take("(")) {
       for (skipLines(); !text.take(")"); skipLines()) {
@@ -249,8 +252,13 @@ final class ShellParser {
   private void test() {
     CommandDraft test = new CommandDraft();
     while (true) {
-      skipLines();
-      if (!words.seesWord() && text.seesAnyOf("&|()<>")) {
+      text.skipContinuations();
+      if (text.take("\n")) {
+        redirections.readDocuments(substitutions > 0);
+        continue;
+      }
+      // A # here is more likely part of a regular expression than the start of a comment.
+      if (!words.seesWord() && text.seesAnyOf(" \t&|()<>")) {
         text.next("a [[");
         continue;
       }

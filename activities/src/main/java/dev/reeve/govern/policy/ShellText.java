@@ -5,6 +5,8 @@ final class ShellText {
   /** What {@link #peek} gives at the end. */
   static final int END = -1;
 
+  private static final int LONGEST_ARITHMETIC = 2_000;
+
   private final String source;
   private int at;
 
@@ -87,12 +89,12 @@ final class ShellText {
       return false;
     }
     int open = 0;
-    for (int ahead = 1; peek(ahead) != END; ahead++) {
+    for (int ahead = 1; peek(ahead) != END && ahead < LONGEST_ARITHMETIC; ahead++) {
       open += peek(ahead) == '(' ? 1 : peek(ahead) == ')' ? -1 : 0;
       if (open == 0) {
         return peek(ahead + 1) == ')';
       }
     }
-    throw new Unparsable("a ( is not closed");
+    throw new Unparsable("a (( is not closed, or is too long");
   }
 }

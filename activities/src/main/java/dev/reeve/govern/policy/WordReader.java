@@ -52,8 +52,11 @@ final class WordReader {
   }
 
   void skipArithmetic() {
-    text.take("(");
+    text.take("((");
     parser.nested(() -> skipEnclosed('(', ')', true));
+    if (!text.take(")")) {
+      throw new Unparsable("a (( is not closed by ))");
+    }
   }
 
   private void unquoted(char character, WordBuilder word) {

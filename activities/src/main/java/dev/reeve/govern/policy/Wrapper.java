@@ -93,11 +93,12 @@ record Wrapper(boolean transparent, int operands, List<String> valued) {
       }
     }
     at = Math.min(at + operands, arguments.size());
-    boolean obscure = arguments.subList(0, at).stream().anyMatch(Word::isMany);
+
     List<Word> assignments = new ArrayList<>();
     while (at < arguments.size() && arguments.get(at).text().indexOf('=') > 0) {
       assignments.add(arguments.get(at++));
     }
+    boolean obscure = arguments.subList(0, at).stream().anyMatch(Word::isMany);
     return new Call(options, assignments, arguments.subList(at, arguments.size()), obscure);
   }
 

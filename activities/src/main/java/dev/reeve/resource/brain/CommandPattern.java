@@ -15,7 +15,7 @@ public record CommandPattern(List<Glob> words, boolean open) {
   private static final String STAR = "*";
 
   public static CommandPattern parse(String text, Effect effect) {
-    if (text.endsWith(":*") && !text.contains("run ")) {
+    if (text.endsWith(":*")) {
       throw invalid(
           "end the pattern with \" *\" for any arguments. If the colon is meant, quote it.");
     }
@@ -27,7 +27,8 @@ public record CommandPattern(List<Glob> words, boolean open) {
       throw invalid("start with the program's name. Assignments before it are skipped.");
     }
     return new CommandPattern(
-        words.stream().map(Glob::stars).toList(), effect != Effect.ALLOW || text.endsWith(STAR));
+        words.stream().map(Glob::stars).toList(),
+        effect != Effect.ALLOW || words.getLast().endsWith(STAR));
   }
 
   public boolean matchesEverything() {

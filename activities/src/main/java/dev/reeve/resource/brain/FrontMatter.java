@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 record FrontMatter(YamlValue settings, String body) {
   private static final String DELIMITER = "---";
   private static final Pattern NEAR_DELIMITER =
-      Pattern.compile("\\h*[\\p{Pd}+=_]{2,}.*|\\p{Pd}\\h*");
+      Pattern.compile("\\h*[\\p{Pd}+=]{2,}.*|\\p{Pd}\\h*");
 
   /**
    * Splits {@code source}.

@@ -31,6 +31,11 @@ final class RoleFile {
   private RoleFile() {}
 
   static Role parse(TextFile file, String name, String source, Config config) {
+    if (source.isBlank()) {
+      // As an editor leaves it for a moment while saving. It must not pass for a role without
+      // rules.
+      throw file.error(1, "the file is empty. Give the role a prompt.");
+    }
     FrontMatter parts = FrontMatter.split(file, source, SETTING);
     Fields fields = parts.settings().fields(KEYS);
     List<String> tools =

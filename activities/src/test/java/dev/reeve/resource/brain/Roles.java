@@ -1,0 +1,40 @@
+package dev.reeve.resource.brain;
+
+import dev.reeve.base.config.Config;
+import dev.reeve.base.config.ConfigFile;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+
+/** Roles for tests, under a configuration with the MCP servers "tracker" and "wiki". */
+public final class Roles {
+  private static final Path NOWHERE = Path.of("/nonexistent");
+  private static final Config DEFAULTS = ConfigFile.load(NOWHERE);
+
+  static final Config CONFIG =
+      new Config(
+          DEFAULTS.providers(),
+          Map.of(),
+          Map.of("tracker", server("tracker"), "wiki", server("wiki")),
+          DEFAULTS.policy(),
+          DEFAULTS.sandbox(),
+          DEFAULTS.servers(),
+          DEFAULTS.timing());
+
+  private Roles() {}
+
+  /** The first setting is on line 2 of brain/roles/test.md. */
+  public static Role with(String... settings) {
+    return parse("---\n" + String.join("\n", settings) + "\n---\nWork.");
+  }
+
+  static Role parse(String source) {
+    return new Brain(NOWHERE, CONFIG).parse("test", source);
+  }
+
+  private static Config.McpServer server(String name) {
+    return new Config.McpServer(
+        name, URI.create("https://" + name + ".example/mcp"), null, Duration.ofMinutes(1));
+  }
+}
