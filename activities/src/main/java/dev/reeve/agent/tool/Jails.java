@@ -1,0 +1,194 @@
+package dev.reeve.agent.tool;
+
+import dev.reeve.base.config.Config;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.resource.project.Workplace;
+import dev.reeve.sandbox.Bubblewrap;
+import dev.reeve.sandbox.JailSpec;
+import dev.reeve.sandbox.Mount;
+import dev.reeve.sandbox.Network;
+import dev.reeve.sandbox.Sandbox;
+import dev.reeve.sandbox.SandboxException;
+import dev.reeve.sandbox.Transcript;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Runs processes for a session, each in a jail made of the session's directories. */
+public final class Jails {
+  /**
+   * The machine that the jails run on.
+   *
+   * @param runDirectory shared by the processes that may reap each other's jails
+   * @param tools the prefix whose {@code bin} holds bwrap, socat, rg and git
+   * @param environment the user's own, from which only toolchains are taken
+   * @param ownPorts what no jail may reach on this machine
+   */
+  public record Host(
+      Path reeveHome,
+      Path runDirectory,
+      Path brain,
+      Path tools,
+      Map<String, String> environment,
+      Supplier<Set<Integer>> ownPorts) {}
+
+  private static final Path BRAIN_IN_JAIL = Path.of("/app/brain");
+  private static final Duration OWN_SCRIPT_TIMEOUT = Duration.ofMinutes(2);
+
+  private final Host host;
+  private final Config.Jail settings;
+  private final Sandbox sandbox;
+
+  public Jails(Host host, Config.Jail settings) {
+    this.host = host;
+    this.settings = settings;
+    this.sandbox =
+        new Bubblewrap(
+            new Bubblewrap.Host(
+                host.reeveHome(),
+                host.runDirectory(),
+                host.tools(),
+                host.environment(),
+                host.ownPorts()));
+  }
+
+  /**
+   * The boot gate.
+   *
+   * @throws Failure naming the fix, if this machine cannot jail
+   */
+  public void probe() {
+    try {
+      var _ = configuredMounts();
+      sandbox.probe();
+    } catch (SandboxException e) {
+      throw unavailable(e.getMessage(), e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw unavailable("The check of the jail was interrupted.", e);
+    }
+  }
+
+  /** Kills every jail of this owner on this machine, whichever process started it. */
+  public void reap(String owner) {
+    try {
+      sandbox.reap(owner);
+    } catch (SandboxException e) {
+      throw unavailable(e.getMessage(), e);
+    }
+  }
+
+  Duration processTimeout() {
+    return settings.processTimeout();
+  }
+
+  /** A bash script, and the bytes on its standard input. Whatever varies belongs in those. */
+  static final class Script {
+    private final String text;
+    private final byte[] input;
+    private final int outputLimit;
+
+    Script(String text, byte[] input, int outputLimit) {
+      this.text = text;
+      this.input = input;
+      this.outputLimit = outputLimit;
+    }
+  }
+
+  /** Runs an agent's command, with the user's toolchains. */
+  Transcript run(Workplace workplace, Script script, Network network, Duration timeout)
+      throws InterruptedException {
+    return run(workplace, script, Map.of(), network, timeout);
+  }
+
+  /** Runs a script of Reeve's own, on a PATH where no agent can have put a program. */
+  Transcript runOwn(Workplace workplace, Script script) throws InterruptedException {
+    var environment = Map.of("PATH", host.tools().resolve("bin") + ":/usr/bin:/bin", "LANG", "C");
+    return run(workplace, script, environment, new Network.None(), OWN_SCRIPT_TIMEOUT);
+  }
+
+  /** The workspace as the jail knows it, which is by its real path. */
+  Path workspace(Workplace workplace) {
+    Path workspace = workplace.workspace();
+    boolean scratch = workspace.startsWith(host.reeveHome());
+    try {
+      Path real = (scratch ? created(workspace) : workspace).toRealPath();
+      // An agent at work in a directory above could otherwise turn a project into any other place.
+      if (!scratch && !real.equals(workspace)) {
+        throw Failure.conflict(
+            "workspace_moved",
+            "The workspace %s leads through a link to %s. Use that directory as the project."
+                .formatted(workspace, real));
+      }
+      return real;
+    } catch (IOException e) {
+      throw unavailable("The workspace " + workspace + " is missing or cannot be opened.", e);
+    }
+  }
+
+  private Transcript run(
+      Workplace workplace,
+      Script script,
+      Map<String, String> environment,
+      Network network,
+      Duration timeout)
+      throws InterruptedException {
+    List<String> command = List.of("/bin/bash", "--norc", "-c", script.text, "bash");
+    try {
+      var spec =
+          new JailSpec(
+              workplace.owner(), command, environment, storage(workplace), network, timeout);
+      return Transcript.of(sandbox.start(spec), script.input, script.outputLimit);
+    } catch (IOException e) {
+      throw unavailable("The session's directories could not be created: " + e, e);
+    } catch (SandboxException e) {
+      throw unavailable("The jail failed: " + e.getMessage(), e);
+    }
+  }
+
+  private JailSpec.Storage storage(Workplace workplace) throws IOException {
+    List<Mount> mounts = configuredMounts();
+    mounts.add(Mount.writable(created(workplace.artifacts())));
+    if (Files.isDirectory(host.brain())) {
+      mounts.add(new Mount(host.brain(), BRAIN_IN_JAIL, false));
+    }
+    return new JailSpec.Storage(
+        workspace(workplace),
+        created(workplace.home()),
+        created(workplace.temp()),
+        mounts,
+        // The address of the brain's remote may hold a token.
+        List.of(host.brain().resolve(".git")));
+  }
+
+  private List<Mount> configuredMounts() {
+    List<Mount> mounts = new ArrayList<>();
+    for (Path path : settings.readOnly()) {
+      String entry = "sandbox.read-only in reeve.yaml lists " + path;
+      try {
+        Path real = path.toRealPath();
+        if (real.getNameCount() == 0 || real.startsWith(host.reeveHome().toRealPath())) {
+          throw Failure.invalid("bad_mount", entry + ", which no agent may read. Remove it.");
+        }
+      } catch (IOException _) {
+        throw Failure.invalid("bad_mount", entry + ", which does not exist.");
+      }
+      mounts.add(Mount.readOnly(path));
+    }
+    return mounts;
+  }
+
+  private static Path created(Path directory) throws IOException {
+    return Files.isDirectory(directory) ? directory : Files.createDirectories(directory);
+  }
+
+  private static Failure unavailable(String explanation, Exception cause) {
+    return new Failure(Failure.Kind.UNAVAILABLE, "jail_unavailable", explanation, cause);
+  }
+}

@@ -1,0 +1,177 @@
+package dev.reeve.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.Channels;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The HTTP proxy of one jail, on a unix socket. */
+final class EgressProxy implements AutoCloseable {
+  static final int MAX_CONNECTIONS = 256;
+
+  private static final Logger LOG = LoggerFactory.getLogger(EgressProxy.class);
+  private static final int CONNECT_MILLIS = 10_000;
+
+  private final ServerSocketChannel listener;
+  private final EgressRules rules;
+  private final Semaphore slots = new Semaphore(MAX_CONNECTIONS);
+
+  // Closed to end their threads. An interrupt could strike while the hook writes to a database.
+  private final Set<AutoCloseable> sockets = ConcurrentHashMap.newKeySet();
+
+  private EgressProxy(ServerSocketChannel listener, EgressRules rules) {
+    this.listener = listener;
+    this.rules = rules;
+  }
+
+  static EgressProxy listen(Path socket, EgressRules rules) throws IOException {
+    var listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+    var proxy = new EgressProxy(listener, rules);
+    try {
+      listener.bind(UnixDomainSocketAddress.of(socket), MAX_CONNECTIONS);
+    } catch (IOException e) {
+      proxy.close();
+      throw e;
+    }
+    Thread.startVirtualThread(proxy::accept);
+    return proxy;
+  }
+
+  @Override
+  public void close() {
+    discard(listener);
+    sockets.forEach(this::discard);
+  }
+
+  private void accept() {
+    try {
+      while (true) {
+        // Past the limit, a connection waits for another to end.
+        slots.acquireUninterruptibly();
+        SocketChannel client = listener.accept();
+        Thread.startVirtualThread(() -> serve(client));
+      }
+    } catch (IOException e) {
+      if (listener.isOpen()) {
+        LOG.warn("The egress proxy failed, so its jail has no network", e);
+        close();
+      }
+    }
+  }
+
+  private void serve(SocketChannel client) {
+    try {
+      track(client);
+      InputStream in = new BufferedInputStream(Channels.newInputStream(client));
+      String subject = "the request";
+      try {
+        ProxyRequest request = ProxyRequest.read(in);
+        subject = "the connection to " + request.target();
+        relay(request, in, client, connect(rules.admit(request.target()), request.target().port()));
+      } catch (Refusal refusal) {
+        refuse(client, in, refusal, subject);
+      }
+    } catch (IOException | InterruptedException e) {
+      LOG.debug("A proxied connection broke", e);
+    } finally {
+      discard(client);
+      slots.release();
+    }
+  }
+
+  private Socket connect(List<InetAddress> addresses, int port) throws Refusal {
+    String problem = "";
+    for (InetAddress address : addresses) {
+      var origin = new Socket();
+      try {
+        track(origin);
+        origin.setTcpNoDelay(true);
+        origin.connect(new InetSocketAddress(address, port), CONNECT_MILLIS);
+        return origin;
+      } catch (IOException e) {
+        discard(origin);
+        problem = String.valueOf(e.getMessage());
+      }
+    }
+    throw Refusal.unreachable(problem);
+  }
+
+  private void relay(ProxyRequest request, InputStream in, SocketChannel client, Socket origin)
+      throws IOException, InterruptedException {
+    try {
+      OutputStream out = Channels.newOutputStream(client);
+      if (request.isTunnel()) {
+        out.write("HTTP/1.1 200 Connection established\r\n\r\n".getBytes(UTF_8));
+      } else {
+        origin.getOutputStream().write(request.forwardedBytes());
+      }
+      Thread upload = Thread.startVirtualThread(() -> upload(in, origin));
+      origin.getInputStream().transferTo(out);
+      client.shutdownOutput();
+      upload.join();
+    } finally {
+      discard(origin);
+    }
+  }
+
+  private static void upload(InputStream in, Socket origin) {
+    try {
+      in.transferTo(origin.getOutputStream());
+      origin.shutdownOutput();
+    } catch (IOException e) {
+      // The origin may have answered early, and that answer is still passed on.
+      LOG.debug("A proxied upload broke", e);
+    }
+  }
+
+  private static void refuse(SocketChannel client, InputStream in, Refusal refusal, String subject)
+      throws IOException {
+    String body = "Reeve did not carry out " + subject + ": " + refusal.getMessage() + "\n";
+    String answer =
+        """
+        HTTP/1.1 %s\r
+        Content-Type: text/plain; charset=utf-8\r
+        Content-Length: %d\r
+        Connection: close\r
+        \r
+        %s"""
+            .formatted(refusal.status(), body.getBytes(UTF_8).length, body);
+    Channels.newOutputStream(client).write(answer.getBytes(UTF_8));
+    client.shutdownOutput();
+    // Closing on unread input would reset the connection, and lose the answer.
+    in.transferTo(OutputStream.nullOutputStream());
+  }
+
+  private void track(AutoCloseable socket) throws IOException {
+    sockets.add(socket);
+    if (!listener.isOpen()) {
+      throw new IOException("the jail has ended");
+    }
+  }
+
+  private void discard(AutoCloseable socket) {
+    sockets.remove(socket);
+    try {
+      socket.close();
+    } catch (Exception e) {
+      LOG.debug("Could not close a socket", e);
+    }
+  }
+}

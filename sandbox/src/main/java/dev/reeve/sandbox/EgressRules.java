@@ -1,0 +1,95 @@
+package dev.reeve.sandbox;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides which addresses, if any, one connection of a jail may go to. */
+record EgressRules(
+    HostList hosts,
+    boolean anyPublic,
+    Network.Hook hook,
+    Supplier<Set<Integer>> ownPorts,
+    Resolver resolver) {
+  private static final Logger LOG = LoggerFactory.getLogger(EgressRules.class);
+  private static final Pattern NUMERIC = Pattern.compile("(.*\\.)?(\\d+|0x[0-9a-f]*)|.*:.*");
+  private static final Pattern USUAL_NUMERIC =
+      Pattern.compile("((0|[1-9]\\d{0,2})\\.){3}(0|[1-9]\\d{0,2})|.*:.*");
+
+  /** Looks a name up. */
+  interface Resolver {
+    InetAddress[] resolve(String host) throws UnknownHostException;
+  }
+
+  /** The caller connects to these addresses, and never looks the name up again. */
+  List<InetAddress> admit(Endpoint target) throws Refusal {
+    Refusal refusal;
+    try {
+      return check(target);
+    } catch (Refusal e) {
+      refusal = e;
+    } catch (UnknownHostException _) {
+      refusal = Refusal.unreachable("the name does not resolve");
+    } catch (IOException | RuntimeException e) {
+      LOG.warn("Could not judge a connection to {}, so it is refused", target, e);
+      refusal = Refusal.forbidden("it could not be judged");
+    }
+    try {
+      hook.refused(target.host(), target.port(), refusal.getMessage());
+    } catch (RuntimeException e) {
+      LOG.warn("Could not report a refused connection to {}", target, e);
+    }
+    throw refusal;
+  }
+
+  private List<InetAddress> check(Endpoint target) throws Refusal, IOException {
+    Optional<String> objection = hook.objection(target.host(), target.port());
+    if (objection.isPresent()) {
+      throw Refusal.forbidden(objection.get());
+    }
+    // Before the look-up, since a name can itself carry data out.
+    if (!anyPublic && !hosts.matches(target)) {
+      throw Refusal.forbidden("the host is not on the role's network list");
+    }
+    List<InetAddress> admitted = new ArrayList<>();
+    for (InetAddress address : resolve(target.host())) {
+      boolean local = Addresses.isThisMachine(address);
+      if (local && ownPorts.get().contains(target.port())) {
+        throw Refusal.forbidden("that port is Reeve's own");
+      }
+      if (hosts.names(target) || (!local && Addresses.isPublic(address))) {
+        admitted.add(address);
+      }
+    }
+    if (admitted.isEmpty()) {
+      throw Refusal.forbidden(
+          "its address is private or local, and the role's network list does not name the host");
+    }
+    return admitted;
+  }
+
+  private InetAddress[] resolve(String host) throws Refusal, UnknownHostException {
+    if (!NUMERIC.matcher(host).matches()) {
+      return resolver.resolve(host);
+    }
+    try {
+      InetAddress address = InetAddress.ofLiteral(host);
+      boolean mapped = host.contains(":") && address.getAddress().length == 4;
+      // Another spelling of an address would slip past a rule about it.
+      if (USUAL_NUMERIC.matcher(host).matches() && !mapped) {
+        return new InetAddress[] {address};
+      }
+    } catch (IllegalArgumentException _) {
+      // Refused below, like the other odd spellings.
+    }
+    throw Refusal.forbidden("the address is not written in its usual form");
+  }
+}

@@ -1,0 +1,33 @@
+package dev.reeve.sandbox;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One process and all that it may touch, whatever the backend.
+ *
+ * @param owner the name under which {@link Sandbox#reap} finds it
+ * @param environment added to the backend's own few variables, which it may replace
+ * @param timeout after which the whole tree is killed
+ */
+public record JailSpec(
+    String owner,
+    List<String> command,
+    Map<String, String> environment,
+    Storage storage,
+    Network network,
+    Duration timeout) {
+
+  /**
+   * The files of a jail. All paths exist, except that hidden ones need not.
+   *
+   * @param workspace the working directory; writable, less its git hooks and git configuration
+   * @param home writable, and the value of {@code HOME}
+   * @param temp writable, and also seen at {@code /tmp}
+   * @param hidden host paths that appear empty wherever a mount would show them
+   */
+  public record Storage(
+      Path workspace, Path home, Path temp, List<Mount> mounts, List<Path> hidden) {}
+}

@@ -1,0 +1,158 @@
+package dev.reeve.sandbox;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The file system of one jail, as the arguments that make bwrap build it, parents first. */
+final class MountTable {
+  private static final Path TMP = Path.of("/tmp");
+  private static final Path ETC = Path.of("/etc");
+
+  private sealed interface Entry {}
+
+  private record Bind(Mount mount) implements Entry {}
+
+  private record Link(Path text) implements Entry {}
+
+  private record EmptyDirectory() implements Entry {}
+
+  private final NavigableMap<Path, Entry> entries = new TreeMap<>();
+  private final Collection<Path> hidden;
+  private final Path etc;
+
+  /**
+   * @param hidden real paths of the host that are covered wherever a mount above them shows them
+   * @param etc the stand-in for {@code /etc}
+   */
+  MountTable(Collection<Path> hidden, Path etc, Path temp) {
+    this.hidden = hidden;
+    this.etc = etc;
+    bind(new Mount(etc, ETC, false));
+    bind(new Mount(temp, TMP, true));
+  }
+
+  /** Replaces whatever was to be at the same target. */
+  void bind(Mount mount) {
+    entries.put(mount.target(), new Bind(mount));
+  }
+
+  /** Mounts a real path read-only, unless it is visible already. Parents should come first. */
+  void show(Path path) {
+    if (!isVisible(path)) {
+      bind(Mount.readOnly(path));
+    }
+  }
+
+  /** Adds a symbolic link, unless a mount brings it or stands in its place. */
+  void link(Path path, Path text) {
+    if (!isVisible(path) && !path.startsWith(ETC) && !hasEntryBelow(path)) {
+      entries.putIfAbsent(path, new Link(text));
+    }
+  }
+
+  List<String> arguments() {
+    coverHidden();
+    shieldTemp();
+    // As root, a writable /proc would hand over the host's kernel settings.
+    List<String> arguments = new ArrayList<>(List.of("--proc", "/proc", "--dev", "/dev"));
+    List<Path> sealed = new ArrayList<>(List.of(Path.of("/"), Path.of("/proc")));
+    for (Map.Entry<Path, Entry> next : entries.entrySet()) {
+      Path target = next.getKey();
+      switch (next.getValue()) {
+        case Link link -> arguments.addAll(List.of("--symlink", link.text().toString()));
+        case EmptyDirectory _ -> {
+          requireDirectMountPoint(target);
+          arguments.add("--tmpfs");
+          sealed.add(target);
+        }
+        case Bind(Mount mount) -> {
+          requireDirectMountPoint(target);
+          boolean needsMountPoints = mount.source().equals(etc) && hasEntryBelow(target);
+          arguments.add(mount.writable() || needsMountPoints ? "--bind" : "--ro-bind");
+          arguments.add(mount.source().toString());
+          if (needsMountPoints) {
+            sealed.add(target);
+          }
+        }
+      }
+      arguments.add(target.toString());
+    }
+    sealed.forEach(path -> arguments.addAll(List.of("--remount-ro", path.toString())));
+    return arguments;
+  }
+
+  private boolean isVisible(Path path) {
+    Mount mount = entries.get(path) instanceof Bind(Mount own) ? own : enclosing(path);
+    return mount != null
+        && mount.source().equals(mount.target())
+        && hidden.stream()
+            .noneMatch(cover -> isBelow(cover, mount.source()) && path.startsWith(cover));
+  }
+
+  private void coverHidden() {
+    for (Entry entry : List.copyOf(entries.values())) {
+      for (Path path : hidden) {
+        if (entry instanceof Bind(Mount mount) && isBelow(path, mount.source())) {
+          Path target = mount.target().resolve(mount.source().relativize(path));
+          if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+            entries.putIfAbsent(target, new EmptyDirectory());
+          } else if (Files.exists(path, NOFOLLOW_LINKS)) {
+            entries.putIfAbsent(
+                target, new Bind(new Mount(etc.resolve(EtcCopy.EMPTY_FILE), target, false)));
+          }
+        }
+      }
+    }
+  }
+
+  /** Keeps deep mount points out of the session's temp, where an agent could move their parents. */
+  private void shieldTemp() {
+    for (Path target : List.copyOf(entries.keySet())) {
+      if (isBelow(target, TMP) && !isVisible(TMP)) {
+        entries.putIfAbsent(TMP.resolve(target.getName(1)), new EmptyDirectory());
+      }
+    }
+  }
+
+  /** bwrap follows links on the way to a mount point, while it can still write to the host. */
+  private void requireDirectMountPoint(Path target) {
+    Mount parent = enclosing(target);
+    if (parent == null || !parent.writable()) {
+      return;
+    }
+    Path onHost = parent.source();
+    for (Path name : parent.target().relativize(target)) {
+      onHost = onHost.resolve(name);
+      if (Files.isSymbolicLink(onHost)) {
+        throw new SandboxException(onHost + " is a link where a mount belongs. Remove it.");
+      }
+    }
+  }
+
+  private @Nullable Mount enclosing(Path target) {
+    for (Path parent = target.getParent(); parent != null; parent = parent.getParent()) {
+      Entry entry = entries.get(parent);
+      if (entry != null) {
+        return entry instanceof Bind(Mount mount) ? mount : null;
+      }
+    }
+    return null;
+  }
+
+  private boolean hasEntryBelow(Path path) {
+    return entries.keySet().stream().anyMatch(target -> isBelow(target, path));
+  }
+
+  private static boolean isBelow(Path path, Path directory) {
+    return path.startsWith(directory) && !path.equals(directory);
+  }
+}
