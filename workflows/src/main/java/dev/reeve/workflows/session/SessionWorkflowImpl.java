@@ -1,0 +1,118 @@
+package dev.reeve.workflows.session;
+
+import io.temporal.activity.ActivityCancellationType;
+import io.temporal.activity.ActivityOptions;
+import io.temporal.common.RetryOptions;
+import io.temporal.failure.ActivityFailure;
+import io.temporal.failure.CanceledFailure;
+import io.temporal.workflow.Async;
+import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.Promise;
+import io.temporal.workflow.Workflow;
+import io.temporal.workflow.WorkflowInit;
+import java.time.Duration;
+
+/** Runs one turn at a time, and between turns or during a pause waits for a signal. */
+public final class SessionWorkflowImpl implements SessionWorkflow {
+  /** Budgets bound a turn, and heartbeats notice a dead one. */
+  private static final Duration LONGEST_TURN = Duration.ofDays(365);
+
+  private static final RetryOptions UNTIL_IT_WORKS =
+      RetryOptions.newBuilder()
+          .setInitialInterval(Duration.ofMillis(200))
+          .setMaximumInterval(Duration.ofSeconds(5))
+          .build();
+
+  private final SessionStart start;
+  private final SessionActivities turns;
+  private final SessionActivities stops;
+  private boolean woken;
+  private boolean stopRequested;
+
+  @WorkflowInit
+  public SessionWorkflowImpl(SessionStart start) {
+    this.start = start;
+    this.turns =
+        Workflow.newActivityStub(
+            SessionActivities.class,
+            ActivityOptions.newBuilder()
+                .setStartToCloseTimeout(LONGEST_TURN)
+                .setHeartbeatTimeout(start.heartbeatTimeout())
+                .setCancellationType(ActivityCancellationType.TRY_CANCEL)
+                .setRetryOptions(UNTIL_IT_WORKS)
+                .build());
+    this.stops =
+        Workflow.newActivityStub(
+            SessionActivities.class,
+            ActivityOptions.newBuilder()
+                .setStartToCloseTimeout(Duration.ofMinutes(1))
+                .setRetryOptions(UNTIL_IT_WORKS)
+                .build());
+  }
+
+  @Override
+  public void run(SessionStart unused) {
+    try {
+      while (awaitWork(runTurn())) {
+        if (Workflow.getInfo().isContinueAsNewSuggested()) {
+          stopIfRequested();
+          // The new run begins by looking at the session, so it needs no wake carried over.
+          Workflow.continueAsNew(start);
+        }
+      }
+    } catch (CanceledFailure | ActivityFailure cancelled) {
+      // The stop fences the turn off, so there is no need to wait for its activity.
+      Workflow.newDetachedCancellationScope(() -> stops.stopTurn(start.sessionId())).run();
+      throw cancelled;
+    }
+  }
+
+  @Override
+  public void wake() {
+    woken = true;
+  }
+
+  @Override
+  public void stop() {
+    stopRequested = true;
+  }
+
+  private Progress runTurn() {
+    stopIfRequested();
+    woken = false;
+    Promise<Progress> turn = Async.function(turns::runTurn, start.sessionId());
+    while (!turn.isCompleted()) {
+      Workflow.await(() -> turn.isCompleted() || stopRequested);
+      stopIfRequested();
+    }
+    return turn.get();
+  }
+
+  private void stopIfRequested() {
+    while (stopRequested) {
+      stopRequested = false;
+      stops.stopTurn(start.sessionId());
+      woken = true;
+    }
+  }
+
+  /** Returns false once the session has been idle for long enough to complete. */
+  private boolean awaitWork(Progress progress) {
+    switch (progress) {
+      case MORE -> woken = true;
+      case PARKED -> Workflow.await(this::signalled);
+      case IDLE -> {
+        // The scope cancels the timer, which a timed await would leave running.
+        CancellationScope timed =
+            Workflow.newCancellationScope(() -> Workflow.await(start.idle(), this::signalled));
+        timed.run();
+        timed.cancel();
+      }
+    }
+    return signalled();
+  }
+
+  private boolean signalled() {
+    return woken || stopRequested;
+  }
+}
