@@ -36,9 +36,9 @@
       <artifactId>lettuce-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.github.resilience4j</groupId>
-      <artifactId>resilience4j-retry</artifactId>
-      <version>2.4.0</version>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.7.2-jre</version>
     </dependency>
     <dependency>
       <groupId>tools.jackson.core</groupId>

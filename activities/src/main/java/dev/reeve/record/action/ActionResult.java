@@ -17,6 +17,10 @@ public record ActionResult(Status status, String output) {
     return new ActionResult(Status.ERROR, output);
   }
 
+  public static ActionResult denied(Verdict verdict) {
+    return error("Denied, and not run: " + verdict.reason());
+  }
+
   public static ActionResult unknown(String cause) {
     return new ActionResult(
         Status.UNKNOWN,

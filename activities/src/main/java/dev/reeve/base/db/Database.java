@@ -1,0 +1,82 @@
+package dev.reeve.base.db;
+
+import com.google.common.base.Throwables;
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.reeve.migrations.Migrations;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientException;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
+import org.jooq.conf.Settings;
+import org.jooq.impl.DSL;
+
+/** The pool of connections to a migrated PostgreSQL database. */
+public final class Database implements AutoCloseable {
+  private static final int POOL_SIZE = 12;
+
+  /**
+   * The time-out makes a frozen process give up its locks. A plan that is cached while a table is
+   * still small must not scan it once it has grown.
+   */
+  private static final String SESSION_SETTINGS =
+      "set idle_in_transaction_session_timeout = '5s'; set jit = off; set enable_seqscan = off";
+
+  /** Connection errors, lack of resources, an operator's intervention, and the time-out above. */
+  private static final Pattern OUTAGE_STATE = Pattern.compile("08|53|57|25P03");
+
+  private final HikariDataSource pool;
+  private final DSLContext sql;
+
+  public Database(String jdbcUrl) {
+    var config = new HikariConfig();
+    config.setPoolName("reeve");
+    config.setJdbcUrl(jdbcUrl);
+    config.setMaximumPoolSize(POOL_SIZE);
+    config.setMinimumIdle(2);
+    config.setConnectionTimeout(10_000);
+    config.setConnectionInitSql(SESSION_SETTINGS);
+    // Server errors would otherwise quote stored values in the log.
+    config.addDataSourceProperty("logServerErrorDetail", "false");
+    pool = new HikariDataSource(config);
+    try {
+      Migrations.apply(pool);
+    } catch (RuntimeException e) {
+      pool.close();
+      throw e;
+    }
+    sql = DSL.using(pool, SQLDialect.POSTGRES, new Settings().withExecuteLogging(false));
+  }
+
+  /** Whether the failure says that the server is out of reach, so that trying again may help. */
+  public static boolean isOutage(Throwable failure) {
+    return Throwables.getCausalChain(failure).stream()
+        .anyMatch(
+            cause ->
+                cause instanceof SQLTransientException
+                    || (cause instanceof SQLException sql
+                        && OUTAGE_STATE.matcher(String.valueOf(sql.getSQLState())).lookingAt()));
+  }
+
+  /** For single statements, each of which commits by itself. */
+  public DSLContext sql() {
+    return sql;
+  }
+
+  public <T> T transaction(Function<DSLContext, T> work) {
+    return sql.transactionResult(configuration -> work.apply(configuration.dsl()));
+  }
+
+  /** For the one statement that is too hot to render each time. */
+  public Connection connection() throws SQLException {
+    return pool.getConnection();
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+}

@@ -1,0 +1,101 @@
+package dev.reeve.base.redis;
+
+import dev.reeve.base.db.Ids;
+import dev.reeve.base.json.Json;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisException;
+import io.lettuce.core.pubsub.RedisPubSubAdapter;
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Carries notices between processes in batches, off the publisher's path. While Redis is down they
+ * are dropped.
+ */
+final class RedisRelay implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(RedisRelay.class);
+  private static final Duration GATHER = Duration.ofMillis(25);
+  private static final Duration RECONNECT = Duration.ofSeconds(2);
+  private static final int BACKLOG = 50_000;
+
+  private final String origin = Ids.next("process");
+  private final BlockingQueue<Notice> outgoing = new LinkedBlockingQueue<>(BACKLOG);
+  private final String url;
+  private final String channel;
+  private final Consumer<Notice> incoming;
+  private final Thread sender;
+
+  RedisRelay(String url, String channel, Consumer<Notice> incoming) {
+    this.url = url;
+    this.channel = channel;
+    this.incoming = incoming;
+    sender = Thread.ofPlatform().daemon().name("redis-relay").unstarted(this::relay);
+    sender.start();
+  }
+
+  void send(Notice notice) {
+    var _ = outgoing.offer(notice);
+  }
+
+  private void relay() {
+    RedisClient client = RedisClient.create(url);
+    client.setOptions(
+        ClientOptions.builder()
+            .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
+            .requestQueueSize(1_000)
+            .build());
+    try {
+      var connection = connect(client);
+      while (true) {
+        List<Notice> batch = new ArrayList<>(List.of(outgoing.take()));
+        Thread.sleep(GATHER);
+        outgoing.drainTo(batch);
+        var _ = connection.async().publish(channel, origin + Json.write(batch));
+      }
+    } catch (InterruptedException closed) {
+      var _ = client.shutdownAsync();
+    }
+  }
+
+  /** Lettuce reconnects and subscribes again by itself, but only after a first success. */
+  private StatefulRedisPubSubConnection<String, String> connect(RedisClient client)
+      throws InterruptedException {
+    for (boolean first = true; ; first = false) {
+      try {
+        var connection = client.connectPubSub();
+        connection.addListener(
+            new RedisPubSubAdapter<>() {
+              @Override
+              public void message(String from, String batch) {
+                if (!batch.startsWith(origin)) {
+                  List.of(Json.read(batch.substring(origin.length()), Notice[].class))
+                      .forEach(incoming);
+                }
+              }
+            });
+        connection.sync().subscribe(channel);
+        return connection;
+      } catch (RedisException e) {
+        if (first && !Thread.currentThread().isInterrupted()) {
+          log.warn(
+              "Redis is unreachable, so other processes' events arrive late: {}", e.getMessage());
+        }
+        outgoing.clear();
+        Thread.sleep(RECONNECT);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    sender.interrupt();
+  }
+}

@@ -1,0 +1,43 @@
+package dev.reeve.base.schema;
+
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SchemaRegistryConfig;
+import com.networknt.schema.SpecificationVersion;
+import java.util.List;
+import java.util.Locale;
+import tools.jackson.databind.JsonNode;
+
+/** A compiled JSON Schema. It fetches nothing that it refers to. */
+public final class JsonSchema {
+  private static final int MOST_PROBLEMS = 10;
+
+  private static final SchemaRegistry REGISTRY =
+      SchemaRegistry.withDefaultDialect(
+          SpecificationVersion.DRAFT_2020_12,
+          registry ->
+              registry.schemaRegistryConfig(
+                  SchemaRegistryConfig.builder().locale(Locale.ENGLISH).build()));
+
+  private final Schema schema;
+
+  /** Throws if the document is not a usable schema. */
+  public JsonSchema(JsonNode document) {
+    schema = REGISTRY.getSchema(document);
+    schema.initializeValidators();
+  }
+
+  /** Each problem names its field. */
+  public List<String> problems(JsonNode value) {
+    return schema.validate(value).stream()
+        .limit(MOST_PROBLEMS)
+        .map(
+            error -> {
+              String field = error.getInstanceLocation().toString();
+              return field.isEmpty()
+                  ? error.getMessage()
+                  : field.substring(1) + ": " + error.getMessage();
+            })
+        .toList();
+  }
+}

@@ -1,0 +1,34 @@
+package dev.reeve.record.approval;
+
+import dev.reeve.base.blob.Digests;
+import dev.reeve.base.json.Json;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a person is asked.
+ *
+ * @param subject all that they approve, as they read it
+ * @param reason why they are asked, in the words of the first to ask
+ */
+public record ApprovalRequest(
+    Kind kind,
+    String subject,
+    @Nullable String scenario,
+    List<String> capabilities,
+    String reason) {
+  /** What sort of answer is wanted. */
+  public enum Kind {
+    ACTION
+  }
+
+  public ApprovalRequest {
+    capabilities = capabilities.stream().sorted().toList();
+  }
+
+  /** Who asks and why are left out, so that all who need the same thing share one card. */
+  String dedupKey() {
+    return Digests.of(Json.write(Arrays.asList(kind, subject, scenario, capabilities)));
+  }
+}

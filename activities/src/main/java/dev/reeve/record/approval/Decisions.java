@@ -1,0 +1,164 @@
+package dev.reeve.record.approval;
+
+import static dev.reeve.migrations.jooq.Tables.APPROVALS;
+import static dev.reeve.migrations.jooq.Tables.WAITERS;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reeve.base.db.Database;
+import dev.reeve.base.db.Ids;
+import dev.reeve.base.db.Words;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.migrations.jooq.tables.records.ApprovalsRecord;
+import dev.reeve.migrations.jooq.tables.records.WaitersRecord;
+import dev.reeve.record.outbox.Outbox;
+import java.time.Clock;
+import java.util.List;
+import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
+
+/** Settles cards. An outcome commits together with one wake for each waiter, before any is sent. */
+public final class Decisions {
+  /** The kind of outbox letter whose payload is the id of a workflow to wake. */
+  public static final String WAKE = "wake";
+
+  private record Settled(Approval card, List<Outbox.Letter> wakes) {}
+
+  private final Database database;
+  private final Outbox outbox;
+  private final Clock clock;
+
+  public Decisions(Database database, Outbox outbox, Clock clock) {
+    this.database = database;
+    this.outbox = outbox;
+    this.clock = clock;
+  }
+
+  /** The same answer again changes nothing; any other answer to a settled card is a conflict. */
+  public Approval decide(String id, Answer answer) {
+    if (answer.choice() == Answer.Choice.DENY
+        && requireNonNullElse(answer.scope(), Scope.ONCE) != Scope.ONCE) {
+      throw Failure.invalid(
+          "invalid_request",
+          "scope: a denial holds once. To deny for good, add a rule to the role.");
+    }
+    Settled settled = database.transaction(transaction -> decide(transaction, id, answer));
+    outbox.send(settled.wakes());
+    Approval card = settled.card();
+    Approval.Decision decision = card.decision();
+    if (decision == null
+        || card.status() != answer.status()
+        || requireNonNullElse(answer.scope(), decision.scope()) != decision.scope()) {
+      String scope = decision == null ? "" : " with the scope " + Words.of(decision.scope());
+      throw Failure.conflict(
+          "approval_settled",
+          "Approval " + id + " is already " + Words.of(card.status()) + scope + ".");
+    }
+    return card;
+  }
+
+  /** Expires the cards whose time is up. */
+  public void expireOverdue() {
+    for (String id :
+        database
+            .sql()
+            .select(APPROVALS.ID)
+            .from(APPROVALS)
+            .where(Approvals.PENDING, APPROVALS.EXPIRES_AT.le(clock.instant()))
+            .fetch(APPROVALS.ID)) {
+      outbox.send(database.transaction(transaction -> decide(transaction, id, null)).wakes());
+    }
+  }
+
+  private Settled decide(DSLContext transaction, String id, @Nullable Answer answer) {
+    ApprovalsRecord card = Approvals.lock(transaction, id).orElseThrow(() -> Cards.notFound(id));
+    List<WaitersRecord> waiters =
+        transaction
+            .selectFrom(WAITERS)
+            .where(WAITERS.APPROVAL_ID.eq(id))
+            .orderBy(WAITERS.JOINED_VERSION)
+            .fetch();
+    if (!Approvals.isPending(card)) {
+      return new Settled(Cards.card(card, waiters(waiters)), List.of());
+    }
+    if (answer == null
+        || (card.getExpiresAt() != null && !card.getExpiresAt().isAfter(clock.instant()))) {
+      return settle(transaction, card, Approval.Status.EXPIRED, null, waiters(waiters));
+    }
+
+    int seen = versionSeen(card, waiters.size(), answer);
+    Scope scope = requireNonNullElse(answer.scope(), Scope.ONCE);
+    // "Always" covers those who come later, so it covers those who came meanwhile.
+    int covered = scope == Scope.ALWAYS ? card.getVersion() : seen;
+    List<Waiter> answered =
+        waiters(waiters.stream().filter(waiter -> waiter.getJoinedVersion() <= covered).toList());
+    var decision = new Approval.Decision(answer.by(), clock.instant(), scope, answer.reason());
+    Settled settled = settle(transaction, card, answer.status(), decision, answered);
+    if (answered.size() < waiters.size()) {
+      moveToNewCard(transaction, card, covered);
+    }
+    Grants.add(transaction, card, scope, answered);
+    return settled;
+  }
+
+  private static int versionSeen(ApprovalsRecord card, int waiters, Answer answer) {
+    Integer version = answer.version();
+    if (version == null && waiters > 1) {
+      throw Failure.invalid(
+          "version_required",
+          "version is required, because %d calls wait on this card and each will run. It is at version %d."
+              .formatted(waiters, card.getVersion()));
+    }
+    if (version != null && (version < 1 || version > card.getVersion())) {
+      throw Failure.invalid(
+          "invalid_request", "version must be from 1 to " + card.getVersion() + ".");
+    }
+    return requireNonNullElse(version, card.getVersion());
+  }
+
+  private static Settled settle(
+      DSLContext transaction,
+      ApprovalsRecord card,
+      Approval.Status status,
+      Approval.@Nullable Decision decision,
+      List<Waiter> waiters) {
+    ApprovalsRecord settled =
+        transaction
+            .update(APPROVALS)
+            .set(APPROVALS.STATUS, Words.of(status))
+            .set(APPROVALS.DECISION, decision == null ? null : Json.write(decision))
+            .where(APPROVALS.ID.eq(card.getId()), Approvals.PENDING)
+            .returning()
+            .fetchSingle();
+    return new Settled(
+        Cards.card(settled, waiters), Outbox.add(transaction, WAKE, owners(waiters)));
+  }
+
+  /** A joiner that races this waits on the old row's lock, and then finds the new card. */
+  private static void moveToNewCard(DSLContext transaction, ApprovalsRecord old, int afterVersion) {
+    String id = Ids.next("ap");
+    transaction
+        .insertInto(APPROVALS)
+        .set(APPROVALS.ID, id)
+        .set(APPROVALS.KIND, old.getKind())
+        .set(APPROVALS.DEDUP_KEY, old.getDedupKey())
+        .set(APPROVALS.REQUEST, old.getRequest())
+        .set(APPROVALS.VERSION, old.getVersion() - afterVersion)
+        .set(APPROVALS.EXPIRES_AT, old.getExpiresAt())
+        .execute();
+    transaction
+        .update(WAITERS)
+        .set(WAITERS.APPROVAL_ID, id)
+        .set(WAITERS.JOINED_VERSION, WAITERS.JOINED_VERSION.minus(afterVersion))
+        .where(WAITERS.APPROVAL_ID.eq(old.getId()), WAITERS.JOINED_VERSION.gt(afterVersion))
+        .execute();
+  }
+
+  static List<String> owners(List<Waiter> waiters) {
+    return waiters.stream().map(Waiter::owner).distinct().toList();
+  }
+
+  private static List<Waiter> waiters(List<WaitersRecord> rows) {
+    return rows.stream().map(row -> new Waiter(row.getOwner(), row.getCall())).toList();
+  }
+}

@@ -1,0 +1,8 @@
+package dev.reeve.record.approval;
+
+/**
+ * One journaled call that waits on a card.
+ *
+ * @param owner the id of the workflow to wake
+ */
+public record Waiter(String owner, String call) {}

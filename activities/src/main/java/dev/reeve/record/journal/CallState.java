@@ -1,0 +1,21 @@
+package dev.reeve.record.journal;
+
+import dev.reeve.record.action.ActionResult;
+
+/** How far one tool call has come, by the journal. The digests are of its action's subject. */
+public sealed interface CallState {
+  /** The gate has not seen it. */
+  record New() implements CallState {}
+
+  /** A person has been asked. */
+  record Asked(String approvalId, String digest) implements CallState {}
+
+  /** The wait is over, one way or another. */
+  record Answered(Event.ApprovalSettled answer, String digest) implements CallState {}
+
+  /** It may be running, or may have run. */
+  record Started(String digest) implements CallState {}
+
+  /** It has its result, which for a denied call is the denial. */
+  record Finished(ActionResult result) implements CallState {}
+}

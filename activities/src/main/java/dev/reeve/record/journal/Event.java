@@ -1,0 +1,123 @@
+package dev.reeve.record.journal;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.reeve.record.action.ActionResult;
+import dev.reeve.record.action.Verdict;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a journal records, in one vocabulary for every harness. The type name is the version: a
+ * stored type may gain optional fields, and any other change needs a new name.
+ */
+public sealed interface Event {
+  /**
+   * The role's text is in the blob store under its digest, so an edit cannot reach a turn midway.
+   */
+  @JsonTypeName("turn.started")
+  record TurnStarted(String role, String roleDigest, String runtime) implements Event {}
+
+  /** The turn took the stored message whose place in the session's order is {@code input}. */
+  @JsonTypeName("message.received")
+  record MessageReceived(String messageId, long input, String text) implements Event {}
+
+  /**
+   * Only answers for the agent are conversation. The others are found again by their request's
+   * digest.
+   */
+  @JsonTypeName("model.answered")
+  record ModelAnswered(
+      Purpose purpose,
+      String runtime,
+      String text,
+      List<ToolCall> toolCalls,
+      @Nullable String providerState,
+      Usage usage,
+      boolean truncated,
+      @Nullable String requestDigest)
+      implements Event {
+    /** Who wanted the answer. */
+    public enum Purpose {
+      AGENT,
+      POLICY,
+      COMPACTION
+    }
+  }
+
+  /** The digest is of the action's subject. */
+  @JsonTypeName("action.started")
+  record ActionStarted(String call, String tool, String summary, String digest, Verdict verdict)
+      implements Event {}
+
+  @JsonTypeName("action.denied")
+  record ActionDenied(String call, String tool, String summary, Verdict verdict) implements Event {}
+
+  @JsonTypeName("action.finished")
+  record ActionFinished(
+      String call, ActionResult.Status status, String output, @Nullable String artifactId)
+      implements Event {
+    public static ActionFinished of(String call, ActionResult result) {
+      return new ActionFinished(call, result.status(), result.output(), null);
+    }
+  }
+
+  @JsonTypeName("connection.judged")
+  record ConnectionJudged(String call, String host, int port, Verdict verdict) implements Event {}
+
+  @JsonTypeName("approval.requested")
+  record ApprovalRequested(
+      String call, String approvalId, String summary, String digest, Verdict verdict)
+      implements Event {}
+
+  @JsonTypeName("approval.settled")
+  record ApprovalSettled(
+      String call,
+      String approvalId,
+      ApprovalSettled.Status status,
+      @Nullable String decidedBy,
+      @Nullable String reason)
+      implements Event {
+    /** How the wait ended. */
+    public enum Status {
+      APPROVED,
+      DENIED,
+      EXPIRED,
+      WITHDRAWN
+    }
+  }
+
+  /**
+   * The workspace's listing from before the turn's first write is in the blob store, unless listing
+   * it failed.
+   */
+  @JsonTypeName("workspace.scanned")
+  record WorkspaceScanned(@Nullable String digest) implements Event {}
+
+  /**
+   * The summary stands in for every message before the sequence {@code keepFrom}. No event before
+   * {@code replayFrom} is needed to go on.
+   */
+  @JsonTypeName("context.compacted")
+  record ContextCompacted(String summary, long keepFrom, long replayFrom) implements Event {}
+
+  @JsonTypeName("notice")
+  record Notice(String text) implements Event {}
+
+  /** The changed files are null when they could not be listed. */
+  @JsonTypeName("turn.ended")
+  record TurnEnded(
+      TurnEnded.Status status,
+      @Nullable String text,
+      @Nullable String error,
+      @Nullable String errorCode,
+      Usage usage,
+      @Nullable List<FileChange> changedFiles)
+      implements Event {
+    /** How the turn ended. */
+    public enum Status {
+      COMPLETED,
+      FAILED,
+      STOPPED
+    }
+  }
+}

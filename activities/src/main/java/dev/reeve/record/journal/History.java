@@ -1,0 +1,141 @@
+package dev.reeve.record.journal;
+
+import dev.reeve.record.action.ActionResult;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a journal says of the conversation and of one turn. A resumed turn has nothing else to go
+ * on.
+ */
+public final class History {
+  private final int turn;
+  private final Transcript transcript = new Transcript();
+  private final Map<String, CallState> calls = new HashMap<>();
+  private final Set<String> unknownOutcomes = new HashSet<>();
+  private final Map<String, String> internalAnswers = new HashMap<>();
+  private final List<String> requests = new ArrayList<>();
+  private Event.@Nullable TurnStarted start;
+  private Event.@Nullable ModelAnswered lastAnswer;
+  private Event.@Nullable WorkspaceScanned scan;
+  private Usage usage = Usage.NONE;
+  private volatile long lastSequence;
+  private long firstSequenceOfTurn;
+  private long lastInput;
+
+  public History(int turn) {
+    this.turn = turn;
+  }
+
+  public void accept(long sequence, int eventTurn, Event event) {
+    lastSequence = sequence;
+    transcript.accept(sequence, event);
+    if (event instanceof Event.MessageReceived message) {
+      lastInput = message.input();
+    }
+    if (eventTurn == turn) {
+      firstSequenceOfTurn = firstSequenceOfTurn == 0 ? sequence : firstSequenceOfTurn;
+      acceptOfTurn(event);
+    }
+  }
+
+  private void acceptOfTurn(Event event) {
+    switch (event) {
+      case Event.TurnStarted started -> start = started;
+      case Event.MessageReceived message -> requests.add(message.text());
+      case Event.ModelAnswered answer -> {
+        usage = usage.plus(answer.usage());
+        if (answer.requestDigest() == null) {
+          lastAnswer = answer;
+        } else {
+          internalAnswers.put(answer.requestDigest(), answer.text());
+        }
+      }
+      case Event.ApprovalRequested asked ->
+          calls.put(asked.call(), new CallState.Asked(asked.approvalId(), asked.digest()));
+      case Event.ApprovalSettled answer -> {
+        if (call(answer.call()) instanceof CallState.Asked asked) {
+          calls.put(answer.call(), new CallState.Answered(answer, asked.digest()));
+        }
+      }
+      case Event.ActionStarted started -> {
+        calls.put(started.call(), new CallState.Started(started.digest()));
+        unknownOutcomes.remove(started.digest());
+      }
+      case Event.ActionDenied denied ->
+          calls.put(denied.call(), new CallState.Finished(ActionResult.denied(denied.verdict())));
+      case Event.ActionFinished finished -> {
+        if (finished.status() == ActionResult.Status.UNKNOWN
+            && call(finished.call()) instanceof CallState.Started started) {
+          unknownOutcomes.add(started.digest());
+        }
+        calls.put(
+            finished.call(),
+            new CallState.Finished(new ActionResult(finished.status(), finished.output())));
+      }
+      case Event.WorkspaceScanned scanned -> scan = scanned;
+      case Event.ConnectionJudged _,
+          Event.ContextCompacted _,
+          Event.Notice _,
+          Event.TurnEnded _ -> {}
+    }
+  }
+
+  public Transcript transcript() {
+    return transcript;
+  }
+
+  public long lastSequence() {
+    return lastSequence;
+  }
+
+  public long firstSequenceOfTurn() {
+    return firstSequenceOfTurn;
+  }
+
+  /** The place of the last message taken, by this turn or an earlier one. */
+  public long lastInput() {
+    return lastInput;
+  }
+
+  public Optional<Event.TurnStarted> start() {
+    return Optional.ofNullable(start);
+  }
+
+  /** What the user said in this turn. */
+  public List<String> requests() {
+    return List.copyOf(requests);
+  }
+
+  /** The agent's latest answer in this turn. */
+  public Optional<Event.ModelAnswered> lastAnswer() {
+    return Optional.ofNullable(lastAnswer);
+  }
+
+  public Optional<String> internalAnswer(String requestDigest) {
+    return Optional.ofNullable(internalAnswers.get(requestDigest));
+  }
+
+  public Usage usage() {
+    return usage;
+  }
+
+  public CallState call(String call) {
+    return calls.getOrDefault(call, new CallState.New());
+  }
+
+  /** Whether the last attempt at this action, in this turn, may or may not have taken effect. */
+  public boolean outcomeUnknown(String digest) {
+    return unknownOutcomes.contains(digest);
+  }
+
+  public Optional<Event.WorkspaceScanned> workspaceScan() {
+    return Optional.ofNullable(scan);
+  }
+}

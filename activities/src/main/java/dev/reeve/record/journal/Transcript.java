@@ -1,0 +1,118 @@
+package dev.reeve.record.journal;
+
+import dev.reeve.record.action.ActionResult;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The conversation that a journal's events add up to. */
+public final class Transcript {
+  /** A message, with the sequence of the event that it came from. */
+  public record Entry(long sequence, Message message) {}
+
+  /**
+   * A tool call that has no result yet.
+   *
+   * @param id unique within the journal, which the provider's own id need not be
+   */
+  public record OpenCall(String id, ToolCall call) {}
+
+  private final List<Entry> entries = new ArrayList<>();
+  private final Map<String, OpenCall> open = new LinkedHashMap<>();
+  private long characters;
+  private long measuredTokens;
+  private long measuredCharacters;
+
+  void accept(long sequence, Event event) {
+    switch (event) {
+      case Event.MessageReceived message -> add(sequence, new Message.User(message.text()));
+      case Event.ModelAnswered answer
+          when answer.purpose() == Event.ModelAnswered.Purpose.AGENT -> {
+        add(
+            sequence,
+            new Message.Assistant(answer.text(), answer.toolCalls(), answer.providerState()));
+        for (int index = 0; index < answer.toolCalls().size(); index++) {
+          String id = sequence + "." + index;
+          open.put(id, new OpenCall(id, answer.toolCalls().get(index)));
+        }
+        measuredTokens = answer.usage().tokens();
+        measuredCharacters = characters;
+      }
+      case Event.ActionDenied denied ->
+          close(sequence, denied.call(), ActionResult.denied(denied.verdict()));
+      case Event.ActionFinished finished ->
+          close(sequence, finished.call(), new ActionResult(finished.status(), finished.output()));
+      case Event.ContextCompacted compacted -> {
+        entries.removeIf(entry -> entry.sequence() < compacted.keepFrom());
+        entries.addFirst(
+            new Entry(compacted.keepFrom() - 1, new Message.User(compacted.summary())));
+        characters = entries.stream().mapToLong(entry -> length(entry.message())).sum();
+        measuredTokens = 0;
+        measuredCharacters = 0;
+      }
+      default -> {}
+    }
+  }
+
+  public List<Entry> entries() {
+    return List.copyOf(entries);
+  }
+
+  public List<Message> messages() {
+    return entries.stream().map(Entry::message).toList();
+  }
+
+  /** Whether the last word is the model's, with nothing left to run. */
+  public boolean isAnswered() {
+    return open.isEmpty()
+        && !entries.isEmpty()
+        && entries.getLast().message() instanceof Message.Assistant;
+  }
+
+  /** In the order that the model gave them. */
+  public List<OpenCall> openCalls() {
+    return List.copyOf(open.values());
+  }
+
+  /**
+   * The size of the next request: what the provider counted last time plus what came since, or a
+   * guess from its length where that is more.
+   */
+  public long estimateTokens(long prefixCharacters) {
+    return Math.max(
+        tokensIn(prefixCharacters + characters),
+        measuredTokens + tokensIn(characters - measuredCharacters));
+  }
+
+  public static long tokensIn(long characters) {
+    return characters / 4;
+  }
+
+  public static long length(Message message) {
+    return switch (message) {
+      case Message.User user -> user.text().length();
+      case Message.ToolOutput output -> output.text().length();
+      case Message.Assistant answer ->
+          answer.text().length()
+              + answer.toolCalls().stream()
+                  .mapToLong(call -> call.name().length() + call.arguments().length())
+                  .sum();
+    };
+  }
+
+  private void close(long sequence, String id, ActionResult result) {
+    OpenCall closed = open.remove(id);
+    if (closed != null) {
+      add(
+          sequence,
+          new Message.ToolOutput(
+              closed.call(), result.output(), result.status() != ActionResult.Status.OK));
+    }
+  }
+
+  private void add(long sequence, Message message) {
+    entries.add(new Entry(sequence, message));
+    characters += length(message);
+  }
+}

@@ -1,0 +1,19 @@
+package dev.reeve.record.session;
+
+import dev.reeve.record.journal.Claim;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session's current turn, in the hands of whoever has this claim.
+ *
+ * @param stopping whether a stop is stored, so that all that is left is to close the turn
+ * @param takenOver whether an earlier holder let go without ending or parking it
+ */
+public record HeldTurn(
+    SessionId session,
+    int number,
+    String role,
+    @Nullable String project,
+    Claim claim,
+    boolean stopping,
+    boolean takenOver) {}

@@ -1,0 +1,199 @@
+package dev.reeve.record.session;
+
+import static dev.reeve.migrations.jooq.Tables.MESSAGES;
+import static dev.reeve.migrations.jooq.Tables.SESSIONS;
+import static java.util.Objects.requireNonNullElse;
+import static org.jooq.impl.DSL.currentInstant;
+
+import dev.reeve.base.db.Database;
+import dev.reeve.base.db.Ids;
+import dev.reeve.base.db.Words;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.migrations.jooq.tables.records.MessagesRecord;
+import dev.reeve.migrations.jooq.tables.records.SessionsRecord;
+import dev.reeve.record.journal.Event;
+import dev.reeve.record.journal.Usage;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stores messages. The session's row lock gives each one its place, its turn and its disposition.
+ */
+public final class Inbox {
+  public static final String DEFAULT_ROLE = "default";
+  private static final int MOST_BUFFERED_TURNS = 1_000;
+
+  private final Database database;
+
+  public Inbox(Database database) {
+    this.database = database;
+  }
+
+  /**
+   * Creates the session on first use.
+   *
+   * @param checkRole throws if a role cannot take a new turn, and then nothing is stored
+   */
+  public Receipt store(Submission message, Consumer<String> checkRole) {
+    return database.transaction(
+        transaction ->
+            create(transaction, message, checkRole)
+                ? insert(transaction, message, 1, 1, Disposition.NEW_TURN)
+                : add(transaction, message, checkRole));
+  }
+
+  /** The turn's messages after the one that it took last, in order. */
+  public List<Event.MessageReceived> untaken(SessionId id, int turn, long lastTaken) {
+    return untaken(database.sql(), id, turn, lastTaken);
+  }
+
+  public boolean hasMessageSince(SessionId id, Instant time) {
+    return database
+        .sql()
+        .fetchExists(MESSAGES, MESSAGES.SESSION_ID.eq(id.value()), MESSAGES.CREATED_AT.gt(time));
+  }
+
+  static List<Event.MessageReceived> untaken(
+      DSLContext sql, SessionId id, int turn, long lastTaken) {
+    return sql.select(MESSAGES.ID, MESSAGES.INPUT, MESSAGES.TEXT)
+        .from(MESSAGES)
+        .where(
+            MESSAGES.SESSION_ID.eq(id.value()),
+            MESSAGES.INPUT.gt(lastTaken),
+            MESSAGES.TURN.eq(turn))
+        .orderBy(MESSAGES.INPUT)
+        .fetch(row -> new Event.MessageReceived(row.value1(), row.value2(), row.value3()));
+  }
+
+  private static boolean create(
+      DSLContext transaction, Submission message, Consumer<String> checkRole) {
+    String role = requireNonNullElse(message.role(), DEFAULT_ROLE);
+    boolean created =
+        transaction
+                .insertInto(SESSIONS)
+                .set(SESSIONS.ID, message.session().value())
+                .set(SESSIONS.ROLE, role)
+                .set(SESSIONS.PROJECT, message.project())
+                .set(SESSIONS.STATUS, Words.of(Session.Status.RUNNING))
+                .set(SESSIONS.TURN, 1)
+                .set(SESSIONS.LAST_TURN, 1)
+                .set(SESSIONS.LAST_INPUT, 1L)
+                .set(SESSIONS.UNCLAIMED_SINCE, currentInstant())
+                .set(SESSIONS.USAGE, Json.write(Usage.NONE))
+                .onConflict(SESSIONS.ID)
+                .doNothing()
+                .execute()
+            == 1;
+    if (created) {
+      checkRole.accept(role);
+    }
+    return created;
+  }
+
+  private static Receipt add(
+      DSLContext transaction, Submission message, Consumer<String> checkRole) {
+    SessionsRecord session = Turns.lock(transaction, message.session());
+    requireSame("role", message.role(), session.getRole());
+    requireSame("project", message.project(), session.getProject());
+    Optional<Receipt> earlier = earlier(transaction, message);
+    if (earlier.isPresent()) {
+      return earlier.get();
+    }
+
+    Disposition disposition = disposition(session);
+    if (disposition != Disposition.ACTIVE_STEER) {
+      checkRole.accept(session.getRole());
+    }
+    if (session.getLastTurn() - session.getTurn() >= MOST_BUFFERED_TURNS) {
+      throw Failure.tooLarge(
+          "too_many_messages",
+          "This session already has " + MOST_BUFFERED_TURNS + " messages buffered.");
+    }
+    int turn =
+        disposition == Disposition.ACTIVE_STEER ? session.getTurn() : session.getLastTurn() + 1;
+    long input = session.getLastInput() + 1;
+    var update =
+        transaction
+            .update(SESSIONS)
+            .set(SESSIONS.LAST_TURN, turn)
+            .set(SESSIONS.LAST_INPUT, input)
+            .set(SESSIONS.UPDATED_AT, currentInstant());
+    if (disposition == Disposition.NEW_TURN) {
+      update =
+          update
+              .set(SESSIONS.STATUS, Words.of(Session.Status.RUNNING))
+              .set(SESSIONS.TURN, turn)
+              .set(SESSIONS.UNCLAIMED_SINCE, currentInstant());
+    }
+    update.where(SESSIONS.ID.eq(session.getId())).execute();
+    return insert(transaction, message, input, turn, disposition);
+  }
+
+  /** A message may not overtake a buffered one, nor join a turn that is being stopped. */
+  private static Disposition disposition(SessionsRecord session) {
+    return switch (Words.to(Session.Status.class, session.getStatus())) {
+      case IDLE -> Disposition.NEW_TURN;
+      case WAITING -> Disposition.NEXT_TURN_BUFFER;
+      case RUNNING ->
+          session.getStopping() || session.getLastTurn() > session.getTurn()
+              ? Disposition.NEXT_TURN_BUFFER
+              : Disposition.ACTIVE_STEER;
+    };
+  }
+
+  private static Optional<Receipt> earlier(DSLContext transaction, Submission message) {
+    if (message.idempotencyKey() == null) {
+      return Optional.empty();
+    }
+    return transaction
+        .fetchOptional(
+            MESSAGES,
+            MESSAGES.SESSION_ID.eq(message.session().value()),
+            MESSAGES.IDEMPOTENCY_KEY.eq(message.idempotencyKey()))
+        .map(stored -> repeatOf(stored, message));
+  }
+
+  private static Receipt repeatOf(MessagesRecord stored, Submission message) {
+    if (!stored.getText().equals(message.text())) {
+      throw Failure.conflict(
+          "idempotency_key_reused",
+          "That Idempotency-Key already stored another text, as " + stored.getId() + ".");
+    }
+    return new Receipt(
+        stored.getId(),
+        stored.getInput(),
+        stored.getTurn(),
+        Words.to(Disposition.class, stored.getDisposition()),
+        true);
+  }
+
+  private static Receipt insert(
+      DSLContext transaction, Submission message, long input, int turn, Disposition disposition) {
+    String id = Ids.next("msg");
+    transaction
+        .insertInto(MESSAGES)
+        .set(MESSAGES.SESSION_ID, message.session().value())
+        .set(MESSAGES.INPUT, input)
+        .set(MESSAGES.ID, id)
+        .set(MESSAGES.TURN, turn)
+        .set(MESSAGES.DISPOSITION, Words.of(disposition))
+        .set(MESSAGES.TEXT, message.text())
+        .set(MESSAGES.IDEMPOTENCY_KEY, message.idempotencyKey())
+        .execute();
+    return new Receipt(id, input, turn, disposition, false);
+  }
+
+  private static void requireSame(String field, @Nullable String named, @Nullable String actual) {
+    if (named != null && !named.equals(actual)) {
+      throw Failure.conflict(
+          field + "_mismatch",
+          "This session has %s. Start another session to use %s."
+              .formatted(actual == null ? "no " + field : "the " + field + " " + actual, named));
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package dev.reeve.record.session;
+
+import dev.reeve.record.journal.Usage;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session as its users see it.
+ *
+ * @param turn the number of the current turn, or of the last one
+ * @param lastText the answer of the last turn that ended
+ * @param usage of the turns that have ended
+ */
+public record Session(
+    String id,
+    String role,
+    @Nullable String project,
+    Status status,
+    int turn,
+    @Nullable String approvalId,
+    @Nullable String lastText,
+    Usage usage,
+    long lastSequence,
+    Instant createdAt,
+    Instant updatedAt) {
+
+  /** Whether it has a turn, and whether that can move. */
+  public enum Status {
+    IDLE,
+    RUNNING,
+    WAITING
+  }
+}

@@ -1,0 +1,75 @@
+package dev.reeve.record.session;
+
+import dev.reeve.base.config.Config;
+import dev.reeve.workflows.session.SessionStart;
+import dev.reeve.workflows.session.SessionWorkflow;
+import io.temporal.api.enums.v1.WorkflowExecutionStatus;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowExecutionAlreadyStarted;
+import io.temporal.client.WorkflowExecutionDescription;
+import io.temporal.client.WorkflowNotFoundException;
+import io.temporal.client.WorkflowOptions;
+import io.temporal.client.WorkflowStub;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Reaches sessions' workflows. Each call is safe to repeat. */
+public final class SessionWorkflows {
+  private final WorkflowClient temporal;
+  private final Config.Timing timing;
+
+  public SessionWorkflows(WorkflowClient temporal, Config.Timing timing) {
+    this.temporal = temporal;
+    this.timing = timing;
+  }
+
+  /** For a new session. An eager start hands the first task straight to this process's worker. */
+  public void start(SessionId id) {
+    try {
+      stub(id).start(input(id));
+    } catch (WorkflowExecutionAlreadyStarted e) {
+      wakeOrStart(id);
+    }
+  }
+
+  public void wakeOrStart(SessionId id) {
+    stub(id).signalWithStart(SessionWorkflow.WAKE, new Object[0], new Object[] {input(id)});
+  }
+
+  /** Returns false if the workflow is not running. */
+  public boolean wake(SessionId id) {
+    try {
+      temporal.newUntypedWorkflowStub(id.owner()).signal(SessionWorkflow.WAKE);
+      return true;
+    } catch (WorkflowNotFoundException e) {
+      return false;
+    }
+  }
+
+  /** When an operator terminated or cancelled the workflow's latest run, by Describe. */
+  public Optional<Instant> endedByOperator(SessionId id) {
+    try {
+      WorkflowExecutionDescription run = temporal.newUntypedWorkflowStub(id.owner()).describe();
+      boolean ended =
+          run.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_TERMINATED
+              || run.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CANCELED;
+      return ended ? Optional.ofNullable(run.getCloseTime()) : Optional.empty();
+    } catch (WorkflowNotFoundException e) {
+      return Optional.empty();
+    }
+  }
+
+  private WorkflowStub stub(SessionId id) {
+    return temporal.newUntypedWorkflowStub(
+        SessionWorkflow.TYPE,
+        WorkflowOptions.newBuilder()
+            .setWorkflowId(id.owner())
+            .setTaskQueue(SessionWorkflow.TASK_QUEUE)
+            .setDisableEagerExecution(false)
+            .build());
+  }
+
+  private SessionStart input(SessionId id) {
+    return new SessionStart(id.value(), timing.heartbeatTimeout(), timing.idle());
+  }
+}

@@ -1,0 +1,127 @@
+package dev.reeve.record.session;
+
+import static dev.reeve.migrations.jooq.Tables.EVENTS;
+import static dev.reeve.migrations.jooq.Tables.SESSIONS;
+import static dev.reeve.migrations.jooq.Tables.WAITERS;
+import static org.jooq.impl.DSL.coalesce;
+import static org.jooq.impl.DSL.field;
+import static org.jooq.impl.DSL.inline;
+import static org.jooq.impl.DSL.max;
+import static org.jooq.impl.DSL.noCondition;
+import static org.jooq.impl.DSL.select;
+
+import dev.reeve.base.db.Database;
+import dev.reeve.base.db.Page;
+import dev.reeve.base.db.Paging;
+import dev.reeve.base.db.Words;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.record.journal.Event;
+import dev.reeve.record.journal.Journal;
+import dev.reeve.record.journal.Usage;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jooq.Condition;
+import org.jooq.Field;
+import org.jooq.Record;
+import org.jooq.SelectConditionStep;
+import org.jspecify.annotations.Nullable;
+
+/** Reads sessions. */
+public final class Sessions {
+  private static final Field<String> OWNER = inline(SessionId.OWNER_PREFIX).concat(SESSIONS.ID);
+
+  private static final Field<String> LAST_ENDING =
+      field(
+              select(EVENTS.DATA)
+                  .from(EVENTS)
+                  .where(EVENTS.OWNER.eq(OWNER), Journal.ofType(Event.TurnEnded.class))
+                  .orderBy(EVENTS.TURN.desc())
+                  .limit(inline(1)))
+          .as("last_ending");
+
+  private static final Field<Long> LAST_SEQUENCE =
+      field(
+              select(coalesce(max(EVENTS.SEQUENCE), inline(0L)))
+                  .from(EVENTS)
+                  .where(EVENTS.OWNER.eq(OWNER)))
+          .as("last_sequence");
+
+  private static final Field<String> APPROVAL_ID =
+      field(
+              select(WAITERS.APPROVAL_ID)
+                  .from(WAITERS)
+                  .where(
+                      WAITERS.OWNER.eq(OWNER.collate("default")),
+                      WAITERS.CALL.eq(SESSIONS.WAITING_CALL)))
+          .as("approval_id");
+
+  private final Database database;
+
+  public Sessions(Database database) {
+    this.database = database;
+  }
+
+  public Session get(SessionId id) {
+    return where(SESSIONS.ID.eq(id.value()))
+        .fetchOptional(Sessions::session)
+        .orElseThrow(() -> notFound(id));
+  }
+
+  public Page<Session> list(Session.@Nullable Status status, Paging paging) {
+    return paging.fetch(
+        where(status == null ? noCondition() : is(status)), SESSIONS.POSITION, Sessions::session);
+  }
+
+  public int count(Session.Status status) {
+    return database.sql().fetchCount(SESSIONS, is(status));
+  }
+
+  /** The sessions with a stored message or stop that no worker has taken for this long. */
+  public List<SessionId> unclaimedFor(Duration time) {
+    return database
+        .sql()
+        .select(SESSIONS.ID)
+        .from(SESSIONS)
+        .where(
+            SESSIONS.STATUS.ne(inline(Words.of(Session.Status.IDLE))),
+            SESSIONS.UNCLAIMED_SINCE.le(
+                field("now() - ? * interval '1 ms'", Instant.class, time.toMillis())))
+        .orderBy(SESSIONS.UNCLAIMED_SINCE)
+        .fetch(row -> new SessionId(row.value1()));
+  }
+
+  static Failure notFound(SessionId id) {
+    return Failure.notFound("session_not_found", "There is no session " + id.value() + ".");
+  }
+
+  private static Condition is(Session.Status status) {
+    return SESSIONS.STATUS.eq(inline(Words.of(status)));
+  }
+
+  private SelectConditionStep<Record> where(Condition condition) {
+    return database
+        .sql()
+        .select(SESSIONS.fields())
+        .select(LAST_ENDING, LAST_SEQUENCE, APPROVAL_ID)
+        .from(SESSIONS)
+        .where(condition);
+  }
+
+  private static Session session(Record row) {
+    String ending = row.get(LAST_ENDING);
+    return new Session(
+        row.get(SESSIONS.ID),
+        row.get(SESSIONS.ROLE),
+        row.get(SESSIONS.PROJECT),
+        Words.to(Session.Status.class, row.get(SESSIONS.STATUS)),
+        row.get(SESSIONS.TURN),
+        row.get(APPROVAL_ID),
+        ending == null ? null : Json.read(ending, Event.TurnEnded.class).text(),
+        Json.read(row.get(SESSIONS.USAGE), Usage.class),
+        row.get(LAST_SEQUENCE),
+        row.get(SESSIONS.CREATED_AT),
+        row.get(SESSIONS.UPDATED_AT));
+  }
+}

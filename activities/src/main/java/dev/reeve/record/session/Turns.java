@@ -1,0 +1,159 @@
+package dev.reeve.record.session;
+
+import static dev.reeve.migrations.jooq.Tables.SESSIONS;
+import static org.jooq.impl.DSL.currentInstant;
+
+import dev.reeve.base.db.Database;
+import dev.reeve.base.db.Words;
+import dev.reeve.base.json.Json;
+import dev.reeve.migrations.jooq.tables.records.SessionsRecord;
+import dev.reeve.record.approval.Approvals;
+import dev.reeve.record.approval.Waiter;
+import dev.reeve.record.journal.Claim;
+import dev.reeve.record.journal.Event;
+import dev.reeve.record.journal.Journal;
+import dev.reeve.record.journal.Usage;
+import dev.reeve.workflows.session.Progress;
+import java.util.List;
+import java.util.Optional;
+import org.jooq.DSLContext;
+import org.jooq.UpdateSetMoreStep;
+
+/**
+ * Moves a session's current turn between running, parked and ended. Every move advances the epoch.
+ * Locks are always taken in the order journal, session, card.
+ */
+public final class Turns {
+  /** What came of asking for a session's turn. */
+  public sealed interface Offer {
+    /** There is a turn to run or to close. */
+    record Held(HeldTurn turn) implements Offer {}
+
+    /** There is nothing to do now. */
+    record Nothing(Progress because) implements Offer {}
+  }
+
+  /**
+   * A turn's session, locked until the transaction ends, so that no more messages can join it.
+   *
+   * @param untaken the messages that joined it since it last looked
+   */
+  public record Closing(SessionsRecord session, List<Event.MessageReceived> untaken) {}
+
+  private final Database database;
+
+  public Turns(Database database) {
+    this.database = database;
+  }
+
+  /**
+   * Takes the current turn from whoever had it, unless it waits on a card that is still pending.
+   */
+  public Offer claim(SessionId id) {
+    return database.transaction(
+        transaction -> {
+          Claim claim = Journal.claim(transaction, id.owner());
+          SessionsRecord session = lock(transaction, id);
+          Session.Status status = Words.to(Session.Status.class, session.getStatus());
+          if (status == Session.Status.IDLE) {
+            return new Offer.Nothing(Progress.IDLE);
+          }
+          if (status == Session.Status.WAITING
+              && !session.getStopping()
+              && Approvals.outcome(transaction, new Waiter(id.owner(), session.getWaitingCall()))
+                  .isEmpty()) {
+            return new Offer.Nothing(Progress.PARKED);
+          }
+          set(transaction, Session.Status.RUNNING)
+              .setNull(SESSIONS.UNCLAIMED_SINCE)
+              .where(SESSIONS.ID.eq(id.value()))
+              .execute();
+          boolean takenOver =
+              status == Session.Status.RUNNING && session.getUnclaimedSince() == null;
+          return new Offer.Held(held(session, claim, session.getStopping(), takenOver));
+        });
+  }
+
+  /** Stores a stop and fences the turn off. If the caller never closes it, a worker will. */
+  public Optional<HeldTurn> stop(SessionId id) {
+    return database.transaction(
+        transaction -> {
+          Claim claim = Journal.claim(transaction, id.owner());
+          SessionsRecord session = lock(transaction, id);
+          if (Words.to(Session.Status.class, session.getStatus()) == Session.Status.IDLE) {
+            return Optional.empty();
+          }
+          set(transaction, Session.Status.RUNNING)
+              .set(SESSIONS.STOPPING, true)
+              .set(SESSIONS.UNCLAIMED_SINCE, currentInstant())
+              .where(SESSIONS.ID.eq(id.value()))
+              .execute();
+          return Optional.of(held(session, claim, true, true));
+        });
+  }
+
+  /** Records the call that the turn will resume from. Every other move clears it. */
+  public static void park(DSLContext transaction, HeldTurn turn, String call) {
+    set(transaction, Session.Status.WAITING)
+        .set(SESSIONS.WAITING_CALL, call)
+        .where(SESSIONS.ID.eq(turn.session().value()))
+        .execute();
+  }
+
+  public static Closing beginClose(DSLContext transaction, HeldTurn turn, long lastTaken) {
+    SessionsRecord session = lock(transaction, turn.session());
+    return new Closing(
+        session,
+        session.getLastInput() == lastTaken
+            ? List.of()
+            : Inbox.untaken(transaction, turn.session(), turn.number(), lastTaken));
+  }
+
+  /** Ends the turn, and makes the next buffered one current if there is one. */
+  public static Progress close(DSLContext transaction, Closing closing, Usage usage) {
+    SessionsRecord session = closing.session();
+    boolean buffered = session.getLastTurn() > session.getTurn();
+    var update =
+        buffered
+            ? set(transaction, Session.Status.RUNNING)
+                .set(SESSIONS.TURN, session.getTurn() + 1)
+                .set(SESSIONS.UNCLAIMED_SINCE, currentInstant())
+            : set(transaction, Session.Status.IDLE).setNull(SESSIONS.UNCLAIMED_SINCE);
+    update
+        .set(SESSIONS.STOPPING, false)
+        .set(SESSIONS.USAGE, Json.write(Json.read(session.getUsage(), Usage.class).plus(usage)))
+        .where(SESSIONS.ID.eq(session.getId()))
+        .execute();
+    return buffered ? Progress.MORE : Progress.IDLE;
+  }
+
+  static SessionsRecord lock(DSLContext transaction, SessionId id) {
+    return transaction
+        .selectFrom(SESSIONS)
+        .where(SESSIONS.ID.eq(id.value()))
+        .forNoKeyUpdate()
+        .fetchOptional()
+        .orElseThrow(() -> Sessions.notFound(id));
+  }
+
+  private static UpdateSetMoreStep<SessionsRecord> set(
+      DSLContext transaction, Session.Status status) {
+    return transaction
+        .update(SESSIONS)
+        .set(SESSIONS.STATUS, Words.of(status))
+        .setNull(SESSIONS.WAITING_CALL)
+        .set(SESSIONS.UPDATED_AT, currentInstant());
+  }
+
+  private static HeldTurn held(
+      SessionsRecord session, Claim claim, boolean stopping, boolean takenOver) {
+    return new HeldTurn(
+        new SessionId(session.getId()),
+        session.getTurn(),
+        session.getRole(),
+        session.getProject(),
+        claim,
+        stopping,
+        takenOver);
+  }
+}
