@@ -61,7 +61,7 @@ final class ModelReview {
     }
     String question = Json.write(new Question(Excerpt.of(subject.task(), LONGEST_TASK), shown));
     FutureTask<String> call = new FutureTask<>(() -> subject.model().ask(INSTRUCTIONS, question));
-    Thread.ofVirtual().name("policy-model").start(call);
+    Thread asking = Thread.ofVirtual().name("policy-model").start(call);
     try {
       return read(call.get(settings.timeout().toMillis(), MILLISECONDS));
     } catch (TimeoutException e) {
@@ -74,6 +74,8 @@ final class ModelReview {
       };
     } finally {
       call.cancel(true);
+      // It writes to the turn's journal, so it must not outlive this verdict.
+      asking.join();
     }
   }
 

@@ -1,0 +1,50 @@
+package dev.reeve.agent.tool;
+
+import dev.reeve.base.failure.Failure;
+import dev.reeve.govern.gate.Caller;
+import dev.reeve.govern.gate.Gate;
+import dev.reeve.govern.gate.Ruling;
+import dev.reeve.record.action.ActionResult;
+import dev.reeve.record.journal.JournalWriter;
+import dev.reeve.record.journal.Transcript;
+import dev.reeve.resource.project.Workplace;
+import java.util.List;
+import java.util.Optional;
+
+/** Takes a model's tool call through the gate, runs it if it may run, and records its result. */
+public final class ToolCalls {
+  private final Gate gate;
+  private final LongOutputs longOutputs;
+  private final ChangedFiles changedFiles;
+
+  public ToolCalls(Gate gate, LongOutputs longOutputs, ChangedFiles changedFiles) {
+    this.gate = gate;
+    this.longOutputs = longOutputs;
+    this.changedFiles = changedFiles;
+  }
+
+  /** Afterwards the call has a result in the journal, unless it must wait for a person. */
+  public Optional<Ruling.Parked> run(
+      Caller caller, Toolbox toolbox, Workplace workplace, Transcript.OpenCall open)
+      throws InterruptedException {
+    Tool.Invocation invocation;
+    try {
+      invocation = toolbox.describe(open.call(), workplace, caller.subject().role().network());
+    } catch (Failure unusable) {
+      gate.reject(caller, open.id(), unusable.getMessage());
+      return Optional.empty();
+    }
+    // One call at a time, so that a crash leaves the calls after it known not to have run.
+    Ruling ruling =
+        gate.authorise(caller, List.of(new Gate.Request(open.id(), invocation.action())))
+            .getFirst();
+    if (ruling instanceof Ruling.Permitted permitted) {
+      JournalWriter journal = caller.journal();
+      changedFiles.before(invocation.action(), journal, workplace);
+      journal.checkClaim();
+      ActionResult result = invocation.execute(permitted.permit());
+      gate.settle(caller, longOutputs.shorten(open.id(), result, journal, workplace));
+    }
+    return ruling instanceof Ruling.Parked parked ? Optional.of(parked) : Optional.empty();
+  }
+}

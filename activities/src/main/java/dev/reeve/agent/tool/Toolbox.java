@@ -1,0 +1,47 @@
+package dev.reeve.agent.tool;
+
+import dev.reeve.base.failure.Failure;
+import dev.reeve.record.action.Reach;
+import dev.reeve.record.journal.ToolCall;
+import dev.reeve.resource.model.ToolSpec;
+import dev.reeve.resource.project.Workplace;
+import java.util.List;
+import java.util.Map;
+
+/** The tools of one turn. */
+public final class Toolbox {
+  record Checked(Tool tool, ToolArguments arguments) {
+    Checked(Tool tool) {
+      this(tool, new ToolArguments(tool.spec()));
+    }
+  }
+
+  private final Map<String, Checked> known;
+  private final List<ToolSpec> offered;
+
+  /** A tool may be known but not offered, so that a call to it gets policy's denial. */
+  Toolbox(Map<String, Checked> known, List<ToolSpec> offered) {
+    this.known = known;
+    this.offered = offered;
+  }
+
+  public List<ToolSpec> offered() {
+    return offered;
+  }
+
+  Tool.Invocation describe(ToolCall call, Workplace workplace, Reach reach)
+      throws InterruptedException {
+    Checked checked = known.get(call.name());
+    if (checked == null) {
+      List<String> names = offered.stream().map(ToolSpec::name).toList();
+      throw Failure.invalid(
+          "unknown_tool",
+          "there is no tool named \""
+              + call.name()
+              + "\" at present. The tools are "
+              + names
+              + ".");
+    }
+    return checked.tool().describe(checked.arguments().parse(call.arguments()), workplace, reach);
+  }
+}

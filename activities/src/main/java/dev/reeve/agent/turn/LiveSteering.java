@@ -1,0 +1,56 @@
+package dev.reeve.agent.turn;
+
+import dev.reeve.agent.harness.Turn;
+import dev.reeve.record.journal.JournalWriter;
+import dev.reeve.record.session.HeldTurn;
+import dev.reeve.record.session.Inbox;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Brings stored messages into a running turn. It looks when told to, and after any step that was
+ * not quick.
+ */
+final class LiveSteering implements Turn.Steering {
+  private static final Duration LOOK_EVERY = Duration.ofMillis(250);
+
+  private final Inbox inbox;
+  private final HeldTurn held;
+  private final JournalWriter journal;
+  private final BooleanSupplier abandoned;
+  private volatile boolean expected = true;
+  private long lookedAt;
+
+  LiveSteering(Inbox inbox, HeldTurn held, JournalWriter journal, BooleanSupplier abandoned) {
+    this.inbox = inbox;
+    this.held = held;
+    this.journal = journal;
+    this.abandoned = abandoned;
+  }
+
+  void expectMessages() {
+    expected = true;
+  }
+
+  boolean isAbandoned() {
+    return abandoned.getAsBoolean();
+  }
+
+  @Override
+  public void checkpoint() throws InterruptedException {
+    if (isAbandoned()) {
+      throw new InterruptedException();
+    }
+  }
+
+  @Override
+  public void takeMessages() {
+    if (expected || System.nanoTime() - lookedAt > LOOK_EVERY.toNanos()) {
+      expected = false;
+      lookedAt = System.nanoTime();
+      inbox
+          .untaken(held.session(), held.number(), journal.history().lastInput())
+          .forEach(journal::append);
+    }
+  }
+}

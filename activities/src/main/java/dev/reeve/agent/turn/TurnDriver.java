@@ -1,0 +1,98 @@
+package dev.reeve.agent.turn;
+
+import dev.reeve.agent.harness.Harness;
+import dev.reeve.agent.harness.Harness.Outcome;
+import dev.reeve.agent.harness.Turn;
+import dev.reeve.agent.tool.Jails;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.record.artifact.Artifacts;
+import dev.reeve.record.journal.Event;
+import dev.reeve.record.journal.Fenced;
+import dev.reeve.record.journal.Journal;
+import dev.reeve.record.journal.JournalWriter;
+import dev.reeve.record.session.HeldTurn;
+import dev.reeve.workflows.session.Progress;
+import java.util.Optional;
+import org.jooq.exception.DataAccessException;
+
+/** Takes a claimed turn from wherever its journal stands to its end or its next pause. */
+public final class TurnDriver {
+  private final Journal journal;
+  private final TurnSetup setup;
+  private final Harness harness;
+  private final TurnExits exits;
+  private final Jails jails;
+  private final Artifacts artifacts;
+
+  public TurnDriver(
+      Journal journal,
+      TurnSetup setup,
+      Harness harness,
+      TurnExits exits,
+      Jails jails,
+      Artifacts artifacts) {
+    this.journal = journal;
+    this.setup = setup;
+    this.harness = harness;
+    this.exits = exits;
+    this.jails = jails;
+    this.artifacts = artifacts;
+  }
+
+  /**
+   * Closes a turn whose stop is stored.
+   *
+   * @throws Fenced if another has claimed it since, and will close it
+   */
+  public Progress closeStopped(HeldTurn held) throws InterruptedException {
+    return exits.end(held, open(held), new Outcome.Stopped()).orElseThrow();
+  }
+
+  JournalWriter open(HeldTurn held) {
+    JournalWriter writer = journal.open(held.claim(), held.number());
+    if (held.takenOver() || held.stopping()) {
+      jails.reap(writer.owner());
+    }
+    return writer;
+  }
+
+  Progress drive(HeldTurn held, JournalWriter writer, LiveSteering steering)
+      throws InterruptedException {
+    if (held.takenOver() && writer.history().start().isPresent()) {
+      writer.append(new Event.Notice("The turn was interrupted, and goes on from its journal."));
+    }
+    exits.recordAnswers(writer);
+    while (true) {
+      Optional<Progress> progress = attempt(held, writer, steering);
+      if (progress.isPresent()) {
+        return progress.get();
+      }
+      steering.expectMessages();
+    }
+  }
+
+  /** Empty if a message joined the turn just as it was about to complete. */
+  private Optional<Progress> attempt(HeldTurn held, JournalWriter writer, LiveSteering steering)
+      throws InterruptedException {
+    Outcome outcome;
+    try {
+      Turn turn = setup.open(held, writer, steering);
+      outcome = harness.run(turn);
+      if (outcome instanceof Outcome.Parked parked) {
+        return Optional.of(exits.park(held, writer, parked.on(), turn.role().approvalExpiry()));
+      }
+    } catch (Fenced | DataAccessException notTheTurnsFault) {
+      throw notTheTurnsFault;
+    } catch (RuntimeException | StackOverflowError e) {
+      // An interrupt can surface as any failure, and must not end the turn.
+      if (steering.isAbandoned()) {
+        throw new InterruptedException();
+      }
+      outcome =
+          e instanceof Failure failure
+              ? new Outcome.Failed(failure.code(), failure.getMessage())
+              : new Outcome.Failed("internal_error", artifacts.storeDefect(writer.owner(), e));
+    }
+    return exits.end(held, writer, outcome);
+  }
+}

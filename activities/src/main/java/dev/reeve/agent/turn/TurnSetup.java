@@ -1,0 +1,112 @@
+package dev.reeve.agent.turn;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.reeve.agent.harness.Turn;
+import dev.reeve.base.blob.Blobs;
+import dev.reeve.base.config.Config;
+import dev.reeve.base.config.RuntimeChain;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.govern.gate.Caller;
+import dev.reeve.govern.policy.Policy;
+import dev.reeve.record.budget.Budgets;
+import dev.reeve.record.journal.Event;
+import dev.reeve.record.journal.JournalWriter;
+import dev.reeve.record.session.HeldTurn;
+import dev.reeve.resource.brain.Brain;
+import dev.reeve.resource.brain.Role;
+import dev.reeve.resource.model.ModelCalls;
+import dev.reeve.resource.model.ModelFailure;
+import dev.reeve.resource.model.Models;
+import dev.reeve.resource.project.Workplaces;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Builds a turn for its harness. A turn keeps the role and runtime that it began with, however long
+ * it parks.
+ */
+public final class TurnSetup {
+  private static final int REMEMBERED_ROLES = 256;
+
+  private final Brain brain;
+  private final Models models;
+  private final Budgets budgets;
+  private final Workplaces workplaces;
+  private final Config.Policy policy;
+  private final LoadingCache<String, String> digestOfSource;
+  private final LoadingCache<String, String> sourceOfDigest;
+
+  public TurnSetup(
+      Brain brain,
+      Blobs blobs,
+      Models models,
+      Budgets budgets,
+      Workplaces workplaces,
+      Config.Policy policy) {
+    this.brain = brain;
+    this.models = models;
+    this.budgets = budgets;
+    this.workplaces = workplaces;
+    this.policy = policy;
+    digestOfSource =
+        Caffeine.newBuilder()
+            .maximumSize(REMEMBERED_ROLES)
+            .build(source -> blobs.put(source.getBytes(UTF_8)));
+    sourceOfDigest =
+        Caffeine.newBuilder()
+            .maximumSize(REMEMBERED_ROLES)
+            .build(digest -> new String(blobs.get(digest), UTF_8));
+  }
+
+  /** The runtime on which this role would start a turn now. Throws if it could not. */
+  public static RuntimeChain usableRuntime(Role role, Models models) {
+    RuntimeChain runtime = role.runtime() != null ? role.runtime() : models.defaultRuntime();
+    var _ = models.open(runtime.first());
+    return runtime;
+  }
+
+  Turn open(HeldTurn held, JournalWriter journal, Turn.Steering steering) {
+    if (journal.history().start().isEmpty()) {
+      Role current = brain.role(held.role());
+      journal.append(
+          new Event.TurnStarted(
+              current.name(),
+              digestOfSource.get(current.source()),
+              usableRuntime(current, models).toString()));
+      steering.takeMessages();
+    }
+    Event.TurnStarted start = journal.history().start().orElseThrow();
+    Role role = brain.parse(start.role(), sourceOfDigest.get(start.roleDigest()));
+    var calls = new ModelCalls(budgets, journal, role.name(), role.budget());
+    var subject =
+        new Policy.Subject(
+            journal.owner(),
+            role,
+            String.join("\n\n", journal.history().requests()),
+            List.of(),
+            (instructions, question) -> askPolicyModel(calls, instructions, question));
+    return new Turn(
+        new Caller(subject, journal),
+        RuntimeChain.parse(start.runtime()).first(),
+        workplaces.of(held.session(), held.project()),
+        calls,
+        steering);
+  }
+
+  /** The turn that is judged pays for it. */
+  private String askPolicyModel(ModelCalls calls, String instructions, String question)
+      throws InterruptedException {
+    try {
+      return calls.ask(
+          Event.ModelAnswered.Purpose.POLICY,
+          models.open(Objects.requireNonNull(policy.model()).first()),
+          instructions,
+          question);
+    } catch (ModelFailure failure) {
+      throw Failure.unavailable("policy_model_failed", failure.getMessage());
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package dev.reeve.assembly;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import dev.reeve.base.db.Database;
+import dev.reeve.base.redis.Bus;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowClientOptions;
+import io.temporal.common.converter.DataConverter;
+import io.temporal.common.converter.DefaultDataConverter;
+import io.temporal.common.converter.JacksonJsonPayloadConverter;
+import io.temporal.serviceclient.WorkflowServiceStubs;
+import io.temporal.serviceclient.WorkflowServiceStubsOptions;
+
+/** The clients of the three servers. */
+public record Connections(Database database, Bus bus, WorkflowClient temporal)
+    implements AutoCloseable {
+  public static WorkflowClient temporal(String address, String namespace) {
+    var service =
+        WorkflowServiceStubs.newServiceStubs(
+            WorkflowServiceStubsOptions.newBuilder().setTarget(address).build());
+    return WorkflowClient.newInstance(
+        service,
+        WorkflowClientOptions.newBuilder()
+            .setNamespace(namespace)
+            .setDataConverter(lenient())
+            .build());
+  }
+
+  /** A field that a later release adds must not break this one. */
+  private static DataConverter lenient() {
+    var mapper =
+        JacksonJsonPayloadConverter.newDefaultObjectMapper()
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+    return DefaultDataConverter.newDefaultInstance()
+        .withPayloadConverterOverrides(new JacksonJsonPayloadConverter(mapper));
+  }
+
+  @Override
+  public void close() {
+    temporal.getWorkflowServiceStubs().shutdownNow();
+    bus.close();
+    database.close();
+  }
+}

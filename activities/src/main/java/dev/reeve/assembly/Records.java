@@ -1,0 +1,48 @@
+package dev.reeve.assembly;
+
+import dev.reeve.base.blob.Blobs;
+import dev.reeve.base.db.Database;
+import dev.reeve.base.redis.Bus;
+import dev.reeve.record.approval.Cards;
+import dev.reeve.record.approval.Decisions;
+import dev.reeve.record.approval.Grants;
+import dev.reeve.record.artifact.Artifacts;
+import dev.reeve.record.budget.Budgets;
+import dev.reeve.record.journal.Journal;
+import dev.reeve.record.outbox.Outbox;
+import dev.reeve.record.session.Inbox;
+import dev.reeve.record.session.Sessions;
+import dev.reeve.record.session.Turns;
+import java.time.Clock;
+
+/** The stores. */
+public record Records(
+    Blobs blobs,
+    Artifacts artifacts,
+    Journal journal,
+    Outbox outbox,
+    Cards cards,
+    Decisions decisions,
+    Grants grants,
+    Budgets budgets,
+    Sessions sessions,
+    Inbox inbox,
+    Turns turns) {
+
+  public static Records on(Database database, Bus bus, Clock clock) {
+    var blobs = new Blobs(database);
+    var outbox = new Outbox(database);
+    return new Records(
+        blobs,
+        new Artifacts(database, blobs),
+        new Journal(database, bus),
+        outbox,
+        new Cards(database),
+        new Decisions(database, outbox, clock),
+        new Grants(database),
+        new Budgets(database, clock),
+        new Sessions(database),
+        new Inbox(database),
+        new Turns(database));
+  }
+}

@@ -1,0 +1,129 @@
+package dev.reeve.assembly;
+
+import dev.reeve.agent.harness.Harness;
+import dev.reeve.agent.harness.NativeHarness;
+import dev.reeve.agent.tool.BuiltInTools;
+import dev.reeve.agent.tool.ChangedFiles;
+import dev.reeve.agent.tool.LongOutputs;
+import dev.reeve.agent.tool.ToolCalls;
+import dev.reeve.agent.tool.Toolboxes;
+import dev.reeve.agent.tool.WorkspaceListing;
+import dev.reeve.agent.turn.RunningTurns;
+import dev.reeve.agent.turn.TurnDriver;
+import dev.reeve.agent.turn.TurnExits;
+import dev.reeve.agent.turn.TurnSetup;
+import dev.reeve.base.config.Config;
+import dev.reeve.base.db.Database;
+import dev.reeve.base.redis.Bus;
+import dev.reeve.control.conversation.EventFeed;
+import dev.reeve.control.conversation.Stops;
+import dev.reeve.control.conversation.Submissions;
+import dev.reeve.control.conversation.TurnResults;
+import dev.reeve.control.reconcile.SessionTasks;
+import dev.reeve.control.reconcile.Wakes;
+import dev.reeve.govern.gate.Gate;
+import dev.reeve.govern.policy.Policy;
+import dev.reeve.record.approval.Decisions;
+import dev.reeve.record.session.SessionId;
+import dev.reeve.record.session.SessionWorkflows;
+import dev.reeve.resource.project.Projects;
+import dev.reeve.resource.project.Workplaces;
+import dev.reeve.resource.project.WorkspaceGuard;
+import dev.reeve.workflows.session.SessionActivities;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The whole runtime, wired in plain Java. It starts no worker and opens no port. */
+public record Reeve(
+    Resources resources,
+    Connections connections,
+    Records records,
+    Projects projects,
+    RunningTurns runningTurns,
+    Submissions submissions,
+    TurnResults results,
+    EventFeed feed,
+    Stops stops,
+    Wakes wakes) {
+
+  /**
+   * Provider keys are checked when a message arrives only if this process will be the one to use
+   * them.
+   */
+  public static Reeve assemble(Resources resources, Connections connections, boolean runsTurns) {
+    Clock clock = Clock.systemUTC();
+    Config config = resources.config();
+    Database database = connections.database();
+    Bus bus = connections.bus();
+    Records records = Records.on(database, bus, clock);
+
+    var projects = new Projects(database, guard(resources.site()));
+    var workplaces = new Workplaces(resources.site().sessions(), projects);
+    var changedFiles = new ChangedFiles(new WorkspaceListing(resources.jails()), records.blobs());
+    var setup =
+        new TurnSetup(
+            resources.brain(),
+            records.blobs(),
+            resources.models(),
+            records.budgets(),
+            workplaces,
+            config.policy());
+    var exits = new TurnExits(database, changedFiles, workplaces, clock);
+    var driver =
+        new TurnDriver(
+            records.journal(),
+            setup,
+            harness(resources, records, changedFiles),
+            exits,
+            resources.jails(),
+            records.artifacts());
+
+    var workflows = new SessionWorkflows(connections.temporal(), config.timing());
+    var stops = new Stops(records.turns(), driver, records.journal(), workflows);
+    var wakes = new Wakes(workflows, records.sessions(), records.inbox(), stops);
+    records
+        .outbox()
+        .route(Decisions.WAKE, owner -> wakes.wake(SessionId.ofOwner(owner).orElseThrow()));
+    Consumer<String> checkRole =
+        runsTurns
+            ? name -> resources.usableRuntime(resources.brain().role(name))
+            : resources.brain()::role;
+    return new Reeve(
+        resources,
+        connections,
+        records,
+        projects,
+        new RunningTurns(records.turns(), driver, records.inbox(), records.journal(), bus),
+        new Submissions(records.inbox(), projects, checkRole, workflows, bus),
+        new TurnResults(records.journal(), records.sessions(), bus),
+        new EventFeed(records.journal(), bus),
+        stops,
+        wakes);
+  }
+
+  public SessionActivities sessionActivities() {
+    return new SessionTasks(runningTurns, stops, wakes);
+  }
+
+  private static Harness harness(Resources resources, Records records, ChangedFiles changedFiles) {
+    var gate = new Gate(new Policy(resources.config().policy()), records.grants());
+    return new NativeHarness(
+        resources.models(),
+        new Toolboxes(new BuiltInTools(resources.jails()), resources.mcp()),
+        new ToolCalls(gate, new LongOutputs(records.artifacts()), changedFiles));
+  }
+
+  private static WorkspaceGuard guard(Site site) {
+    Map<String, Path> guarded = new LinkedHashMap<>();
+    guarded.put("Reeve's home", site.home());
+    guarded.put("Reeve's tools", site.tools());
+    if (site.installation() != null) {
+      guarded.put("Reeve's own installation", site.installation());
+    }
+    return new WorkspaceGuard(
+        guarded, Path.of(site.environment().getOrDefault("HOME", System.getProperty("user.home"))));
+  }
+}

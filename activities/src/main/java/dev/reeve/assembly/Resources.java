@@ -1,0 +1,50 @@
+package dev.reeve.assembly;
+
+import dev.reeve.agent.tool.Jails;
+import dev.reeve.agent.turn.TurnSetup;
+import dev.reeve.base.config.Config;
+import dev.reeve.base.config.RuntimeChain;
+import dev.reeve.base.http.Http;
+import dev.reeve.resource.brain.Brain;
+import dev.reeve.resource.brain.Role;
+import dev.reeve.resource.mcp.McpServers;
+import dev.reeve.resource.model.Models;
+
+/**
+ * What turns use outside the stores. None of it needs a server, so it can be checked before any
+ * starts.
+ */
+public record Resources(
+    Site site, Config config, Http http, Models models, McpServers mcp, Brain brain, Jails jails)
+    implements AutoCloseable {
+  public static Resources at(Site site, Config config) {
+    var http = new Http(site.environment());
+    var host =
+        new Jails.Host(
+            site.home(),
+            site.run(),
+            site.brain(),
+            site.tools(),
+            site.environment(),
+            site.ownPorts());
+    return new Resources(
+        site,
+        config,
+        http,
+        new Models(config, site.environment(), http),
+        new McpServers(config, site.environment(), http),
+        new Brain(site.brain(), config),
+        new Jails(host, config.sandbox()));
+  }
+
+  /** The runtime on which this role would start a turn now. Throws if it could not. */
+  public RuntimeChain usableRuntime(Role role) {
+    return TurnSetup.usableRuntime(role, models);
+  }
+
+  @Override
+  public void close() {
+    mcp.close();
+    http.close();
+  }
+}

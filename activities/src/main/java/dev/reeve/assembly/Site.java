@@ -1,0 +1,23 @@
+package dev.reeve.assembly;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where on its host a Reeve process runs.
+ *
+ * @param installation the checkout or package that it runs from
+ * @param ownPorts every port of Reeve and its servers, which no jail may reach
+ */
+public record Site(
+    Path home,
+    Path brain,
+    Path sessions,
+    Path run,
+    Path tools,
+    @Nullable Path installation,
+    Map<String, String> environment,
+    Supplier<Set<Integer>> ownPorts) {}

@@ -1,0 +1,66 @@
+package dev.reeve.control.conversation;
+
+import dev.reeve.agent.turn.TurnDriver;
+import dev.reeve.record.journal.Fenced;
+import dev.reeve.record.journal.Journal;
+import dev.reeve.record.session.HeldTurn;
+import dev.reeve.record.session.SessionId;
+import dev.reeve.record.session.SessionWorkflows;
+import dev.reeve.record.session.Turns;
+import java.time.Duration;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Ends turns. A stop is stored first, and needs neither Temporal nor a live worker. */
+public final class Stops {
+  private static final Logger log = LoggerFactory.getLogger(Stops.class);
+  private static final Duration LOOK_EVERY = Duration.ofMillis(20);
+  private static final int LOOKS = 250;
+
+  private final Turns turns;
+  private final TurnDriver driver;
+  private final Journal journal;
+  private final SessionWorkflows workflows;
+
+  public Stops(Turns turns, TurnDriver driver, Journal journal, SessionWorkflows workflows) {
+    this.turns = turns;
+    this.driver = driver;
+    this.journal = journal;
+    this.workflows = workflows;
+  }
+
+  /** Ends the current turn, and lets the workflow move on to a buffered one. */
+  public void stop(SessionId id) throws InterruptedException {
+    if (endTurn(id)) {
+      Thread.startVirtualThread(() -> wake(id));
+    }
+  }
+
+  /** Returns whether there was a turn to end. */
+  public boolean endTurn(SessionId id) throws InterruptedException {
+    Optional<HeldTurn> held = turns.stop(id);
+    if (held.isEmpty()) {
+      return false;
+    }
+    try {
+      var _ = driver.closeStopped(held.get());
+    } catch (Fenced _) {
+      // A worker saw the stop first and is closing the turn.
+      for (int look = 0;
+          look < LOOKS && journal.ending(id.owner(), held.get().number()).isEmpty();
+          look++) {
+        Thread.sleep(LOOK_EVERY);
+      }
+    }
+    return true;
+  }
+
+  private void wake(SessionId id) {
+    try {
+      var _ = workflows.wake(id);
+    } catch (RuntimeException e) {
+      log.warn("{} is stopped, but its workflow could not be told: {}", id.owner(), e.toString());
+    }
+  }
+}

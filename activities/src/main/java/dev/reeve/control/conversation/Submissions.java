@@ -1,0 +1,71 @@
+package dev.reeve.control.conversation;
+
+import dev.reeve.base.redis.Bus;
+import dev.reeve.record.journal.Topics;
+import dev.reeve.record.session.Disposition;
+import dev.reeve.record.session.Inbox;
+import dev.reeve.record.session.Receipt;
+import dev.reeve.record.session.SessionId;
+import dev.reeve.record.session.SessionWorkflows;
+import dev.reeve.record.session.Submission;
+import dev.reeve.resource.project.Projects;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The one way in for a message: it is stored, and then its workflow is woken. */
+public final class Submissions {
+  private static final Logger log = LoggerFactory.getLogger(Submissions.class);
+
+  private final Inbox inbox;
+  private final Projects projects;
+  private final Consumer<String> checkRole;
+  private final SessionWorkflows workflows;
+  private final Bus bus;
+
+  /** {@code checkRole} throws for a role that could not take a turn. */
+  public Submissions(
+      Inbox inbox,
+      Projects projects,
+      Consumer<String> checkRole,
+      SessionWorkflows workflows,
+      Bus bus) {
+    this.inbox = inbox;
+    this.projects = projects;
+    this.checkRole = checkRole;
+    this.workflows = workflows;
+    this.bus = bus;
+  }
+
+  /**
+   * Returns once the message is durable. It does not wait for Temporal, since the sweep repeats a
+   * lost wake.
+   */
+  public Receipt submit(Submission message) {
+    if (message.project() != null) {
+      var _ = projects.workspace(message.project());
+    }
+    Receipt receipt = inbox.store(message, checkRole);
+    if (receipt.disposition() == Disposition.ACTIVE_STEER) {
+      bus.publish(Topics.steered(message.session().owner()), "");
+    }
+    Thread.startVirtualThread(() -> wake(message.session(), receipt));
+    return receipt;
+  }
+
+  private void wake(SessionId id, Receipt receipt) {
+    try {
+      if (receipt.input() == 1 && !receipt.repeat()) {
+        workflows.start(id);
+      } else {
+        workflows.wakeOrStart(id);
+      }
+    } catch (RuntimeException e) {
+      log.warn(
+          "{} is stored, but {} could not be woken. A sweep will do that: {}",
+          receipt.messageId(),
+          id.owner(),
+          e.toString());
+    }
+  }
+}

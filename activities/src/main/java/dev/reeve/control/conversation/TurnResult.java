@@ -1,0 +1,56 @@
+package dev.reeve.control.conversation;
+
+import dev.reeve.base.db.Words;
+import dev.reeve.record.journal.Event;
+import dev.reeve.record.journal.FileChange;
+import dev.reeve.record.journal.Usage;
+import dev.reeve.record.session.Receipt;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How the turn of a message ended, or the card that it waits on. */
+public record TurnResult(
+    String messageId,
+    int turn,
+    Status status,
+    @Nullable String text,
+    @Nullable String approvalId,
+    @Nullable String error,
+    @Nullable String errorCode,
+    @Nullable Usage usage,
+    @Nullable List<FileChange> changedFiles) {
+
+  /** Only {@code WAITING} is not final. */
+  public enum Status {
+    COMPLETED,
+    WAITING,
+    FAILED,
+    STOPPED
+  }
+
+  static TurnResult ended(Receipt message, Event.TurnEnded ending) {
+    return new TurnResult(
+        message.messageId(),
+        message.turn(),
+        Words.to(Status.class, ending.status().name()),
+        ending.text(),
+        null,
+        ending.error(),
+        ending.errorCode(),
+        ending.usage(),
+        ending.changedFiles());
+  }
+
+  static TurnResult waiting(Receipt message, String approvalId) {
+    return new TurnResult(
+        message.messageId(),
+        message.turn(),
+        Status.WAITING,
+        null,
+        approvalId,
+        null,
+        null,
+        null,
+        null);
+  }
+}

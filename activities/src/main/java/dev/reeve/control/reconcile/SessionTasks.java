@@ -1,0 +1,71 @@
+package dev.reeve.control.reconcile;
+
+import dev.reeve.agent.turn.RunningTurns;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.control.conversation.Stops;
+import dev.reeve.record.session.SessionId;
+import dev.reeve.workflows.session.Progress;
+import dev.reeve.workflows.session.SessionActivities;
+import io.temporal.activity.Activity;
+import io.temporal.activity.ActivityExecutionContext;
+import io.temporal.client.ActivityCompletionException;
+import io.temporal.failure.ApplicationFailure;
+import java.util.concurrent.Callable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The session workflow's activities. */
+public final class SessionTasks implements SessionActivities {
+  private static final Logger log = LoggerFactory.getLogger(SessionTasks.class);
+  private static final int HEARTBEATS_PER_TIMEOUT = 5;
+
+  private final RunningTurns turns;
+  private final Stops stops;
+  private final Wakes wakes;
+
+  public SessionTasks(RunningTurns turns, Stops stops, Wakes wakes) {
+    this.turns = turns;
+    this.stops = stops;
+    this.wakes = wakes;
+  }
+
+  @Override
+  public Progress runTurn(String sessionId) {
+    var id = new SessionId(sessionId);
+    ActivityExecutionContext activity = Activity.getExecutionContext();
+    var interval = activity.getInfo().getHeartbeatTimeout().dividedBy(HEARTBEATS_PER_TIMEOUT);
+    try {
+      return guarded(
+          id, Progress.IDLE, () -> turns.run(id, interval, () -> activity.heartbeat(null)));
+    } catch (ActivityCompletionException givenUp) {
+      // A terminated workflow runs no code, so this is the only one to hear of it.
+      var _ = wakes.stopIfEndedByOperator(id);
+      throw givenUp;
+    }
+  }
+
+  @Override
+  public void stopTurn(String sessionId) {
+    var id = new SessionId(sessionId);
+    var _ = guarded(id, false, () -> stops.endTurn(id));
+  }
+
+  /** Temporal keeps failures in clear, so their text goes to the log alone. */
+  private static <T> T guarded(SessionId id, T ifNoSuchSession, Callable<T> work) {
+    try {
+      return work.call();
+    } catch (ActivityCompletionException e) {
+      throw e;
+    } catch (Exception e) {
+      if (e instanceof Failure failure && failure.kind() == Failure.Kind.NOT_FOUND) {
+        return ifNoSuchSession;
+      }
+      if (e instanceof Failure expected) {
+        throw ApplicationFailure.newFailure("The turn will be tried again.", expected.code());
+      }
+      log.warn("{} was interrupted by a failure, and will go on from its journal", id.owner(), e);
+      throw ApplicationFailure.newFailure(
+          "The worker's log has the cause.", e.getClass().getSimpleName());
+    }
+  }
+}

@@ -1,0 +1,105 @@
+package dev.reeve.resource.project;
+
+import static dev.reeve.migrations.jooq.Tables.PROJECTS;
+
+import dev.reeve.base.db.Database;
+import dev.reeve.base.db.Page;
+import dev.reeve.base.db.Paging;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.migrations.jooq.tables.records.ProjectsRecord;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The directories that agents may be set to work in. */
+public final class Projects {
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
+  private static final int LONGEST_STEM = 56;
+
+  private final Database database;
+  private final WorkspaceGuard guard;
+
+  public Projects(Database database, WorkspaceGuard guard) {
+    this.database = database;
+    this.guard = guard;
+  }
+
+  /** Finds the directory's project, or makes one. Without a name, the directory's own is used. */
+  public Project register(String path, @Nullable String name) {
+    if (name != null && !NAME.matcher(name).matches()) {
+      throw Failure.invalid(
+          "invalid_request",
+          "name must be 1 to 64 letters, digits, '.', '_' and '-', starting with a letter or digit.");
+    }
+    Path directory = guard.admit(path);
+    for (int attempt = 1; ; attempt++) {
+      String candidate =
+          name != null ? name : stem(directory) + (attempt == 1 ? "" : "-" + attempt);
+      database
+          .sql()
+          .insertInto(PROJECTS)
+          .set(PROJECTS.NAME, candidate)
+          .set(PROJECTS.PATH, directory.toString())
+          .onConflictDoNothing()
+          .execute();
+      Optional<Project> project =
+          database
+              .sql()
+              .fetchOptional(PROJECTS, PROJECTS.PATH.eq(directory.toString()))
+              .map(Projects::project);
+      if (name != null && project.filter(found -> found.name().equals(name)).isEmpty()) {
+        throw Failure.conflict(
+            "project_exists",
+            project
+                .map(found -> directory + " is already the project " + found.name() + ".")
+                .orElse("Another directory is already named " + name + "."));
+      }
+      if (project.isPresent()) {
+        return project.get();
+      }
+    }
+  }
+
+  public Optional<Project> find(String name) {
+    return database.sql().fetchOptional(PROJECTS, PROJECTS.NAME.eq(name)).map(Projects::project);
+  }
+
+  public Page<Project> list(Paging paging) {
+    return paging.fetch(
+        database.sql().selectFrom(PROJECTS).where(), PROJECTS.POSITION, Projects::project);
+  }
+
+  /** The project's directory, checked again, since it may have been moved or replaced by a link. */
+  public Path workspace(String name) {
+    String path =
+        find(name)
+            .orElseThrow(
+                () ->
+                    Failure.invalid(
+                        "unknown_project",
+                        "There is no project "
+                            + name
+                            + ". Register its directory with `reeve projects add`."))
+            .path();
+    Path directory = guard.admit(path);
+    if (!directory.toString().equals(path)) {
+      throw Failure.invalid(
+          "invalid_workspace",
+          path + " has become a link to " + directory + ". Register that directory instead.");
+    }
+    return directory;
+  }
+
+  private static String stem(Path directory) {
+    String stem =
+        String.valueOf(directory.getFileName())
+            .replaceAll("[^A-Za-z0-9._-]+", "-")
+            .replaceAll("^[._-]+|-+$", "");
+    return stem.isEmpty() ? "project" : stem.substring(0, Math.min(stem.length(), LONGEST_STEM));
+  }
+
+  private static Project project(ProjectsRecord row) {
+    return new Project(row.getName(), row.getPath(), row.getCreatedAt());
+  }
+}
