@@ -11,6 +11,9 @@ import dev.reeve.cli.resource.SessionsCommand;
 import dev.reeve.cli.resource.StatusCommand;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.cli.screen.Screen.Style;
+import dev.reeve.cli.server.DoctorCommand;
+import dev.reeve.cli.server.InitCommand;
+import dev.reeve.cli.server.UpCommand;
 import dev.reeve.cli.turn.ChatCommand;
 import dev.reeve.cli.turn.RunCommand;
 import dev.reeve.stack.StackFailure;
@@ -34,6 +37,9 @@ public final class Main {
           RunCommand.class,
           ChatCommand.class,
           DemoCommand.class,
+          InitCommand.class,
+          DoctorCommand.class,
+          UpCommand.class,
           StatusCommand.class,
           DownCommand.class,
           SessionsCommand.class,

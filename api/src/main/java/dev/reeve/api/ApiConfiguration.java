@@ -1,0 +1,65 @@
+package dev.reeve.api;
+
+import dev.reeve.base.json.Json;
+import io.swagger.v3.oas.models.Components;
+import io.swagger.v3.oas.models.OpenAPI;
+import io.swagger.v3.oas.models.info.Info;
+import io.swagger.v3.oas.models.security.SecurityRequirement;
+import io.swagger.v3.oas.models.security.SecurityScheme;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.PropertySource;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.cfg.CoercionAction;
+import tools.jackson.databind.cfg.CoercionInputShape;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.type.LogicalType;
+
+/** Makes a process serve the HTTP API. It needs a {@code Reeve} and an {@link ApiSettings} bean. */
+@Configuration(proxyBeanMethods = false)
+@PropertySource("classpath:dev/reeve/api/api.properties")
+@Import({
+  Intake.class,
+  Doorkeeper.class,
+  BodyLimit.class,
+  Problems.class,
+  EnumNames.class,
+  SessionRoutes.class,
+  EventRoutes.class,
+  ApprovalRoutes.class,
+  ProjectRoutes.class,
+  StatusRoutes.class
+})
+public class ApiConfiguration {
+  static final String V1 = "/api/v1";
+
+  /** Requests are read strictly, so that a misspelt field is an error and not a default. */
+  @Bean
+  JsonMapper jsonMapper() {
+    return Json.MAPPER
+        .rebuild()
+        .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+        .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+        .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
+        .withCoercionConfig(
+            LogicalType.Textual,
+            text ->
+                text.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail)
+                    .setCoercion(CoercionInputShape.Float, CoercionAction.Fail)
+                    .setCoercion(CoercionInputShape.Boolean, CoercionAction.Fail))
+        .build();
+  }
+
+  @Bean
+  OpenAPI openApi(ApiSettings settings) {
+    return new OpenAPI()
+        .info(new Info().title("Reeve").version(settings.version()))
+        .components(
+            new Components()
+                .addSecuritySchemes(
+                    "token", new SecurityScheme().type(SecurityScheme.Type.HTTP).scheme("bearer")))
+        .addSecurityItem(new SecurityRequirement().addList("token"));
+  }
+}

@@ -1,0 +1,95 @@
+package dev.reeve.api;
+
+import dev.reeve.assembly.Records;
+import dev.reeve.assembly.Reeve;
+import dev.reeve.base.db.Page;
+import dev.reeve.base.db.Paging;
+import dev.reeve.record.approval.Answer;
+import dev.reeve.record.approval.Approval;
+import dev.reeve.record.approval.Grant;
+import dev.reeve.record.approval.Scope;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping(ApiConfiguration.V1)
+@Tag(name = "Approvals")
+final class ApprovalRoutes {
+  record NewDecision(
+      @Schema(requiredMode = Schema.RequiredMode.REQUIRED) Answer.@Nullable Choice decision,
+      @Nullable String reason,
+      @Nullable Scope scope,
+      @Nullable Integer version) {}
+
+  /** There is one token, and whoever holds it is the operator. */
+  private static final String DECIDER = "operator";
+
+  private static final int LONGEST_REASON = 4_000;
+
+  private final Records records;
+
+  ApprovalRoutes(Reeve reeve) {
+    records = reeve.records();
+  }
+
+  @GetMapping("/approvals")
+  @Operation(summary = "List cards, newest first")
+  Page<Approval> listApprovals(
+      @RequestParam(required = false) Approval.@Nullable Status status,
+      @RequestParam(required = false) @Nullable Long cursor,
+      @RequestParam(required = false) @Nullable Integer limit) {
+    return records.cards().list(status, Paging.of(cursor, limit));
+  }
+
+  @GetMapping("/approvals/{id}")
+  @Operation(summary = "Show a card")
+  Approval getApproval(@PathVariable String id) {
+    return records.cards().get(id);
+  }
+
+  @PostMapping("/approvals/{id}/decision")
+  @Operation(summary = "Approve or deny")
+  Approval decide(@PathVariable String id, @RequestBody NewDecision body) {
+    String reason =
+        body.reason() == null || body.reason().isBlank()
+            ? null
+            : Fields.text("reason", body.reason(), LONGEST_REASON);
+    return records
+        .decisions()
+        .decide(
+            id,
+            new Answer(
+                Fields.required("decision", body.decision()),
+                body.scope(),
+                reason,
+                body.version(),
+                DECIDER));
+  }
+
+  @GetMapping("/grants")
+  @Operation(summary = "List standing approvals, newest first")
+  Page<Grant> listGrants(
+      @RequestParam(required = false) @Nullable Long cursor,
+      @RequestParam(required = false) @Nullable Integer limit) {
+    return records.grants().list(Paging.of(cursor, limit));
+  }
+
+  @DeleteMapping("/grants/{id}")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  @Operation(summary = "Revoke a standing approval")
+  void revokeGrant(@PathVariable String id) {
+    records.grants().revoke(id);
+  }
+}

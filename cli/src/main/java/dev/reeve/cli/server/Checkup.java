@@ -1,0 +1,114 @@
+package dev.reeve.cli.server;
+
+import dev.reeve.assembly.Resources;
+import dev.reeve.base.config.Config;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.resource.brain.Role;
+import dev.reeve.stack.RunningServer;
+import dev.reeve.stack.StackFailure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Tries what a turn would need, with this command's environment, and starts no server. */
+final class Checkup {
+  enum Status {
+    OK,
+    WARN,
+    FAIL
+  }
+
+  record Finding(String name, Status status, String detail) {}
+
+  private interface Check {
+    /** Returns what was found, or throws what is wrong. */
+    String run() throws InterruptedException;
+  }
+
+  private static final List<String> PROGRAMS =
+      List.of("postgres", "redis-server", "temporal", "bwrap", "socat", "rg", "git");
+
+  /** These cost some roles or tools, and may be as the operator wants. */
+  private static final Set<String> MERE_WARNINGS = Set.of("no_provider", "missing_key");
+
+  private final Host host;
+  private final List<Finding> findings = new ArrayList<>();
+
+  Checkup(Host host) {
+    this.host = host;
+  }
+
+  List<Finding> run() throws InterruptedException {
+    check("tools", this::tools);
+    check("server", this::server);
+    if (check("home", this::home)) {
+      Config config = host.prepare();
+      try (Resources resources = host.resources(config, Set::of)) {
+        checkWith(resources, config);
+      }
+    }
+    return findings;
+  }
+
+  private void checkWith(Resources resources, Config config) throws InterruptedException {
+    check(
+        "jail",
+        () -> {
+          resources.jails().probe();
+          return "bubblewrap starts with every namespace that Reeve needs";
+        });
+    for (String name : resources.brain().roleNames()) {
+      check("role " + name, () -> role(resources, name));
+    }
+    check(
+        "policy model",
+        () ->
+            config.policy().model() == null
+                ? "none, so a person is asked in its place"
+                : resources.models().open(config.policy().model().first()).runtime().toString());
+    for (String server : config.mcp().keySet()) {
+      check("mcp " + server, () -> resources.mcp().tools(server).size() + " tools");
+    }
+  }
+
+  private String tools() {
+    PROGRAMS.forEach(host.tools()::program);
+    return host.tools().prefix().toString();
+  }
+
+  private String server() {
+    Optional<RunningServer> running = host.home().runningServer();
+    if (running.isPresent()) {
+      return "running at " + running.get().url();
+    }
+    host.requireFreePort();
+    return "not running, and port " + host.port() + " is free";
+  }
+
+  private String home() {
+    var _ = host.prepare();
+    return host.home().root().toString();
+  }
+
+  private static String role(Resources resources, String name) {
+    Role role = resources.brain().role(name);
+    return resources.usableRuntime(role) + ", " + role.rules().size() + " rules";
+  }
+
+  private boolean check(String name, Check check) throws InterruptedException {
+    try {
+      findings.add(new Finding(name, Status.OK, check.run()));
+      return true;
+    } catch (Failure failure) {
+      findings.add(
+          new Finding(
+              name,
+              MERE_WARNINGS.contains(failure.code()) ? Status.WARN : Status.FAIL,
+              failure.getMessage()));
+    } catch (StackFailure failure) {
+      findings.add(new Finding(name, Status.FAIL, failure.getMessage()));
+    }
+    return false;
+  }
+}

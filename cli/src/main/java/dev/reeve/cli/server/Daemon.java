@@ -1,0 +1,158 @@
+package dev.reeve.cli.server;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.Sets;
+import dev.reeve.api.ApiSettings;
+import dev.reeve.assembly.Connections;
+import dev.reeve.assembly.Reeve;
+import dev.reeve.assembly.Resources;
+import dev.reeve.base.config.Config;
+import dev.reeve.base.db.Database;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.redis.Bus;
+import dev.reeve.stack.Home;
+import dev.reeve.stack.StackFailure;
+import java.util.Deque;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
+import org.slf4j.bridge.SLF4JBridgeHandler;
+
+/**
+ * One Reeve process, from its first lock to its last flush. Its parts start side by side and close
+ * in reverse.
+ */
+final class Daemon {
+  private final Host host;
+  private final boolean api;
+  private final boolean worker;
+  private final Deque<AutoCloseable> opened = new ConcurrentLinkedDeque<>();
+
+  Daemon(Host host, boolean api, boolean worker) {
+    this.host = host;
+    this.api = api;
+    this.worker = worker;
+  }
+
+  /** Returns only by failing to start. */
+  void run() throws InterruptedException {
+    var onSignal = new Thread(this::stop, "shutdown");
+    Runtime.getRuntime().addShutdownHook(onSignal);
+    try {
+      start();
+    } catch (RuntimeException e) {
+      Runtime.getRuntime().removeShutdownHook(onSignal);
+      close();
+      throw explained(e);
+    }
+    Thread.currentThread().join();
+  }
+
+  private void start() {
+    Home home = host.home();
+    int port = host.port();
+    home.prepare();
+    if (api) {
+      opened.push(home.lock());
+      host.requireFreePort();
+      home.recordServer(port, host.env());
+    }
+    Config config = host.prepare();
+    Servers servers = keep(new Servers(host, config.servers()));
+    routeLogging();
+
+    var database = beside(() -> keep(new Database(servers.postgresUrl())));
+    var temporal =
+        beside(
+            () ->
+                Connections.temporal(
+                    servers.temporalAddress(), config.servers().temporalNamespace()));
+    var resources =
+        beside(
+            () ->
+                probed(
+                    keep(host.resources(config, () -> Sets.union(servers.ports(), Set.of(port))))));
+    var reeve =
+        beside(
+            () -> {
+              Resources probed = resources.join();
+              var bus = new Bus(servers.redisUrl(), config.servers().temporalNamespace());
+              return Reeve.assemble(
+                  probed, keep(new Connections(database.join(), bus, temporal.join())), worker);
+            });
+    String version = String.valueOf(Daemon.class.getPackage().getImplementationVersion());
+    keep(
+        SpringHost.start(
+            api,
+            worker,
+            port,
+            reeve::join,
+            () -> new ApiSettings(home.token(host.env()), version, servers.temporalUi())));
+
+    System.out.println("Reeve " + version + " is up on " + home.root());
+    if (api) {
+      System.out.println("  API          http://127.0.0.1:" + port);
+    }
+    System.out.println("  Temporal     " + servers.temporalAddress());
+    if (servers.temporalUi() != null) {
+      System.out.println("  Temporal UI  " + servers.temporalUi());
+    }
+  }
+
+  /** The boot gate: a worker that cannot jail must not start. */
+  private Resources probed(Resources resources) {
+    if (worker) {
+      resources.jails().probe();
+    }
+    return resources;
+  }
+
+  private void stop() {
+    close();
+    // A signal's default exit status would read as a failure to a service manager.
+    Runtime.getRuntime().halt(0);
+  }
+
+  private void close() {
+    for (AutoCloseable part = opened.poll(); part != null; part = opened.poll()) {
+      try {
+        part.close();
+      } catch (Exception e) {
+        LoggerFactory.getLogger(Daemon.class)
+            .warn("{} did not close cleanly", part.getClass().getSimpleName(), e);
+      }
+    }
+  }
+
+  private <T extends AutoCloseable> T keep(T part) {
+    opened.push(part);
+    return part;
+  }
+
+  private static <T> CompletableFuture<T> beside(Supplier<T> work) {
+    return CompletableFuture.supplyAsync(
+        work, task -> Thread.ofPlatform().daemon().name("start-up").start(task));
+  }
+
+  private static void routeLogging() {
+    System.setProperty("org.springframework.boot.logging.LoggingSystem", "none");
+    System.setProperty("org.jooq.no-logo", "true");
+    System.setProperty("org.jooq.no-tips", "true");
+    SLF4JBridgeHandler.removeHandlersForRootLogger();
+    SLF4JBridgeHandler.install();
+  }
+
+  /** Digs the cause out from under Spring's wrappers. */
+  private static RuntimeException explained(RuntimeException wrapped) {
+    for (Throwable cause : Throwables.getCausalChain(wrapped)) {
+      if (cause instanceof Failure || cause instanceof StackFailure) {
+        return (RuntimeException) cause;
+      }
+    }
+    LoggerFactory.getLogger(Daemon.class).error("Start-up failed", wrapped);
+    return Failure.unavailable(
+        "start_failed", "Reeve could not start: " + Throwables.getRootCause(wrapped).getMessage());
+  }
+}

@@ -1,0 +1,20 @@
+<configuration>
+  <contextListener class="ch.qos.logback.classic.jul.LevelChangePropagator"/>
+  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSS'Z',UTC} %-5level %logger{0}: %msg%n</pattern>
+    </encoder>
+  </appender>
+  <logger name="dev.reeve" level="INFO"/>
+  <!-- The up command explains a failed start itself. -->
+  <logger name="org.springframework.boot.SpringApplication" level="OFF"/>
+  <logger name="org.springframework.boot.web" level="ERROR"/>
+  <logger name="org.springframework.context" level="ERROR"/>
+  <!-- These warn of the OpenAPI route, and of requests that already got their error. -->
+  <logger name="org.springdoc" level="ERROR"/>
+  <logger name="org.springframework.web.servlet" level="ERROR"/>
+  <root level="WARN">
+    <appender-ref ref="stderr"/>
+  </root>
+</configuration>

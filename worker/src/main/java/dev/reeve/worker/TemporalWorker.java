@@ -1,0 +1,64 @@
+package dev.reeve.worker;
+
+import dev.reeve.assembly.Reeve;
+import dev.reeve.workflows.session.SessionWorkflow;
+import dev.reeve.workflows.session.SessionWorkflowImpl;
+import io.temporal.worker.Worker;
+import io.temporal.worker.WorkerFactory;
+import io.temporal.worker.WorkerFactoryOptions;
+import io.temporal.worker.WorkerOptions;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.springframework.context.SmartLifecycle;
+
+/** Polls Temporal for sessions' workflows and turns, and drains them on shutdown. */
+final class TemporalWorker implements SmartLifecycle {
+  /** A turn mostly waits for its model, on a virtual thread. */
+  private static final int MOST_TURNS = 4_000;
+
+  private static final Duration GRACE = Duration.ofSeconds(5);
+
+  /** The default of one second fires on a cold JVM that shares two cores. */
+  private static final Duration DEADLOCK_TIMEOUT = Duration.ofSeconds(8);
+
+  private final Reeve reeve;
+  private final WorkerFactory factory;
+
+  TemporalWorker(Reeve reeve) {
+    this.reeve = reeve;
+    factory =
+        WorkerFactory.newInstance(
+            reeve.connections().temporal(),
+            WorkerFactoryOptions.newBuilder().setUsingVirtualWorkflowThreads(true).build());
+    Worker worker =
+        factory.newWorker(
+            SessionWorkflow.TASK_QUEUE,
+            WorkerOptions.newBuilder()
+                .setUsingVirtualThreads(true)
+                .setMaxConcurrentActivityExecutionSize(MOST_TURNS)
+                .setMaxHeartbeatThrottleInterval(
+                    reeve.resources().config().timing().heartbeatTimeout().dividedBy(3))
+                .setDefaultDeadlockDetectionTimeout(DEADLOCK_TIMEOUT.toMillis())
+                .build());
+    worker.registerWorkflowImplementationTypes(SessionWorkflowImpl.class);
+    worker.registerActivitiesImplementations(reeve.sessionActivities());
+  }
+
+  @Override
+  public void start() {
+    factory.start();
+  }
+
+  @Override
+  public void stop() {
+    factory.suspendPolling();
+    reeve.runningTurns().drain(GRACE);
+    factory.shutdown();
+    factory.awaitTermination(2, TimeUnit.SECONDS);
+  }
+
+  @Override
+  public boolean isRunning() {
+    return factory.isStarted() && !factory.isShutdown();
+  }
+}

@@ -1,0 +1,19 @@
+package dev.reeve.worker;
+
+import dev.reeve.assembly.Reeve;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Makes a process run turns. It needs a {@link Reeve} bean. */
+@Configuration(proxyBeanMethods = false)
+public class WorkerConfiguration {
+  @Bean
+  TemporalWorker temporalWorker(Reeve reeve) {
+    return new TemporalWorker(reeve);
+  }
+
+  @Bean
+  Sweeps sweeps(Reeve reeve) {
+    return new Sweeps(reeve);
+  }
+}
