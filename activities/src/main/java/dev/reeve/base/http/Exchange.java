@@ -41,6 +41,9 @@ final class Exchange {
     var deadline = cancelAfter(limits.total());
     try {
       var reply = new Reply(client.executeOpen(null, request, null), limits.replyBytes());
+      if (!sending) {
+        throw new IOException("the proxy refused the connection with HTTP " + reply.status());
+      }
       T result = reader.read(reply);
       finish(reply);
       return result;

@@ -68,13 +68,18 @@ final class ToolList implements AutoCloseable {
 
   private Listing fetch() throws InterruptedException {
     var before = latest.tools();
+    Instant began = clock.instant();
     Listing listing;
     try {
       var tools = ToolSpecs.of(server, readPages());
       listing =
           new Listing(tools.equals(before) ? before : tools, null, clock.instant().plus(FRESH_FOR));
     } catch (McpFailure e) {
-      listing = new Listing(before, e.getMessage(), clock.instant().plus(DOWN_FOR));
+      // A server that hangs is left alone for longer, or turns would spend most of their time on
+      // it.
+      var wasted = Duration.between(began, clock.instant());
+      var retry = clock.instant().plus(DOWN_FOR).plus(wasted.multipliedBy(4));
+      listing = new Listing(before, e.getMessage(), retry);
     }
     latest = listing;
     return listing;

@@ -41,13 +41,12 @@ final class ToolSpecs {
 
   /**
    * Depends on nothing but its arguments, so that a rule which names a tool keeps meaning that
-   * tool. A name that had to change, or could be read as another server's, ends in a digest.
+   * tool. A name that had to change ends in a digest.
    */
   static String offeredName(String server, String tool) {
     String plain = "mcp__" + server + "__" + tool;
     String safe = plain.replaceAll("[^\\w-]", "_");
-    boolean ambiguous = server.contains("__") || server.endsWith("_");
-    if (safe.equals(plain) && plain.length() <= LONGEST_NAME && !ambiguous) {
+    if (safe.equals(plain) && plain.length() <= LONGEST_NAME) {
       return plain;
     }
     String digest = UUID.nameUUIDFromBytes((server + "\n" + tool).getBytes(UTF_8)).toString();

@@ -48,34 +48,31 @@ final class AnthropicAssembler implements Assembler {
 
   @Override
   public void finish() {
-    var layout = Json.MAPPER.createArrayNode();
-    boolean thought = false;
+    var layout = new Layout();
     for (var block : blocks.values()) {
-      String type = text(block.start(), "type");
-      switch (type) {
-        case "text" -> layout.addObject().put("type", type).put("length", block.content().length());
+      switch (text(block.start(), "type")) {
+        case "text" -> layout.addText(block.content().length());
         case "tool_use" -> {
-          layout.addObject().put("type", type);
+          layout.addCall();
           draft.addCall(text(block.start(), "id"), text(block.start(), "name"), arguments(block));
         }
-        case "redacted_thinking" -> {
-          layout.add(block.start());
-          thought = true;
-        }
+        case "redacted_thinking" -> layout.addReasoning(block.start());
         case "thinking" -> {
           // Cut off before its signature, it would be refused.
           if (!block.signature().isEmpty() || draft.stop == Draft.Stop.FINISHED) {
-            var thinking = layout.addObject().put("type", type);
-            thinking.put("thinking", block.content().toString());
-            thinking.put("signature", block.signature().toString());
-            thought = true;
+            layout.addReasoning(
+                Json.MAPPER
+                    .createObjectNode()
+                    .put("type", "thinking")
+                    .put("thinking", block.content().toString())
+                    .put("signature", block.signature().toString()));
           }
         }
         default -> {}
       }
     }
-    if (thought) {
-      draft.state = layout;
+    if (layout.hasReasoning()) {
+      draft.state = layout.parts;
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.reeve.resource.model;
 
-import static dev.reeve.resource.model.WireJson.text;
 import static dev.reeve.resource.model.WireJson.writeText;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import tools.jackson.core.JsonGenerator;
-import tools.jackson.databind.JsonNode;
 
 /** Writes a conversation as Anthropic's alternating messages of blocks. */
 final class AnthropicMessages {
@@ -64,10 +62,7 @@ final class AnthropicMessages {
   private void writeBlocks(Message message, boolean breakpoint) {
     switch (message) {
       case Message.Assistant answer -> writeAnswer(answer);
-      case Message.User user -> {
-        writeText(start("text"), "text", user.text());
-        end(breakpoint);
-      }
+      case Message.User user -> writeWords(user.text(), breakpoint);
       case Message.ToolOutput output -> {
         start("tool_result").writeStringProperty("tool_use_id", ids.answeredBy(output.call()));
         writeText(json, "content", output.text());
@@ -79,34 +74,18 @@ final class AnthropicMessages {
     }
   }
 
-  /** Thinking must go back in its place among the text and the calls, which the state records. */
   private void writeAnswer(Message.Assistant answer) {
-    String words = answer.text();
-    var calls = answer.toolCalls().iterator();
-    for (JsonNode block : target.stateOf(answer).values()) {
-      switch (text(block, "type")) {
-        case "text" -> {
-          int length = Math.min(block.path("length").asInt(0), words.length());
-          writeWords(words.substring(0, length));
-          words = words.substring(length);
-        }
-        case "tool_use" -> {
-          if (calls.hasNext()) {
-            writeCall(calls.next());
-          }
-        }
-        default -> json.writeTree(block);
-      }
-    }
-    writeWords(answer.text().isBlank() && answer.toolCalls().isEmpty() ? WireJson.BLANK : words);
-    calls.forEachRemaining(this::writeCall);
+    Layout.replay(
+        answer,
+        target.stateOf(answer),
+        json::writeTree,
+        (_, words) -> writeWords(words, false),
+        (_, call) -> writeCall(call));
   }
 
-  private void writeWords(String words) {
-    if (!words.isBlank()) {
-      writeText(start("text"), "text", words);
-      json.writeEndObject();
-    }
+  private void writeWords(String words, boolean breakpoint) {
+    writeText(start("text"), "text", words);
+    end(breakpoint);
   }
 
   private void writeCall(ToolCall call) {

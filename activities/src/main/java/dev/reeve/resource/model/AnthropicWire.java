@@ -23,7 +23,8 @@ final class AnthropicWire implements Wire {
 
   AnthropicWire(Target target) {
     this.target = target;
-    url = target.url(target.basePath().replaceFirst("/v1$", "") + "/v1/messages");
+    boolean versioned = target.url("").getPath().endsWith("/v1");
+    url = target.url(versioned ? "/messages" : "/v1/messages");
   }
 
   /** Asks for everything up to and including the open object to be cached. */

@@ -21,7 +21,7 @@ final class ChatWire implements Wire {
 
   ChatWire(Target target) {
     this.target = target;
-    url = target.url(target.basePath() + "/chat/completions");
+    url = target.url("/chat/completions");
     headers = target.key().asBearer();
     openRouter = target.provider().name().equals("openrouter") || target.isAt("openrouter.ai");
     // OpenAI's reasoning models refuse the old field, and many other servers ignore the new one.

@@ -44,6 +44,10 @@ final class Draft {
     calls.add(new ToolCall(id, name, arguments));
   }
 
+  boolean hasCalls() {
+    return !calls.isEmpty();
+  }
+
   String text() {
     return text.toString();
   }

@@ -81,7 +81,7 @@ final class HttpModel implements Model {
   private static JsonNode parse(String data) throws ProviderError {
     try {
       JsonNode document = Json.MAPPER.readTree(data);
-      if (document.hasNonNull("error")) {
+      if (!document.path("error").isEmpty() || !WireJson.text(document, "error").isEmpty()) {
         throw ProviderError.inStream(document.path("error"));
       }
       return document;

@@ -53,6 +53,9 @@ final class ProviderError extends Exception {
           case "rate_limit_error" -> 429;
           default -> code >= 400 && code < 600 ? code : 500;
         };
+    if (text(error, "code").matches("invalid_.*|.*_policy.*")) {
+      status = 400;
+    }
     return new ProviderError(status, codes(error), words(error, error.toString()), null);
   }
 

@@ -5,22 +5,14 @@ import dev.reeve.base.http.Credential;
 import dev.reeve.base.json.Json;
 import dev.reeve.record.journal.Message;
 import java.net.URI;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /** One model at one provider, under the id that the provider knows it by. */
 record Target(Config.Provider provider, String model, Credential key, Window window) {
-  String basePath() {
-    return Objects.toString(provider.baseUrl().getRawPath(), "").replaceFirst("/+$", "");
-  }
-
-  /** Keeps the base address's query, where some gateways take their API version. */
   URI url(String path) {
-    URI base = provider.baseUrl();
-    String query = base.getRawQuery() == null ? "" : "?" + base.getRawQuery();
-    return URI.create(base.getScheme() + "://" + base.getRawAuthority() + path + query);
+    return URI.create(provider.baseUrl().toString().replaceFirst("/$", "") + path);
   }
 
   boolean isAt(String domain) {

@@ -11,7 +11,9 @@ interface Wire {
   static Wire of(Target target) {
     return switch (target.provider().api()) {
       case ANTHROPIC -> new AnthropicWire(target);
-      case OPENAI_CHAT -> new ChatWire(target);
+      // OpenAI's own chat endpoint refuses tools for its current models.
+      case OPENAI_CHAT ->
+          target.isAt("api.openai.com") ? new ResponsesWire(target) : new ChatWire(target);
     };
   }
 }

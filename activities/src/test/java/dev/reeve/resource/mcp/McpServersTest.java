@@ -1,0 +1,326 @@
+package dev.reeve.resource.mcp;
+
+import static dev.reeve.record.action.ActionResult.Status.ERROR;
+import static dev.reeve.record.action.ActionResult.Status.UNKNOWN;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
+
+import dev.reeve.base.config.Config;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.http.Http;
+import dev.reeve.base.http.ScriptedServer;
+import dev.reeve.base.http.ScriptedServer.Request;
+import dev.reeve.base.json.Json;
+import dev.reeve.record.action.ActionResult;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+@Timeout(60)
+class McpServersTest {
+  private static final String TOKEN = "token-0123456789";
+  private static final String DONE = "{'content':[{'type':'text','text':'done'}]}";
+
+  private final ScriptedServer server = new ScriptedServer();
+  private final Http http = new Http(Map.of());
+  private final AtomicInteger sessions = new AtomicInteger();
+  private volatile Instant now = Instant.EPOCH;
+  private volatile ScriptedServer.Script onCall =
+      request -> request.replyJson(result(request, DONE));
+  private volatile ScriptedServer.Script onList = listing("[{'name':'close_issue'}]");
+  private McpServers servers = open(Duration.ofSeconds(30));
+
+  @BeforeEach
+  void script() {
+    server.script =
+        request -> {
+          switch (method(request)) {
+            case "initialize" ->
+                request.replyJson(
+                    result(request, "{'protocolVersion':'2025-06-18'}"),
+                    "Mcp-Session-Id: s" + sessions.incrementAndGet());
+            case "tools/list" -> onList.answer(request);
+            case "tools/call" -> onCall.answer(request);
+            default -> request.reply(202, "text/plain", "");
+          }
+        };
+  }
+
+  @AfterEach
+  void close() throws Exception {
+    servers.close();
+    http.close();
+    server.close();
+  }
+
+  @Test
+  void shakesHandsOnceAndCallsInThatSession() throws Exception {
+    assertThat(call()).isEqualTo(ActionResult.ok("done"));
+
+    assertThat(server.requests)
+        .map(McpServersTest::method)
+        .containsExactly("initialize", "notifications/initialized", "tools/list", "tools/call");
+    var sent = server.requests.getLast();
+    assertThat(sent.json().path("params"))
+        .isEqualTo(json("{'name':'close_issue','arguments':{'n':1}}"));
+    assertThat(sent.headers())
+        .containsEntry("Authorization", "Bearer " + TOKEN)
+        .containsEntry("Accept", "application/json, text/event-stream")
+        .containsEntry("Mcp-Session-Id", "s1")
+        .containsEntry("MCP-Protocol-Version", "2025-06-18");
+  }
+
+  @Test
+  void readsEveryPageAndGivesEachToolASafeNameOfItsOwn() throws Exception {
+    String first = "{'tools':[{'name':'a.b'},{'name':'a_b'},{'name':'a/b'}],'nextCursor':'p2'}";
+    String second =
+        "{'tools':[{'name':'X1'},{'name':'X2'}],'nextCursor':null}".replace("X", "x".repeat(80));
+    onList =
+        request ->
+            request.replyJson(result(request, request.body().contains("p2") ? second : first));
+
+    assertThat(servers.tools("tracker"))
+        .map(tool -> tool.spec().name())
+        .hasSize(5)
+        .doesNotHaveDuplicates()
+        .contains("mcp__tracker__a_b")
+        .allMatch(name -> name.matches("mcp__tracker__[a-z0-9_]{1,50}"));
+  }
+
+  @Test
+  void offersEverySchemaAsAPlainObject() throws Exception {
+    onList =
+        listing(
+            """
+            [{'name':'a','inputSchema':{'oneOf':[
+              {'properties':{'kind':{'const':1},'n':{'type':'integer'}}},
+              {'properties':{'kind':{'const':2}}}]}}]""");
+
+    assertThat(servers.tools("tracker").getFirst().spec().schema())
+        .isEqualTo(
+            json(
+                """
+                {'type':'object','properties':
+                  {'kind':{'anyOf':[{'const':1},{'const':2}]},'n':{'type':'integer'}}}"""));
+  }
+
+  @Test
+  void refusesAListThatNeverEnds() {
+    onList = request -> request.replyJson(result(request, "{'tools':[],'nextCursor':'again'}"));
+    assertThatThrownBy(() -> servers.tools("tracker")).hasMessageContaining("100 pages");
+  }
+
+  @Test
+  void keepsTheSameListUntilTheToolsChange() throws Exception {
+    var tools = servers.tools("tracker");
+    assertThat(servers.tools("tracker")).isSameAs(tools);
+    assertThat(sent("tools/list")).hasSize(1);
+
+    now = now.plusSeconds(31);
+    assertThat(servers.tools("tracker")).isSameAs(tools);
+    assertThat(sent("tools/list")).hasSize(2);
+
+    onList = listing("[{'name':'other'}]");
+    now = now.plusSeconds(31);
+    assertThat(servers.tools("tracker")).map(McpTool::name).containsExactly("other");
+  }
+
+  @Test
+  void remembersBrieflyThatAServerIsDown() throws Exception {
+    server.script = Request::drop;
+    for (int i = 0; i < 3; i++) {
+      var failure = catchThrowableOfType(Failure.class, () -> servers.tools("tracker"));
+      assertThat(failure.kind()).isEqualTo(Failure.Kind.UNAVAILABLE);
+    }
+    assertThat(server.requests).hasSize(1);
+
+    script();
+    now = now.plusSeconds(6);
+    assertThat(servers.tools("tracker")).hasSize(1);
+  }
+
+  @Test
+  void findsItsResultInAStreamAndAnswersAPingOnTheWay() throws Exception {
+    onCall =
+        request -> {
+          request.beginStream();
+          request.event("");
+          request.event(json("{'method':'notifications/progress'}").toString());
+          request.event(
+              json("{'method':'ping','id':" + request.json().path("id") + "}").toString());
+          await().until(() -> !sent("").isEmpty());
+          request.event(result(request, DONE));
+        };
+
+    assertThat(call()).isEqualTo(ActionResult.ok("done"));
+    assertThat(sent("").getFirst().json().path("result")).isEqualTo(json("{}"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"404, Session not found", "400, 'Bad Request: No valid session ID provided'"})
+  void manyCallsOnAnExpiredSessionOpenOneNewOneAndEachRunOnce(int status, String words)
+      throws Exception {
+    var effects = new AtomicInteger();
+    onCall =
+        request -> {
+          if (request.headers().get("Mcp-Session-Id").equals("s1")) {
+            request.reply(status, "text/plain", words);
+          } else {
+            effects.incrementAndGet();
+            request.replyJson(result(request, DONE));
+          }
+        };
+
+    try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      Callable<ActionResult> call = this::call;
+      assertThat(threads.invokeAll(Collections.nCopies(20, call)))
+          .allSatisfy(result -> assertThat(result.get()).isEqualTo(ActionResult.ok("done")));
+    }
+    assertThat(effects).hasValue(20);
+    assertThat(sessions).hasValue(2);
+    assertThat(sent("tools/list")).hasSize(1);
+  }
+
+  @Test
+  void aCallWithoutAnAnswerIsUnknownAndNeverResent() throws Exception {
+    List<ScriptedServer.Script> losses =
+        List.of(
+            Request::drop,
+            request -> request.stream("{}"),
+            request -> request.replyJson("{\"result\":"),
+            request -> request.replyJson("{\"id\":999,\"result\":{}}"),
+            request -> request.reply(504, "text/plain", "Gateway Timeout"));
+    for (var loss : losses) {
+      onCall = loss;
+      assertThat(call().status()).isEqualTo(UNKNOWN);
+    }
+    assertThat(sent("tools/call")).hasSameSizeAs(losses);
+  }
+
+  @Test
+  void aCallThatTimesOutIsUnknownAndCancelled() throws Exception {
+    var tool = servers.tools("tracker").getFirst();
+    servers = open(Duration.ofSeconds(1));
+    onCall = Request::beginStream;
+
+    var result = servers.call(tool, json("{}"));
+
+    assertThat(result.status()).isEqualTo(UNKNOWN);
+    assertThat(result.output()).contains("timed out after 1 s");
+    await().until(() -> sent("notifications/cancelled").size() == 1);
+  }
+
+  @Test
+  void anInterruptedCallIsCancelled() {
+    onCall = _ -> {};
+    var call = new FutureTask<>(this::call);
+    var thread = Thread.startVirtualThread(call);
+    await().until(() -> sent("tools/call").size() == 1);
+
+    thread.interrupt();
+
+    assertThatThrownBy(call::get).hasCauseInstanceOf(InterruptedException.class);
+    await().until(() -> sent("notifications/cancelled").size() == 1);
+    assertThat(sent("notifications/cancelled").getFirst().json().at("/params/requestId"))
+        .isEqualTo(sent("tools/call").getFirst().json().path("id"));
+  }
+
+  @Test
+  void aCallThatNeverLeftIsAnError() throws Exception {
+    var tool = servers.tools("tracker").getFirst();
+    servers = open(Duration.ofSeconds(30));
+    server.script = Request::drop;
+    assertThat(servers.call(tool, json("{}")).status()).as("a lost handshake").isEqualTo(ERROR);
+
+    script();
+    call();
+    server.close();
+    Thread.sleep(300);
+    assertThat(call().output()).startsWith("Error: The MCP server tracker could not be reached");
+  }
+
+  @Test
+  void aRefusalNamesTheFixAndNotTheToken() throws Exception {
+    onCall = request -> request.reply(401, "text/plain", "bad " + TOKEN);
+    assertThat(call())
+        .isEqualTo(
+            ActionResult.error(
+                "Error: The MCP server tracker answered HTTP 401 (check the token in TOKEN): bad [key]."));
+  }
+
+  @Test
+  void aProtocolErrorIsAnError() throws Exception {
+    var error = json("{'id':null,'error':{'code':-32602,'message':'Unknown tool'}}");
+    onCall = request -> request.replyJson(error.toString());
+    assertThat(call())
+        .isEqualTo(
+            ActionResult.error(
+                "Error: The MCP server tracker answered with error -32602: Unknown tool."));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {'isError':true,'content':[{'type':'text','text':'No'}]} | ERROR | Error: No
+          {'content':[]} | OK | (no output)
+          {'content':[],'structuredContent':{'n':1}} | OK | {"n":1}
+          {'content':[{'type':'text','text':'one'}],'structuredContent':{'n':1}} | OK | one
+          {'content':[{'type':'image','mimeType':'image/png','data':'AAAA'}]} | OK | [image, image/png, about 3 bytes, not shown]
+          {'content':[{'type':'resource_link','uri':'x:1','name':'One'}]} | OK | [resource x:1: One]
+          {'content':[{'type':'novel','n':1}]} | OK | {"type":"novel","n":1}
+          """)
+  void givesEachKindOfResultAsText(String result, ActionResult.Status status, String text)
+      throws Exception {
+    onCall = request -> request.replyJson(result(request, result));
+    assertThat(call()).isEqualTo(new ActionResult(status, text));
+  }
+
+  private McpServers open(Duration timeout) {
+    var tracker = new Config.McpServer("tracker", server.url("/mcp"), "TOKEN", timeout);
+    var config = new Config(Map.of(), Map.of(), Map.of("tracker", tracker), null, null, null, null);
+    return new McpServers(config, Map.of("TOKEN", TOKEN), http, () -> now);
+  }
+
+  private ActionResult call() throws InterruptedException {
+    return servers.call(servers.tools("tracker").getFirst(), json("{'n':1}"));
+  }
+
+  private List<Request> sent(String method) {
+    return server.requests.stream().filter(request -> method(request).equals(method)).toList();
+  }
+
+  private static ScriptedServer.Script listing(String tools) {
+    return request -> request.replyJson(result(request, "{'tools':" + tools + "}"));
+  }
+
+  private static String method(Request request) {
+    return request.json().path("method").asString("");
+  }
+
+  private static String result(Request request, String result) {
+    return json("{'jsonrpc':'2.0','id':" + request.json().path("id") + ",'result':" + result + "}")
+        .toString();
+  }
+
+  private static JsonNode json(String singleQuoted) {
+    return Json.MAPPER.readTree(singleQuoted.replace('\'', '"'));
+  }
+}
