@@ -21,5 +21,11 @@
       <artifactId>temporal-testing</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.reeve</groupId>
+      <artifactId>reeve-stack</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
