@@ -25,6 +25,7 @@ public record Config(
   /** The wire protocol of a provider. */
   public enum Api {
     OPENAI_CHAT,
+    OPENAI_RESPONSES,
     ANTHROPIC
   }
 

@@ -43,7 +43,10 @@ final class Providers {
     Optional<Config.Provider> base =
         PREDEFINED.stream().filter(it -> it.name().equals(name)).findAny();
     Optional<Api> api =
-        fields.get("api").map(Providers::api).or(() -> base.map(Config.Provider::api));
+        fields
+            .get("api")
+            .map(value -> value.choice(Api.class))
+            .or(() -> base.map(Config.Provider::api));
     Optional<URI> url =
         fields.get("base-url").map(Providers::baseUrl).or(() -> base.map(Config.Provider::baseUrl));
     if (api.isEmpty() || url.isEmpty()) {
@@ -62,14 +65,6 @@ final class Providers {
             .orElse(null),
         tokens(fields, "context-tokens"),
         tokens(fields, "max-output-tokens"));
-  }
-
-  private static Api api(YamlValue value) {
-    if (value.text().equals("openai-responses")) {
-      throw value.error(
-          "openai-responses is for the codex harness, which this release lacks. Use openai-chat.");
-    }
-    return value.choice(Api.class);
   }
 
   private static URI baseUrl(YamlValue value) {

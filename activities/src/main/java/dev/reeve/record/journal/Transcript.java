@@ -45,6 +45,7 @@ public final class Transcript {
           close(sequence, finished.call(), new ActionResult(finished.status(), finished.output()));
       case Event.ContextCompacted compacted -> {
         entries.removeIf(entry -> entry.sequence() < compacted.keepFrom());
+        entries.replaceAll(Transcript::withoutProviderState);
         entries.addFirst(
             new Entry(compacted.keepFrom() - 1, new Message.User(compacted.summary())));
         characters = entries.stream().mapToLong(entry -> length(entry.message())).sum();
@@ -99,6 +100,14 @@ public final class Transcript {
                   .mapToLong(call -> call.name().length() + call.arguments().length())
                   .sum();
     };
+  }
+
+  /** Signed reasoning holds only after the very messages that came before it. */
+  private static Entry withoutProviderState(Entry entry) {
+    return entry.message() instanceof Message.Assistant answer
+        ? new Entry(
+            entry.sequence(), new Message.Assistant(answer.text(), answer.toolCalls(), null))
+        : entry;
   }
 
   private void close(long sequence, String id, ActionResult result) {

@@ -11,6 +11,7 @@ interface Wire {
   static Wire of(Target target) {
     return switch (target.provider().api()) {
       case ANTHROPIC -> new AnthropicWire(target);
+      case OPENAI_RESPONSES -> new ResponsesWire(target);
       // OpenAI's own chat endpoint refuses tools for its current models.
       case OPENAI_CHAT ->
           target.isAt("api.openai.com") ? new ResponsesWire(target) : new ChatWire(target);

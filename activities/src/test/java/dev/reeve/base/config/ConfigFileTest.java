@@ -152,7 +152,6 @@ class ConfigFileTest {
       sandbox: { read-only: /opt } => sandbox.read-only: expected a list
       sandbox: { read-only: [data] } => sandbox.read-only[0]: expected a path that starts with /
       providers: { antropic: { api-key-env: KEY } } => Did you mean "anthropic"?
-      providers: { openai: { api: openai-responses } } => is for the codex harness
       providers: { openai: { api: openai } } => Did you mean "openai-chat"?
       providers: { openai: { base-url: "localhost:80" } } => starts with http://
       providers: { openai: { context-tokens: 128k } } => expected a whole number from 1

@@ -97,9 +97,13 @@ class ResponsesModelTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"https://api.openai.com/v1, ResponsesWire", "https://gateway.invalid/v1, ChatWire"})
-  void isChosenForOpenAiAlone(URI base, String wire) {
-    var at = new Config.Provider("openai", Config.Api.OPENAI_CHAT, base, null, null, null);
+  @CsvSource({
+    "OPENAI_CHAT, https://api.openai.com/v1, ResponsesWire",
+    "OPENAI_CHAT, https://gateway.invalid/v1, ChatWire",
+    "OPENAI_RESPONSES, https://gateway.invalid/v1, ResponsesWire"
+  })
+  void isChosenForOpenAiOrByName(Config.Api api, URI base, String wire) {
+    var at = new Config.Provider("openai", api, base, null, null, null);
     var target = new Target(at, "m", Credential.read(Map.of(), null, ""), Window.of(at, null));
     assertThat(Wire.of(target).getClass().getSimpleName()).isEqualTo(wire);
   }
