@@ -95,6 +95,10 @@ final class GitGuard {
     if (Stream.of("hooks", "config", "config.worktree", "modules", "worktrees")
         .anyMatch(name -> Files.isSymbolicLink(repository.resolve(name)))) {
       freeze(repository);
+      Path hooks = Route.real(repository.resolve("hooks"));
+      if (pinParents(hooks)) {
+        freeze(hooks);
+      }
     }
     freezeDirectory(repository.resolve("hooks"));
     freeze(repository.resolve("modules"));
