@@ -73,7 +73,7 @@ public final class Bubblewrap implements Sandbox {
     BubblewrapProcess process = null;
     boolean released = false;
     try {
-      Layout layout = view.layOut(spec.storage(), etc.directory());
+      Layout layout = view.layOut(spec.storage(), etc.get());
       bridge = Bridge.open(spec.network(), host.ownPorts());
       String mark = "jail-" + UUID.randomUUID();
       process = BubblewrapProcess.spawn(arguments(spec, layout, bridge, mark));

@@ -32,12 +32,11 @@ final class EtcCopy {
   static final Path HOME_LINK = Path.of("/run/reeve/home");
 
   private static final String TOP_LEVEL =
-      "{alternatives,ld.so.*,localtime,timezone,os-release,debian_version,services,protocols,"
+      "{ld.so.*,localtime,timezone,os-release,debian_version,services,protocols,"
           + "mime.types,terminfo,fonts,ca-certificates,crypto-policies,java,java-*,python3*,perl,"
           + "php,R,mono,texmf,ImageMagick-*}";
   private static final List<String> NESTED =
       List.of(
-          "ssl/certs",
           "ssl/cert.pem",
           "ssl/openssl.cnf",
           "pki/ca-trust",
@@ -48,17 +47,23 @@ final class EtcCopy {
           "maven/m2.conf",
           "maven/logging");
 
+  /** Hundreds of links each, so these are mounted instead, unless one holds something private. */
+  private static final List<String> LARGE = List.of("alternatives", "ssl/certs");
+
+  /** The copy, and the host's directories to mount within it. */
+  record Etc(Path directory, List<Path> mounted) {}
+
   private final Path source;
   private final Path copies;
-  private @Nullable Path current;
+  private @Nullable Etc current;
 
   EtcCopy(Path source, Path copies) {
     this.source = source;
     this.copies = copies;
   }
 
-  synchronized Path directory() throws IOException {
-    if (current == null || !Files.isDirectory(current)) {
+  synchronized Etc get() throws IOException {
+    if (current == null || !Files.isDirectory(current.directory())) {
       current = findOrMake();
     }
     return current;
@@ -66,7 +71,7 @@ final class EtcCopy {
 
   /** To be called only while no jail runs. */
   void dropOutdated() throws IOException {
-    Path kept = directory();
+    Path kept = get().directory();
     for (Path copy : list(copies, "copy-*")) {
       if (!copy.equals(kept)) {
         delete(copy);
@@ -74,7 +79,7 @@ final class EtcCopy {
     }
   }
 
-  private Path findOrMake() throws IOException {
+  private Etc findOrMake() throws IOException {
     Map<Path, PosixFileAttributes> files = new TreeMap<>();
     for (Path root : list(source, TOP_LEVEL)) {
       collect(root, files);
@@ -82,6 +87,15 @@ final class EtcCopy {
     for (String name : NESTED) {
       if (Files.exists(source.resolve(name))) {
         collect(source.resolve(name), files);
+      }
+    }
+    List<Path> mounted = new ArrayList<>();
+    for (Path large : LARGE.stream().map(source::resolve).filter(Files::exists).toList()) {
+      Map<Path, PosixFileAttributes> within = new TreeMap<>();
+      if (collect(large, within) && Route.isDirect(large)) {
+        mounted.add(large);
+      } else {
+        files.putAll(within);
       }
     }
     Map<String, String> written = ownFiles();
@@ -94,7 +108,7 @@ final class EtcCopy {
     if (!Files.isDirectory(copy)) {
       make(copy, files, written);
     }
-    return copy;
+    return new Etc(copy, mounted);
   }
 
   private void make(Path copy, Map<Path, PosixFileAttributes> files, Map<String, String> written)
@@ -140,18 +154,22 @@ final class EtcCopy {
             ""));
   }
 
-  private static void collect(Path path, Map<Path, PosixFileAttributes> files) throws IOException {
+  /** Returns whether nothing was left out. */
+  private static boolean collect(Path path, Map<Path, PosixFileAttributes> files)
+      throws IOException {
     var file = Files.readAttributes(path, PosixFileAttributes.class, NOFOLLOW_LINKS);
     if (file.isOther() || !file.permissions().contains(PosixFilePermission.OTHERS_READ)) {
-      return;
+      return false;
     }
     if (!file.isDirectory()) {
       files.put(path, file);
-      return;
+      return true;
     }
+    boolean whole = true;
     for (Path child : list(path, "*")) {
-      collect(child, files);
+      whole &= collect(child, files);
     }
+    return whole;
   }
 
   private static List<Path> list(Path directory, String glob) throws IOException {

@@ -38,7 +38,7 @@ final class HostView {
             .toList();
   }
 
-  Layout layOut(JailSpec.Storage storage, Path etc) throws IOException {
+  Layout layOut(JailSpec.Storage storage, EtcCopy.Etc etc) throws IOException {
     Map<Path, Path> links = new LinkedHashMap<>();
     List<Mount> mounts = resolve(storage, links);
     List<Path> writable = mounts.stream().filter(Mount::writable).map(Mount::source).toList();
@@ -50,7 +50,8 @@ final class HostView {
     Set<Path> hidden = new LinkedHashSet<>(guarded);
     hidden.addAll(toolchains.credentials());
     storage.hidden().forEach(path -> hidden.add(real(path)));
-    var table = new MountTable(hidden, etc, storage.temp().toRealPath());
+    var table = new MountTable(hidden, etc.directory(), storage.temp().toRealPath());
+    etc.mounted().forEach(table::show);
     mounts.forEach(table::bind);
     var git = new GitGuard(workspace, writable, guarded.getFirst());
     git.protect().forEach(table::bind);
@@ -85,6 +86,9 @@ final class HostView {
   private void refuseExposure(List<Path> writable, Set<Path> links, List<Path> guarded) {
     Path tools = real(host.tools());
     for (Path directory : writable) {
+      if (directory.startsWith(tools)) {
+        throw new SandboxException(directory + " cannot be writable: it is part of Reeve's tools.");
+      }
       Stream.concat(guarded.stream(), Stream.of(tools))
           .filter(path -> path.startsWith(directory))
           .findFirst()

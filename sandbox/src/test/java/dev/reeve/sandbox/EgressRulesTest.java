@@ -23,10 +23,29 @@ class EgressRulesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "0.0.0.0", "10.1.2.3", "100.64.0.1", "100.127.255.255", "127.8.8.8", "169.254.1.1",
-        "172.16.0.1", "172.31.255.255", "192.168.1.1", "198.18.0.1", "224.0.0.1",
-        "255.255.255.255", "::", "::1", "::ffff:10.0.0.1", "::10.0.0.1", "64:ff9b::10.0.0.1",
-        "2002:a00:1::", "2001::1", "fd00::1", "fe80::1", "fec0::1", "ff02::1"
+        "0.0.0.0",
+        "10.1.2.3",
+        "100.64.0.1",
+        "100.127.255.255",
+        "127.8.8.8",
+        "169.254.1.1",
+        "172.16.0.1",
+        "172.31.255.255",
+        "192.168.1.1",
+        "198.18.0.1",
+        "224.0.0.1",
+        "255.255.255.255",
+        "::",
+        "::1",
+        "::ffff:10.0.0.1",
+        "::10.0.0.1",
+        "64:ff9b::10.0.0.1",
+        "2002:a00:1::",
+        "2001::1",
+        "fd00::1",
+        "fe80::1",
+        "fec0::1",
+        "ff02::1"
       })
   void aPrivateAddressNeedsItsHostToBeNamed(String address) throws Refusal {
     assertThatThrownBy(() -> admit(rules(true, "*.corp.test", address), "db.corp.test:80"))
@@ -67,7 +86,13 @@ class EgressRulesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "2130706433", "0x7f000001", "0x7f.1", "127.1", "0177.0.0.1", "1.2.3.256", "[::ffff:7f00:1]"
+        "2130706433",
+        "0x7f000001",
+        "0x7f.1",
+        "127.1",
+        "0177.0.0.1",
+        "1.2.3.256",
+        "[::ffff:7f00:1]"
       })
   void anOddlySpeltAddressIsRefused(String host) {
     assertThatThrownBy(() -> admit(rules(true, "a.test", PUBLIC), host + ":80"))

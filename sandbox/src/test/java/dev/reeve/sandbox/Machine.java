@@ -1,7 +1,7 @@
 package dev.reeve.sandbox;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,11 +14,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.junit.jupiter.api.io.TempDirDeletionStrategy;
 
 /** A user's home with Reeve's home in it, and a project, all below one directory. */
 final class Machine {
   static final Path TOOLS =
       Path.of(Objects.requireNonNull(System.getenv("REEVE_TOOLS"), "REEVE_TOOLS is not set"));
+
+  /** JUnit warns of each link that it deletes, and a jail's copy of /etc has dozens. */
+  private static final Logger CLEAN_UP =
+      Logger.getLogger(TempDirDeletionStrategy.Standard.class.getName());
+
+  static {
+    CLEAN_UP.setLevel(Level.SEVERE);
+  }
 
   record Ran(int code, String output) {}
 

@@ -1,9 +1,9 @@
 package dev.reeve.sandbox;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -41,7 +41,8 @@ class ParsingPropertiesTest {
 
   @Property(seed = "2", tries = 100)
   void theBodyIsLeftUnreadAndProxyHeadersAreDropped(@ForAll byte[] body) throws Exception {
-    var in = new ByteArrayInputStream((REQUEST + new String(body, ISO_8859_1)).getBytes(ISO_8859_1));
+    var in =
+        new ByteArrayInputStream((REQUEST + new String(body, ISO_8859_1)).getBytes(ISO_8859_1));
 
     assertThat(ProxyRequest.read(in).forwarded())
         .isEqualTo("POST /p?q HTTP/1.1\r\nHost: a.test:81\r\nConnection: close\r\nX: y\r\n\r\n");

@@ -50,21 +50,22 @@ class ProbeTest {
 
   @Test
   void onlyListedWorldReadableFilesReachTheJailsEtc() throws IOException {
-    for (String name : List.of("ssl/certs/ca.pem", "ssl/private/key", "npmrc", "java/password")) {
+    for (String name :
+        List.of("ssl/certs/ca.pem", "ssl/private/key", "npmrc", "ssl/certs/password")) {
       Files.setPosixFilePermissions(
           write("etc/" + name, "x"),
           PosixFilePermissions.fromString(name.endsWith("password") ? "rw-------" : "rw-r--r--"));
     }
-    Path first = new EtcCopy(root.resolve("etc"), root.resolve("copies")).directory();
+    Path first = new EtcCopy(root.resolve("etc"), root.resolve("copies")).get().directory();
 
     assertThat(first.resolve("ssl/certs/ca.pem")).hasContent("x");
-    assertThat(Stream.of("ssl/private", "npmrc", "java/password").map(first::resolve))
+    assertThat(Stream.of("ssl/private", "npmrc", "ssl/certs/password").map(first::resolve))
         .noneMatch(Files::exists);
 
     write("etc/ssl/certs/ca.pem", "renewed");
     var restarted = new EtcCopy(root.resolve("etc"), root.resolve("copies"));
     restarted.dropOutdated();
-    assertThat(restarted.directory().resolve("ssl/certs/ca.pem")).hasContent("renewed");
+    assertThat(restarted.get().directory().resolve("ssl/certs/ca.pem")).hasContent("renewed");
     assertThat(first).doesNotExist();
   }
 

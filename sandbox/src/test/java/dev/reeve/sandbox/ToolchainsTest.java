@@ -62,7 +62,9 @@ class ToolchainsTest {
         ".fly/bin");
     machine.environment.put("JAVA_HOME", machine.userHome + "/jdk");
 
-    assertThat(machine.succeeds("npm; python; cargo; mvn; conda; ruby; black; $JAVA_HOME/bin/java; fly"))
+    assertThat(
+            machine.succeeds(
+                "npm; python; cargo; mvn; conda; ruby; black; $JAVA_HOME/bin/java; fly"))
         .isEqualTo("npm\npython\ncargo\nmvn\nconda\nruby\n3.4\nblack\njava\nfly\n");
     machine.deniesOnlyInside("grep -Rs secret " + machine.userHome + " | grep .");
     machine.deniesOnlyInside("touch " + machine.userHome + "/.cargo/bin/new");
