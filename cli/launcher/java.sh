@@ -13,13 +13,19 @@ done
 # Sets the array $java to the command, up to the main class, for a client or a server ($1) of the build in $2.
 java_command() {
   local kind=$1 build=$2 extra
+  # The cache cannot hold picocli's old class files, so its jar goes where it is found first.
+  local first=("$build"/lib/info.picocli.*.jar)
   java=(
     "$REEVE_TOOLS/lib/jvm/bin/java" -Xlog:disable -Xlog:all=error:stderr -XX:-UsePerfData -XX:+UseCompactObjectHeaders
-    --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow "${trust[@]}" -cp "$build/lib/*"
+    --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow "${trust[@]}"
+    -cp "${first[0]}:$build/lib/*"
   )
   [[ ! -e $build/$kind.aot ]] || java+=("-XX:AOTCache=$build/$kind.aot")
   if [[ $kind == client ]]; then
-    java+=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
+    java+=(
+      -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote
+      -Djdk.reflect.useNativeAccessorOnly=true -Dpicocli.disable.closures=true '-Dpicocli.converters.excludes=java.sql.*'
+    )
   else
     read -ra extra <<<"${REEVE_JAVA_OPTS:-}"
     java+=(-XX:+UseSerialGC -Xms128m -XX:+ExitOnOutOfMemoryError "${extra[@]}")

@@ -9,6 +9,7 @@ import dev.reeve.cli.resource.ProjectsCommand;
 import dev.reeve.cli.resource.RolesCommand;
 import dev.reeve.cli.resource.SessionsCommand;
 import dev.reeve.cli.resource.StatusCommand;
+import dev.reeve.cli.rest.Api;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.cli.screen.Screen.Style;
 import dev.reeve.cli.server.DoctorCommand;
@@ -63,6 +64,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    Thread.ofPlatform().daemon().start(Api::warmUp);
     System.exit(execute(arguments));
   }
 
@@ -86,7 +88,7 @@ public final class Main {
         return List.of(command);
       }
     }
-    return SUBCOMMANDS;
+    return name.equals("--version") ? List.of() : SUBCOMMANDS;
   }
 
   private static int explain(Exception problem, CommandLine command, ParseResult parsed)

@@ -45,6 +45,16 @@ public final class Api {
     this.env = env;
   }
 
+  /** Loads what a first request needs, and sends nothing. It is worth a thread of its own. */
+  public static void warmUp() {
+    Json.MAPPER.readTree("{}");
+    try {
+      connect("http://127.0.0.1");
+    } catch (IOException _) {
+      // A real request will say what is wrong.
+    }
+  }
+
   /** Fills each {@code %s} of a path or query with a value that stays a value. */
   public static String route(String template, String... values) {
     Object[] encoded = new Object[values.length];
@@ -113,7 +123,7 @@ public final class Api {
 
   boolean isHealthy(RunningServer server) {
     try {
-      return connect(server, "/healthz").getResponseCode() == HttpURLConnection.HTTP_OK;
+      return connect(server.url() + "/healthz").getResponseCode() == HttpURLConnection.HTTP_OK;
     } catch (IOException _) {
       return false;
     }
@@ -130,7 +140,7 @@ public final class Api {
         home.runningServer()
             .orElseThrow(
                 () -> Failure.unavailable("not_running", "Reeve is not running on " + home.root()));
-    HttpURLConnection connection = connect(server, "/api/v1" + route);
+    HttpURLConnection connection = connect(server.url() + "/api/v1" + route);
     connection.setRequestMethod(method);
     connection.setRequestProperty("Authorization", "Bearer " + home.token(env));
     connection.setRequestProperty("Accept", "application/json, application/problem+json");
@@ -156,9 +166,8 @@ public final class Api {
   }
 
   /** This client starts in a fraction of the time that {@code java.net.http} takes. */
-  private static HttpURLConnection connect(RunningServer server, String path) throws IOException {
-    var connection =
-        (HttpURLConnection) URI.create(server.url() + path).toURL().openConnection(Proxy.NO_PROXY);
+  private static HttpURLConnection connect(String url) throws IOException {
+    var connection = (HttpURLConnection) URI.create(url).toURL().openConnection(Proxy.NO_PROXY);
     connection.setInstanceFollowRedirects(false);
     connection.setConnectTimeout((int) SILENCE_LIMIT.toMillis());
     connection.setReadTimeout((int) SILENCE_LIMIT.toMillis());

@@ -80,6 +80,7 @@ public final class Background {
     Optional<ProcessHandle> server = process();
     server.ifPresent(
         process -> {
+          progress.write(Style.FAINT, "Stopping Reeve ");
           process.destroy();
           if (!await(STOP_LIMIT, () -> !process().equals(server))) {
             kill();

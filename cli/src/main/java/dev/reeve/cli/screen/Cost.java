@@ -12,6 +12,9 @@ public final class Cost {
 
   public static String brief(JsonNode usage) {
     long microUsd = usage.path("microUsd").asLong(0);
+    if (usage.path("calls").asLong(-1) == 0) {
+      return "none recorded";
+    }
     if (usage.path("unpricedCalls").asLong(0) == 0) {
       return dollars(microUsd);
     }
@@ -19,6 +22,9 @@ public final class Cost {
   }
 
   public static String full(JsonNode usage) {
+    if (usage.path("calls").asLong(0) == 0) {
+      return brief(usage);
+    }
     long unpriced = usage.path("unpricedCalls").asLong(0);
     long cached = usage.path("cacheReadTokens").asLong(0);
     long input =

@@ -35,6 +35,9 @@ public record Conversation(
       ObjectNode outcome = Json.MAPPER.createObjectNode().put("sessionId", session);
       acknowledgement.forEachEntry(outcome::set);
       follower.follow(before).forEachEntry(outcome::set);
+      if (outcome.path("errorCode").asString("").equals("provider_rejected")) {
+        screen.line("Reeve keeps the keys that it started with. After changing one: reeve down");
+      }
       return outcome;
     }
   }
