@@ -6,10 +6,13 @@ import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.info.Info;
 import io.swagger.v3.oas.models.security.SecurityRequirement;
 import io.swagger.v3.oas.models.security.SecurityScheme;
+import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.PropertySource;
+import org.springframework.format.FormatterRegistry;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.cfg.CoercionAction;
@@ -32,8 +35,14 @@ import tools.jackson.databind.type.LogicalType;
   ProjectRoutes.class,
   StatusRoutes.class
 })
-public class ApiConfiguration {
+public class ApiConfiguration implements WebMvcConfigurer {
   static final String V1 = "/api/v1";
+
+  /** Spring's own converter takes an enum's value only in capitals, which the API never uses. */
+  @Override
+  public void addFormatters(FormatterRegistry registry) {
+    ApplicationConversionService.addApplicationConverters(registry);
+  }
 
   /** Requests are read strictly, so that a misspelt field is an error and not a default. */
   @Bean
