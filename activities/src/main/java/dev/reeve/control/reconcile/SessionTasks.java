@@ -10,6 +10,7 @@ import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.client.ActivityCompletionException;
 import io.temporal.failure.ApplicationFailure;
+import java.time.Instant;
 import java.util.concurrent.Callable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,6 +36,11 @@ public final class SessionTasks implements SessionActivities {
     ActivityExecutionContext activity = Activity.getExecutionContext();
     var interval = activity.getInfo().getHeartbeatTimeout().dividedBy(HEARTBEATS_PER_TIMEOUT);
     try {
+      // A task that sat in a frozen worker may have timed out, and its claim would oust its retry.
+      Instant handedOut = Instant.ofEpochMilli(activity.getInfo().getStartedTimestamp());
+      if (handedOut.plus(interval).isBefore(Instant.now())) {
+        activity.heartbeat(null);
+      }
       return guarded(
           id, Progress.IDLE, () -> turns.run(id, interval, () -> activity.heartbeat(null)));
     } catch (ActivityCompletionException givenUp) {
