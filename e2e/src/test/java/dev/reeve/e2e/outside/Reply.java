@@ -1,0 +1,44 @@
+package dev.reeve.e2e.outside;
+
+import dev.reeve.e2e.base.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a scripted model does with one request. */
+public sealed interface Reply {
+  /** The token counts that an answer reports. They do not overlap. */
+  record Usage(int input, int output, int cached) {}
+
+  /** A streamed answer. A hold stops it halfway through its text. */
+  record Answer(String text, List<Call> toolCalls, Usage usage, Optional<Hold> hold)
+      implements Reply {
+    public Answer saying(String words) {
+      return new Answer(words, toolCalls, usage, hold);
+    }
+
+    public Answer using(int input, int output, int cached) {
+      return new Answer(text, toolCalls, new Usage(input, output, cached), hold);
+    }
+
+    public Answer heldBy(Hold point) {
+      return new Answer(text, toolCalls, usage, Optional.of(point));
+    }
+  }
+
+  /** An HTTP response, exactly as given. */
+  record Raw(int status, String contentType, String body) implements Reply {}
+
+  static Answer say(String text) {
+    return calls().saying(text);
+  }
+
+  static Answer calls(Call... calls) {
+    return new Answer("", List.of(calls), new Usage(100, 10, 0), Optional.empty());
+  }
+
+  static Raw error(int status, String message) {
+    var error = Map.of("type", "error", "error", Map.of("message", message));
+    return new Raw(status, "application/json", Json.write(error));
+  }
+}
