@@ -98,6 +98,13 @@ class ArchitectureTest {
   }
 
   @Test
+  void theSearchForALibraryFindsItWhereItIsAllowed() {
+    assertThat(uses(type -> moduleOf(type).equals("api"), SPRING)).isNotEmpty();
+    assertThat(uses(type -> moduleOf(type).equals("worker"), TEMPORAL)).isNotEmpty();
+    assertThat(uses(type -> moduleOf(type).equals("activities"), JOOQ)).isNotEmpty();
+  }
+
+  @Test
   void activitiesUseNoSpring() {
     assertThat(uses(type -> moduleOf(type).equals("activities"), SPRING)).isEmpty();
   }
