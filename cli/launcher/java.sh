@@ -22,8 +22,10 @@ java_command() {
   )
   [[ ! -e $build/$kind.aot ]] || java+=("-XX:AOTCache=$build/$kind.aot")
   if [[ $kind == client ]]; then
+    # A client is over before compiling, verifying or generating code would pay.
     java+=(
       -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote
+      -XX:-AOTReplayTraining
       -Djdk.reflect.useNativeAccessorOnly=true -Dpicocli.disable.closures=true '-Dpicocli.converters.excludes=java.sql.*'
     )
   else

@@ -18,6 +18,7 @@ import dev.reeve.cli.server.UpCommand;
 import dev.reeve.cli.turn.ChatCommand;
 import dev.reeve.cli.turn.RunCommand;
 import dev.reeve.stack.StackFailure;
+import java.lang.reflect.AnnotatedElement;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -71,7 +72,7 @@ public final class Main {
   static int execute(String[] arguments) {
     var reeve = new CommandLine(new Main());
     reeve.getCommandSpec().version("reeve " + Main.class.getPackage().getImplementationVersion());
-    subcommandsFor(arguments).forEach(reeve::addSubcommand);
+    addCommands(reeve, arguments);
     return reeve
         // A task may start with an @, and is not then the name of a file of arguments.
         .setExpandAtFiles(false)
@@ -80,15 +81,29 @@ public final class Main {
         .execute(arguments);
   }
 
-  /** Reading every command's options would take longer than running most of them. */
-  private static List<Class<?>> subcommandsFor(String[] arguments) {
-    String name = arguments.length == 0 ? "" : arguments[0];
-    for (Class<?> command : SUBCOMMANDS) {
+  /**
+   * Reading every command's options would take longer than running most of them, so only the named
+   * command is added. That is also why nouns leave it to this method to add their verbs.
+   */
+  private static void addCommands(CommandLine reeve, String[] arguments) {
+    for (Class<?> type : named(SUBCOMMANDS, arguments, 0)) {
+      var command = new CommandLine(type);
+      named(CommandLine.getCommandMethods(type, null), arguments, 1)
+          .forEach(command::addSubcommand);
+      reeve.addSubcommand(command);
+    }
+  }
+
+  /** The command that the argument names, or else all of them, for the help. */
+  private static <T extends AnnotatedElement> List<T> named(
+      List<T> commands, String[] arguments, int index) {
+    String name = index < arguments.length ? arguments[index] : "";
+    for (T command : commands) {
       if (command.getAnnotation(Command.class).name().equals(name)) {
         return List.of(command);
       }
     }
-    return name.equals("--version") ? List.of() : SUBCOMMANDS;
+    return name.equals("--version") ? List.of() : commands;
   }
 
   private static int explain(Exception problem, CommandLine command, ParseResult parsed)

@@ -16,7 +16,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 
-@Command(name = "approvals", description = "What agents are asking for, and standing approvals.")
+@Command(
+    name = "approvals",
+    addMethodSubcommands = false,
+    description = "What agents are asking for, and standing approvals.")
 public final class ApprovalsCommand {
   private final Client client = Client.fromEnvironment();
 

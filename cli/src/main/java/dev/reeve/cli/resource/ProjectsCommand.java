@@ -11,7 +11,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "projects", description = "The directories that agents work in.")
+@Command(
+    name = "projects",
+    addMethodSubcommands = false,
+    description = "The directories that agents work in.")
 public final class ProjectsCommand {
   private final Client client = Client.fromEnvironment();
 

@@ -8,7 +8,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "roles", description = "The roles in the brain, and whether each can be used.")
+@Command(
+    name = "roles",
+    addMethodSubcommands = false,
+    description = "The roles in the brain, and whether each can be used.")
 public final class RolesCommand {
   private final Client client = Client.fromEnvironment();
 

@@ -18,7 +18,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 
-@Command(name = "sessions", description = "Conversations with agents.")
+@Command(
+    name = "sessions",
+    addMethodSubcommands = false,
+    description = "Conversations with agents.")
 public final class SessionsCommand {
   private final Client client = Client.fromEnvironment();
 

@@ -1,0 +1,23 @@
+package dev.reeve.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MainTest {
+  @ParameterizedTest
+  @CsvSource({
+    "--help, 0",
+    "sessions --help, 0",
+    "approvals approve -h, 0",
+    "rnu, 2",
+    "run, 2",
+    "sessions, 2",
+    "sessions lst, 2",
+    "approvals approve a1 --scope forever, 2"
+  })
+  void helpSucceedsAndWrongUsageExitsWithTwo(String command, int exitCode) {
+    assertThat(Main.execute(command.split(" ", -1))).isEqualTo(exitCode);
+  }
+}
