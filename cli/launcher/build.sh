@@ -14,7 +14,7 @@ sources() {
 
 # Prints a digest of the sources in $1, and of the places that the JVM's caches depend on.
 fingerprint() {
-  cd "$1" && { sources | xargs -0 md5sum && echo "$root $REEVE_TOOLS"; } | md5sum
+  cd "$1" && { sources | xargs -0 md5sum && echo "$root $REEVE_TOOLS ${REEVE_REHEARSE:-}"; } | md5sum
 }
 
 # Sets $build to a complete build of the sources, and marks it as in use on descriptor 9.
@@ -48,7 +48,7 @@ make_build() {
     -Dmaven.test.skip=true package || exit 1
   mv "$copy/cli/target/lib" "$build/lib"
   rm -rf "$copy"
-  step "preparing a fast start" "$build/rehearsal.log" rehearse "$build" || true
+  [[ ${REEVE_REHEARSE:-} == no ]] || step "preparing a fast start" "$build/rehearsal.log" rehearse "$build" || true
   sync --file-system "$build"
   touch "$build/complete"
   remove_unused_builds

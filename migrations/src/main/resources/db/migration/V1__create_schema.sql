@@ -57,6 +57,7 @@ create table approvals (
   expires_at timestamptz
 );
 create unique index approvals_one_pending on approvals (dedup_key) where status = 'pending';
+create index approvals_of_registries on approvals (dedup_key) where kind = 'registries';
 create unique index approvals_by_position on approvals (position);
 create index approvals_by_status on approvals (status, position);
 create index approvals_by_expiry on approvals (expires_at) where status = 'pending' and expires_at is not null;
@@ -64,23 +65,26 @@ create index approvals_by_expiry on approvals (expires_at) where status = 'pendi
 create table waiters (
   owner text not null,
   call text not null,
+  project text,
   approval_id text not null references approvals,
   joined_version integer not null,
   primary key (owner, call)
 );
 create index waiters_by_approval on waiters (approval_id);
 
--- A grant with no owner holds for everyone.
+-- A grant with neither owner nor project holds for everyone. It covers a dedup key, a host or a prefix.
 create table grants (
   id text primary key,
   position bigint generated always as identity,
-  dedup_key text not null,
+  kind text not null check (kind in ('action', 'host', 'command_prefix')),
+  covers text not null,
   owner text,
+  project text,
   approval_id text not null references approvals,
   created_at timestamptz not null default now(),
   revoked_at timestamptz
 );
-create index grants_standing on grants (dedup_key) where revoked_at is null;
+create index grants_standing on grants (kind, covers) where revoked_at is null;
 
 -- Calls are reserved before they are made; the other columns count what was spent.
 create table daily_spend (
@@ -91,6 +95,16 @@ create table daily_spend (
   tokens bigint not null default 0,
   micro_usd bigint not null default 0,
   primary key (role, day)
+);
+
+-- Encrypted under a key that is kept outside the database.
+create table secrets (
+  name text primary key,
+  position bigint generated always as identity,
+  key_id text not null,
+  sealed bytea not null,
+  created_at timestamptz not null default now(),
+  updated_at timestamptz not null default now()
 );
 
 create table projects (
@@ -106,6 +120,8 @@ create table sessions (
   position bigint generated always as identity,
   role text not null,
   project text references projects,
+  worktree boolean not null,
+  pull_request boolean not null,
   status text not null check (status in ('idle', 'running', 'waiting')),
   turn integer not null,
   last_turn integer not null,

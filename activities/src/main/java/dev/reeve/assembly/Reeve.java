@@ -1,17 +1,7 @@
 package dev.reeve.assembly;
 
-import dev.reeve.agent.harness.Harness;
-import dev.reeve.agent.harness.NativeHarness;
-import dev.reeve.agent.tool.BuiltInTools;
-import dev.reeve.agent.tool.ChangedFiles;
-import dev.reeve.agent.tool.LongOutputs;
-import dev.reeve.agent.tool.ToolCalls;
-import dev.reeve.agent.tool.Toolboxes;
-import dev.reeve.agent.tool.WorkspaceListing;
 import dev.reeve.agent.turn.RunningTurns;
 import dev.reeve.agent.turn.TurnDriver;
-import dev.reeve.agent.turn.TurnExits;
-import dev.reeve.agent.turn.TurnSetup;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.db.Database;
 import dev.reeve.base.redis.Bus;
@@ -21,11 +11,11 @@ import dev.reeve.control.conversation.Submissions;
 import dev.reeve.control.conversation.TurnResults;
 import dev.reeve.control.reconcile.SessionTasks;
 import dev.reeve.control.reconcile.Wakes;
-import dev.reeve.govern.gate.Gate;
-import dev.reeve.govern.policy.Policy;
 import dev.reeve.record.approval.Decisions;
+import dev.reeve.record.journal.Topics;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.SessionWorkflows;
+import dev.reeve.record.session.Workstyle;
 import dev.reeve.resource.project.Projects;
 import dev.reeve.resource.project.Workplaces;
 import dev.reeve.resource.project.WorkspaceGuard;
@@ -42,6 +32,8 @@ public record Reeve(
     Connections connections,
     Records records,
     Projects projects,
+    WorkspaceFeature workspaces,
+    SecretsFeature secrets,
     RunningTurns runningTurns,
     Submissions submissions,
     TurnResults results,
@@ -61,32 +53,32 @@ public record Reeve(
     Records records = Records.on(database, bus, clock);
 
     var projects = new Projects(database, guard(resources.site()));
-    var workplaces = new Workplaces(resources.site().sessions(), projects);
-    var changedFiles = new ChangedFiles(new WorkspaceListing(resources.jails()), records.blobs());
-    var setup =
-        new TurnSetup(
-            resources.brain(),
-            records.blobs(),
-            resources.models(),
-            records.budgets(),
-            workplaces,
-            config.policy());
-    var exits = new TurnExits(database, changedFiles, workplaces, clock);
-    var driver =
-        new TurnDriver(
-            records.journal(),
-            setup,
-            harness(resources, records, changedFiles),
-            exits,
-            resources.jails(),
-            records.artifacts());
+    var workplaces =
+        new Workplaces(
+            resources.site().sessions(), resources.site().home().resolve("caches"), projects);
+    var foundation = new Foundation(resources, connections, records, projects, workplaces);
+    var workspaces = new WorkspaceFeature(foundation);
+    var secrets = new SecretsFeature(foundation);
+    TurnDriver driver = Agents.driver(foundation, workspaces, secrets, clock);
 
     var workflows = new SessionWorkflows(connections.temporal(), config.timing());
     var stops = new Stops(records.turns(), driver, records.journal(), workflows);
     var wakes = new Wakes(workflows, records.sessions(), records.inbox(), stops);
     records
         .outbox()
-        .route(Decisions.WAKE, owner -> wakes.wake(SessionId.ofOwner(owner).orElseThrow()));
+        .route(
+            Decisions.WAKE,
+            owner -> {
+              bus.publish(Topics.decided(owner), "");
+              wakes.wake(SessionId.ofOwner(owner).orElseThrow());
+            });
+    Consumer<Workstyle> checkStyle =
+        style -> {
+          if (style.project() != null) {
+            var _ = projects.usable(style.project());
+          }
+          workspaces.check(style);
+        };
     Consumer<String> checkRole =
         runsTurns
             ? name -> resources.usableRuntime(resources.brain().role(name))
@@ -96,8 +88,10 @@ public record Reeve(
         connections,
         records,
         projects,
+        workspaces,
+        secrets,
         new RunningTurns(records.turns(), driver, records.inbox(), records.journal(), bus),
-        new Submissions(records.inbox(), projects, checkRole, workflows, bus),
+        new Submissions(records.inbox(), checkStyle, checkRole, workflows, bus),
         new TurnResults(records.journal(), records.sessions(), bus),
         new EventFeed(records.journal(), bus),
         stops,
@@ -106,14 +100,6 @@ public record Reeve(
 
   public SessionActivities sessionActivities() {
     return new SessionTasks(runningTurns, stops, wakes);
-  }
-
-  private static Harness harness(Resources resources, Records records, ChangedFiles changedFiles) {
-    var gate = new Gate(new Policy(resources.config().policy()), records.grants());
-    return new NativeHarness(
-        resources.models(),
-        new Toolboxes(new BuiltInTools(resources.jails()), resources.mcp()),
-        new ToolCalls(gate, new LongOutputs(records.artifacts()), changedFiles));
   }
 
   private static WorkspaceGuard guard(Site site) {

@@ -33,6 +33,8 @@ import tools.jackson.databind.type.LogicalType;
   EventRoutes.class,
   ApprovalRoutes.class,
   ProjectRoutes.class,
+  WorkspaceRoutes.class,
+  SecretRoutes.class,
   StatusRoutes.class
 })
 public class ApiConfiguration implements WebMvcConfigurer {

@@ -4,6 +4,7 @@ import dev.reeve.assembly.Records;
 import dev.reeve.assembly.Reeve;
 import dev.reeve.base.db.Page;
 import dev.reeve.base.db.Paging;
+import dev.reeve.govern.policy.Policy;
 import dev.reeve.record.approval.Answer;
 import dev.reeve.record.approval.Approval;
 import dev.reeve.record.approval.Grant;
@@ -31,11 +32,13 @@ final class ApprovalRoutes {
       @Schema(requiredMode = Schema.RequiredMode.REQUIRED) Answer.@Nullable Choice decision,
       @Nullable String reason,
       @Nullable Scope scope,
+      @Nullable String prefix,
       @Nullable Integer version) {}
 
   /** There is one token, and whoever holds it is the operator. */
   private static final String DECIDER = "operator";
 
+  private static final int LONGEST_PREFIX = 500;
   private static final int LONGEST_REASON = 4_000;
 
   private final Records records;
@@ -66,6 +69,10 @@ final class ApprovalRoutes {
         body.reason() == null || body.reason().isBlank()
             ? null
             : Fields.text("reason", body.reason(), LONGEST_REASON);
+    String prefix = Fields.text("prefix", body.prefix(), LONGEST_PREFIX);
+    if (prefix != null) {
+      Policy.checkPrefix(prefix);
+    }
     return records
         .decisions()
         .decide(
@@ -73,6 +80,7 @@ final class ApprovalRoutes {
             new Answer(
                 Fields.required("decision", body.decision()),
                 body.scope(),
+                prefix,
                 reason,
                 body.version(),
                 DECIDER));

@@ -10,6 +10,7 @@ import dev.reeve.record.session.Receipt;
 import dev.reeve.record.session.Session;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.Submission;
+import dev.reeve.record.session.Workstyle;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -34,7 +35,9 @@ final class SessionRoutes {
   record NewMessage(
       @Schema(requiredMode = Schema.RequiredMode.REQUIRED) @Nullable String text,
       @Nullable String role,
-      @Nullable String project) {}
+      @Nullable String project,
+      boolean worktree,
+      boolean pullRequest) {}
 
   record Acknowledgement(String messageId, int turn, Disposition disposition) {}
 
@@ -67,7 +70,10 @@ final class SessionRoutes {
             new SessionId(id),
             Fields.required("text", Fields.text("text", body.text(), Integer.MAX_VALUE)),
             Fields.text("role", body.role(), LONGEST_NAME),
-            Fields.text("project", body.project(), LONGEST_NAME),
+            new Workstyle(
+                Fields.text("project", body.project(), LONGEST_NAME),
+                body.worktree() || body.pullRequest(),
+                body.pullRequest()),
             Fields.text("Idempotency-Key", key, LONGEST_NAME));
     if (wait) {
       return ResponseEntity.ok(

@@ -7,6 +7,7 @@ import dev.reeve.cli.resource.ApprovalsCommand;
 import dev.reeve.cli.resource.DownCommand;
 import dev.reeve.cli.resource.ProjectsCommand;
 import dev.reeve.cli.resource.RolesCommand;
+import dev.reeve.cli.resource.SecretsCommand;
 import dev.reeve.cli.resource.SessionsCommand;
 import dev.reeve.cli.resource.StatusCommand;
 import dev.reeve.cli.rest.Api;
@@ -47,7 +48,8 @@ public final class Main {
           SessionsCommand.class,
           ApprovalsCommand.class,
           ProjectsCommand.class,
-          RolesCommand.class);
+          RolesCommand.class,
+          SecretsCommand.class);
 
   @Option(
       names = {"-h", "--help"},

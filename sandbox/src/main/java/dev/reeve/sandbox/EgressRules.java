@@ -65,7 +65,9 @@ record EgressRules(
       if (local && ownPorts.get().contains(target.port())) {
         throw Refusal.forbidden("that port is Reeve's own");
       }
-      if (hosts.names(target) || (!local && Addresses.isPublic(address))) {
+      if (hosts.names(target)
+          || (!local && Addresses.isPublic(address))
+          || hook.vouchesFor(target.host(), target.port())) {
         admitted.add(address);
       }
     }

@@ -14,7 +14,7 @@ public sealed interface Network {
   /** Every public address, and the private hosts that are named as in an {@link Allowlist}. */
   record Unrestricted(List<String> named, Hook hook) implements Network {}
 
-  /** The caller's say in each connection. It can only narrow. Any thread may call it. */
+  /** The caller's say in each connection. Any thread may call it. */
   interface Hook {
     /**
      * Asked first, before any name is resolved. An exception refuses the connection.
@@ -23,6 +23,11 @@ public sealed interface Network {
      * @return the reason to refuse, if there is one
      */
     Optional<String> objection(String host, int port);
+
+    /** Whether a person has approved this very host, which then counts as listed by name. */
+    default boolean vouchesFor(String host, int port) {
+      return false;
+    }
 
     /** Told of each refusal, the proxy's own included. */
     default void refused(String host, int port, String reason) {}

@@ -87,7 +87,11 @@ public final class Compaction {
       if (kept > keptCharacters && !freshRequest) {
         break;
       }
-      cut = message instanceof Message.ToolOutput ? cut : index;
+      // A cut is stored as a sequence, so it cannot fall between two messages of one event.
+      boolean joined =
+          message instanceof Message.ToolOutput
+              || (index > 0 && entries.get(index - 1).sequence() == entries.get(index).sequence());
+      cut = joined ? cut : index;
     }
     return cut;
   }

@@ -47,6 +47,8 @@ public final class SystemPrompt {
           case Reach.None _ -> "There is no network.";
           case Reach.Hosts hosts ->
               "The only hosts in reach are " + String.join(", ", hosts.entries()) + ".";
+          case Reach.Asking _ ->
+              "The network is reached through a proxy, and a person is asked about each new host.";
           case Reach.Unrestricted _ -> "Public hosts are in reach through a proxy.";
         };
     return """

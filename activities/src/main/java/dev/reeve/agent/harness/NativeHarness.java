@@ -36,17 +36,13 @@ public final class NativeHarness implements Harness {
   @Override
   public Outcome run(Turn turn) throws InterruptedException {
     History history = turn.journal().history();
-    Toolbox toolbox = toolboxes.open(turn.role(), turn::notice);
+    Toolbox toolbox = toolboxes.open(turn.tools(), turn::notice);
     var agent = new Agent(turn, models.open(turn.runtime()), toolbox.offered());
     try {
       while (true) {
-        for (Transcript.OpenCall call : history.transcript().openCalls()) {
-          turn.steering().checkpoint();
-          Optional<Ruling.Parked> parked =
-              toolCalls.run(turn.caller(), toolbox, turn.workplace(), call);
-          if (parked.isPresent()) {
-            return new Outcome.Parked(parked.get());
-          }
+        Optional<Ruling.Parked> parked = runOpenCalls(turn, toolbox);
+        if (parked.isPresent()) {
+          return new Outcome.Parked(parked.get());
         }
         turn.steering().takeMessages();
         if (history.transcript().isAnswered()) {
@@ -58,6 +54,21 @@ public final class NativeHarness implements Harness {
     } catch (ModelFailure failure) {
       return ending(failure);
     }
+  }
+
+  private Optional<Ruling.Parked> runOpenCalls(Turn turn, Toolbox toolbox)
+      throws InterruptedException {
+    for (Transcript.OpenCall call : turn.journal().history().transcript().openCalls()) {
+      turn.steering().checkpoint();
+      Optional<Ruling.Parked> parked =
+          toolCalls
+              .run(turn.caller(), toolbox, turn.tools(), call)
+              .or(() -> toolCalls.openQuestion(turn.caller()));
+      if (parked.isPresent()) {
+        return parked;
+      }
+    }
+    return Optional.empty();
   }
 
   private static Outcome ending(History history) {

@@ -1,9 +1,11 @@
 package dev.reeve.agent.harness;
 
+import dev.reeve.agent.tool.ToolContext;
 import dev.reeve.base.config.RuntimeChain;
 import dev.reeve.govern.gate.Caller;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.JournalWriter;
+import dev.reeve.record.session.Workstyle;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.model.ModelCalls;
 import dev.reeve.resource.project.Workplace;
@@ -12,7 +14,8 @@ import dev.reeve.resource.project.Workplace;
 public record Turn(
     Caller caller,
     RuntimeChain.Link runtime,
-    Workplace workplace,
+    ToolContext tools,
+    Workstyle style,
     ModelCalls modelCalls,
     Steering steering) {
   /** The turn's way of hearing from outside while it runs. */
@@ -22,6 +25,10 @@ public record Turn(
 
     /** Journals the messages sent since. It is safe whenever no tool call lacks its result. */
     void takeMessages();
+  }
+
+  public Workplace workplace() {
+    return tools.workplace();
   }
 
   public Role role() {

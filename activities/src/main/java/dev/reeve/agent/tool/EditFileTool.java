@@ -3,8 +3,6 @@ package dev.reeve.agent.tool;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.record.action.Action;
 import dev.reeve.record.action.ActionResult;
-import dev.reeve.record.action.Reach;
-import dev.reeve.resource.project.Workplace;
 import tools.jackson.databind.JsonNode;
 
 /** Replaces text within a file. */
@@ -27,15 +25,14 @@ final class EditFileTool extends BuiltIn {
   }
 
   @Override
-  public Invocation describe(JsonNode arguments, Workplace workplace, Reach reach)
-      throws InterruptedException {
+  public Invocation describe(JsonNode arguments, ToolContext context) throws InterruptedException {
     String oldText = text(arguments, "old_text", MEBIBYTE);
     String newText = text(arguments, "new_text", JailedFiles.SIZE_LIMIT);
     if (oldText.isEmpty()) {
       throw Failure.invalid("bad_argument", "old_text is empty. To create a file, use write_file.");
     }
     boolean everywhere = arguments.path("replace_all").asBoolean(false);
-    JailedFiles.Located file = files.locate(arguments, workplace);
+    JailedFiles.Located file = files.locate(arguments, context);
     var action =
         new Action.FileEdit(
             spec().name(), file.workspace(), file.path(), oldText, newText, everywhere);

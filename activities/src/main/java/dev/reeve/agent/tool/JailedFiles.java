@@ -3,7 +3,6 @@ package dev.reeve.agent.tool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reeve.base.failure.Failure;
-import dev.reeve.resource.project.Workplace;
 import dev.reeve.sandbox.Transcript;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.InvalidPathException;
@@ -80,7 +79,7 @@ final class JailedFiles {
   private static final String DISCARD = PRELUDE + "exec rm -f -- \"$path\"";
 
   /** A file as the jail sees it: by an absolute path with no link in it. */
-  record Located(Workplace workplace, Path workspace, Path path) {}
+  record Located(ToolContext context, Path workspace, Path path) {}
 
   private final Jails jails;
 
@@ -92,17 +91,17 @@ final class JailedFiles {
   }
 
   /** Resolves the {@code path} argument. The file need not exist. */
-  Located locate(JsonNode arguments, Workplace workplace) throws InterruptedException {
+  Located locate(JsonNode arguments, ToolContext context) throws InterruptedException {
     String given = BuiltIn.text(arguments, "path", PATH_LIMIT);
     if (given.isEmpty() || given.endsWith("/")) {
       throw Failure.invalid("bad_argument", "path must name a file, not a directory.");
     }
-    String path = given.startsWith("~/") ? workplace.home() + given.substring(1) : given;
-    byte[] resolved = run(workplace, RESOLVE, fields(path));
+    String path = given.startsWith("~/") ? context.workplace().home() + given.substring(1) : given;
+    byte[] resolved = run(context, RESOLVE, fields(path));
     try {
       return new Located(
-          workplace,
-          jails.workspace(workplace),
+          context,
+          jails.workspace(context.workplace()),
           Path.of(new String(resolved, 0, resolved.length - 1, UTF_8)));
     } catch (InvalidPathException _) {
       throw Failure.invalid(
@@ -112,7 +111,7 @@ final class JailedFiles {
 
   /** At most {@code bytes} of the lines from {@code first}, which counts from 1. */
   byte[] read(Located file, int first, long lines, int bytes) throws InterruptedException {
-    return run(file.workplace(), READ, fields(file.path(), first, lines, bytes));
+    return run(file.context(), READ, fields(file.path(), first, lines, bytes));
   }
 
   void write(Located file, byte[] content) throws InterruptedException {
@@ -128,7 +127,7 @@ final class JailedFiles {
   void edit(Located file, UnaryOperator<byte[]> change) throws InterruptedException {
     Lock lock = lock(file);
     try {
-      byte[] before = run(file.workplace(), READ, fields(file.path(), 1, 0, SIZE_LIMIT + 1));
+      byte[] before = run(file.context(), READ, fields(file.path(), 1, 0, SIZE_LIMIT + 1));
       if (before.length > SIZE_LIMIT) {
         throw Failure.tooLarge(
             "file_too_large", file.path() + " is larger than 16 MiB. Edit it with the shell.");
@@ -146,10 +145,10 @@ final class JailedFiles {
     input.writeBytes(previous);
     input.writeBytes(content);
     try {
-      run(file.workplace(), WRITE, input);
+      run(file.context(), WRITE, input);
     } catch (InterruptedException stopped) {
       try {
-        run(file.workplace(), DISCARD, fields(file.path().resolveSibling(draft)));
+        run(file.context(), DISCARD, fields(file.path().resolveSibling(draft)));
       } catch (Failure e) {
         stopped.addSuppressed(e);
       }
@@ -163,10 +162,10 @@ final class JailedFiles {
     return lock;
   }
 
-  private byte[] run(Workplace workplace, String script, ByteArrayOutputStream input)
+  private byte[] run(ToolContext context, String script, ByteArrayOutputStream input)
       throws InterruptedException {
     Transcript ran =
-        jails.runOwn(workplace, new Jails.Script(script, input.toByteArray(), SIZE_LIMIT + 1));
+        jails.runOwn(context, new Jails.Script(script, input.toByteArray(), SIZE_LIMIT + 1));
     if (ran.exit().code() != 0) {
       String complaint = ran.stderr().text().strip();
       throw Failure.invalid(

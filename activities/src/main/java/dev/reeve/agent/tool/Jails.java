@@ -18,7 +18,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs processes for a session, each in a jail made of the session's directories. */
 public final class Jails {
@@ -44,6 +47,7 @@ public final class Jails {
   private final Host host;
   private final Config.Jail settings;
   private final Sandbox sandbox;
+  private final List<Furnisher> furnishers = new CopyOnWriteArrayList<>();
 
   public Jails(Host host, Config.Jail settings) {
     this.host = host;
@@ -84,6 +88,10 @@ public final class Jails {
     }
   }
 
+  public void furnishWith(Furnisher furnisher) {
+    furnishers.add(furnisher);
+  }
+
   Duration processTimeout() {
     return settings.processTimeout();
   }
@@ -102,15 +110,57 @@ public final class Jails {
   }
 
   /** Runs an agent's command, with the user's toolchains. */
-  Transcript run(Workplace workplace, Script script, Network network, Duration timeout)
+  Transcript run(ToolContext context, Script script, Network network, Duration timeout)
       throws InterruptedException {
-    return run(workplace, script, Map.of(), network, timeout);
+    return run(context.workplace(), script, furnished(context, true), network, timeout);
+  }
+
+  private Furnishings furnished(ToolContext context, boolean runsCommand)
+      throws InterruptedException {
+    var jail = new Furnishings(runsCommand);
+    for (Furnisher furnisher : furnishers) {
+      furnisher.furnish(context, jail);
+    }
+    if (!jail.javaProperties.isEmpty()) {
+      jail.variable(
+          "JAVA_TOOL_OPTIONS",
+          jail.javaProperties.entrySet().stream()
+              .map(it -> "'-D" + it.getKey() + "=" + it.getValue() + "'")
+              .collect(Collectors.joining(" ")));
+    }
+    return jail;
   }
 
   /** Runs a script of Reeve's own, on a PATH where no agent can have put a program. */
-  Transcript runOwn(Workplace workplace, Script script) throws InterruptedException {
-    var environment = Map.of("PATH", host.tools().resolve("bin") + ":/usr/bin:/bin", "LANG", "C");
-    return run(workplace, script, environment, new Network.None(), OWN_SCRIPT_TIMEOUT);
+  Transcript runOwn(ToolContext context, Script script) throws InterruptedException {
+    return runOwn(context.workplace(), script, furnished(context, false));
+  }
+
+  /** The same with nothing masked or added. */
+  Transcript runBare(Workplace workplace, Script script) throws InterruptedException {
+    return runOwn(workplace, script, new Furnishings(false));
+  }
+
+  /**
+   * Runs a bash script of Reeve's own with the user's toolchains, without network or furnishings.
+   * What it finds there, and so what it prints, may be an agent's work.
+   */
+  public Transcript inspect(Workplace workplace, String script, byte[] input, int outputLimit)
+      throws InterruptedException {
+    return run(
+        workplace,
+        new Script(script, input, outputLimit),
+        new Furnishings(true),
+        new Network.None(),
+        OWN_SCRIPT_TIMEOUT);
+  }
+
+  private Transcript runOwn(Workplace workplace, Script script, Furnishings jail)
+      throws InterruptedException {
+    jail.variables.clear();
+    jail.variable("PATH", host.tools().resolve("bin") + ":/usr/bin:/bin");
+    jail.variable("LANG", "C");
+    return run(workplace, script, jail, new Network.None(), OWN_SCRIPT_TIMEOUT);
   }
 
   /** The workspace as the jail knows it, which is by its real path. */
@@ -133,17 +183,18 @@ public final class Jails {
   }
 
   private Transcript run(
-      Workplace workplace,
-      Script script,
-      Map<String, String> environment,
-      Network network,
-      Duration timeout)
+      Workplace workplace, Script script, Furnishings jail, Network network, Duration timeout)
       throws InterruptedException {
     List<String> command = List.of("/bin/bash", "--norc", "-c", script.text, "bash");
     try {
       var spec =
           new JailSpec(
-              workplace.owner(), command, environment, storage(workplace), network, timeout);
+              workplace.owner(),
+              command,
+              jail.variables,
+              storage(workplace, jail),
+              network,
+              timeout);
       return Transcript.of(sandbox.start(spec), script.input, script.outputLimit);
     } catch (IOException e) {
       throw unavailable("The session's directories could not be created: " + e, e);
@@ -152,8 +203,9 @@ public final class Jails {
     }
   }
 
-  private JailSpec.Storage storage(Workplace workplace) throws IOException {
+  private JailSpec.Storage storage(Workplace workplace, Furnishings jail) throws IOException {
     List<Mount> mounts = configuredMounts();
+    mounts.addAll(jail.mounts);
     mounts.add(Mount.writable(created(workplace.artifacts())));
     if (Files.isDirectory(host.brain())) {
       mounts.add(new Mount(host.brain(), BRAIN_IN_JAIL, false));
@@ -164,7 +216,7 @@ public final class Jails {
         created(workplace.temp()),
         mounts,
         // The address of the brain's remote may hold a token.
-        List.of(host.brain().resolve(".git")));
+        Stream.concat(Stream.of(host.brain().resolve(".git")), jail.hidden.stream()).toList());
   }
 
   private List<Mount> configuredMounts() {

@@ -2,11 +2,9 @@ package dev.reeve.agent.tool;
 
 import dev.reeve.base.json.Json;
 import dev.reeve.record.action.Action;
-import dev.reeve.record.action.Reach;
 import dev.reeve.resource.mcp.McpServers;
 import dev.reeve.resource.mcp.McpTool;
 import dev.reeve.resource.model.ToolSpec;
-import dev.reeve.resource.project.Workplace;
 import tools.jackson.databind.JsonNode;
 
 /** A tool of an MCP server. What the server says of its own harmlessness grants nothing. */
@@ -17,7 +15,7 @@ record McpServerTool(McpServers servers, McpTool tool) implements Tool {
   }
 
   @Override
-  public Invocation describe(JsonNode arguments, Workplace workplace, Reach reach) {
+  public Invocation describe(JsonNode arguments, ToolContext context) {
     return new Invocation(
         new Action.McpCall(
             tool.spec().name(), tool.server(), tool.host(), tool.name(), Json.canonical(arguments)),

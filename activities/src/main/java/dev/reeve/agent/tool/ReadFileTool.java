@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.record.action.Action;
 import dev.reeve.record.action.ActionResult;
-import dev.reeve.record.action.Reach;
-import dev.reeve.resource.project.Workplace;
 import tools.jackson.databind.JsonNode;
 
 /** Reads a text file, or some of its lines. */
@@ -30,11 +28,10 @@ final class ReadFileTool extends BuiltIn {
   }
 
   @Override
-  public Invocation describe(JsonNode arguments, Workplace workplace, Reach reach)
-      throws InterruptedException {
+  public Invocation describe(JsonNode arguments, ToolContext context) throws InterruptedException {
     int offset = number(arguments, "offset", 1);
     int limit = number(arguments, "limit", Integer.MAX_VALUE);
-    JailedFiles.Located file = files.locate(arguments, workplace);
+    JailedFiles.Located file = files.locate(arguments, context);
     return invocation(
         new Action.FileRead(spec().name(), file.workspace(), file.path()),
         _ -> ActionResult.ok(read(file, offset, limit)));

@@ -2,17 +2,12 @@ package dev.reeve.agent.tool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reeve.govern.gate.Permit;
 import dev.reeve.record.action.Action;
 import dev.reeve.record.action.ActionResult;
-import dev.reeve.record.action.Reach;
-import dev.reeve.record.action.Verdict;
-import dev.reeve.resource.project.Workplace;
 import dev.reeve.sandbox.JailedProcess;
 import dev.reeve.sandbox.Network;
 import dev.reeve.sandbox.Transcript;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 import tools.jackson.databind.JsonNode;
@@ -28,8 +23,9 @@ final class ShellTool extends BuiltIn {
           + " eval \"$reeve_command\"";
 
   private final Jails jails;
+  private final Egress egress;
 
-  ShellTool(Jails jails) {
+  ShellTool(Jails jails, Egress egress) {
     super(
         "shell",
         """
@@ -44,29 +40,32 @@ final class ShellTool extends BuiltIn {
             "description": "Kill it after this long. The default and maximum is %d."}}}"""
             .formatted(jails.processTimeout().toSeconds()));
     this.jails = jails;
+    this.egress = egress;
   }
 
   @Override
-  public Invocation describe(JsonNode arguments, Workplace workplace, Reach reach) {
+  public Invocation describe(JsonNode arguments, ToolContext context) {
     String command = text(arguments, "command", MEBIBYTE);
     Duration asked = Duration.ofSeconds(number(arguments, "timeout_seconds", Integer.MAX_VALUE));
     Duration timeout = asked.compareTo(jails.processTimeout()) < 0 ? asked : jails.processTimeout();
     var script = new Jails.Script(SCRIPT, (command + '\0').getBytes(UTF_8), OUTPUT_LIMIT);
     return invocation(
-        new Action.Command(spec().name(), jails.workspace(workplace), command, reach),
+        new Action.Command(
+            spec().name(), jails.workspace(context.workplace()), command, context.role().network()),
         permit -> {
-          var hook = new PermitHook(permit, new CopyOnWriteArraySet<>());
-          Transcript ran = jails.run(workplace, script, network(reach, hook), timeout);
-          return result(ran, hook.refusals(), timeout);
+          Set<String> refusals = new CopyOnWriteArraySet<>();
+          Network network =
+              egress.of(
+                  context,
+                  permit,
+                  refusal -> {
+                    if (refusals.size() < REFUSALS_SHOWN) {
+                      refusals.add(refusal);
+                    }
+                  });
+          Transcript ran = jails.run(context, script, network, timeout);
+          return result(ran, refusals, timeout);
         });
-  }
-
-  private static Network network(Reach reach, Network.Hook hook) {
-    return switch (reach) {
-      case Reach.None _ -> new Network.None();
-      case Reach.Hosts hosts -> new Network.Allowlist(hosts.entries(), hook);
-      case Reach.Unrestricted open -> new Network.Unrestricted(open.named(), hook);
-    };
   }
 
   private static ActionResult result(Transcript ran, Set<String> refusals, Duration timeout) {
@@ -83,23 +82,5 @@ final class ShellTool extends BuiltIn {
       return ActionResult.error(withNote(output, "Exit code " + exit.code()));
     }
     return ActionResult.ok(output.isEmpty() ? "[No output]" : output);
-  }
-
-  /** Refusals are kept for the model, since few clients show a proxy's explanation. */
-  private record PermitHook(Permit permit, Set<String> refusals) implements Network.Hook {
-    @Override
-    public Optional<String> objection(String host, int port) {
-      Verdict verdict = permit.connect(host, port);
-      return verdict.effect() == Verdict.Effect.ALLOW
-          ? Optional.empty()
-          : Optional.of(verdict.reason());
-    }
-
-    @Override
-    public void refused(String host, int port, String reason) {
-      if (refusals.size() < REFUSALS_SHOWN) {
-        refusals.add("No connection to " + host + ":" + port + ": " + reason);
-      }
-    }
   }
 }

@@ -3,9 +3,7 @@ package dev.reeve.agent.tool;
 import dev.reeve.govern.gate.Permit;
 import dev.reeve.record.action.Action;
 import dev.reeve.record.action.ActionResult;
-import dev.reeve.record.action.Reach;
 import dev.reeve.resource.model.ToolSpec;
-import dev.reeve.resource.project.Workplace;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -14,13 +12,17 @@ import tools.jackson.databind.JsonNode;
 public interface Tool {
   ToolSpec spec();
 
+  /** Whether it is of any use there. It must be quick. */
+  default boolean isOffered(ToolContext context) {
+    return true;
+  }
+
   /**
    * Has no effect. The arguments already conform to the schema of {@link #spec}.
    *
    * @throws dev.reeve.base.failure.Failure naming the argument that cannot be used
    */
-  Invocation describe(JsonNode arguments, Workplace workplace, Reach reach)
-      throws InterruptedException;
+  Invocation describe(JsonNode arguments, ToolContext context) throws InterruptedException;
 
   /** One described call. */
   record Invocation(Action action, Execution execution) {

@@ -5,31 +5,45 @@ import dev.reeve.govern.gate.Caller;
 import dev.reeve.govern.gate.Gate;
 import dev.reeve.govern.gate.Ruling;
 import dev.reeve.record.action.ActionResult;
+import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.journal.Transcript;
 import dev.reeve.resource.project.Workplace;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Takes a model's tool call through the gate, runs it if it may run, and records its result. */
 public final class ToolCalls {
   private final Gate gate;
   private final LongOutputs longOutputs;
   private final ChangedFiles changedFiles;
+  private final UnaryOperator<String> redaction;
 
-  public ToolCalls(Gate gate, LongOutputs longOutputs, ChangedFiles changedFiles) {
+  public ToolCalls(
+      Gate gate,
+      LongOutputs longOutputs,
+      ChangedFiles changedFiles,
+      UnaryOperator<String> redaction) {
+    this.redaction = redaction;
     this.gate = gate;
     this.longOutputs = longOutputs;
     this.changedFiles = changedFiles;
   }
 
+  /** A question that a finished process left open. The turn parks on it before its next step. */
+  public Optional<Ruling.Parked> openQuestion(Caller caller) {
+    return gate.openQuestion(caller);
+  }
+
   /** Afterwards the call has a result in the journal, unless it must wait for a person. */
   public Optional<Ruling.Parked> run(
-      Caller caller, Toolbox toolbox, Workplace workplace, Transcript.OpenCall open)
+      Caller caller, Toolbox toolbox, ToolContext context, Transcript.OpenCall open)
       throws InterruptedException {
+    Workplace workplace = context.workplace();
     Tool.Invocation invocation;
     try {
-      invocation = toolbox.describe(open.call(), workplace, caller.subject().role().network());
+      invocation = toolbox.describe(open.call(), context);
     } catch (Failure unusable) {
       gate.reject(caller, open.id(), unusable.getMessage());
       return Optional.empty();
@@ -40,9 +54,18 @@ public final class ToolCalls {
             .getFirst();
     if (ruling instanceof Ruling.Permitted permitted) {
       JournalWriter journal = caller.journal();
-      changedFiles.before(invocation.action(), journal, workplace);
+      try {
+        changedFiles.before(invocation.action(), journal, workplace);
+      } catch (Failure unprotected) {
+        gate.settle(
+            caller,
+            Event.ActionFinished.of(
+                open.id(), ActionResult.error("Error, and not run: " + unprotected.getMessage())));
+        return Optional.empty();
+      }
       journal.checkClaim();
-      ActionResult result = invocation.execute(permitted.permit());
+      ActionResult raw = invocation.execute(permitted.permit());
+      var result = new ActionResult(raw.status(), redaction.apply(raw.output()));
       gate.settle(caller, longOutputs.shorten(open.id(), result, journal, workplace));
     }
     return ruling instanceof Ruling.Parked parked ? Optional.of(parked) : Optional.empty();

@@ -1,10 +1,8 @@
 package dev.reeve.agent.tool;
 
 import dev.reeve.base.failure.Failure;
-import dev.reeve.record.action.Reach;
 import dev.reeve.record.journal.ToolCall;
 import dev.reeve.resource.model.ToolSpec;
-import dev.reeve.resource.project.Workplace;
 import java.util.List;
 import java.util.Map;
 
@@ -19,6 +17,11 @@ public final class Toolbox {
   private final Map<String, Checked> known;
   private final List<ToolSpec> offered;
 
+  /** For a call that Reeve makes on the agent's behalf. */
+  public static Toolbox of(Tool tool) {
+    return new Toolbox(Map.of(tool.spec().name(), new Checked(tool)), List.of(tool.spec()));
+  }
+
   /** A tool may be known but not offered, so that a call to it gets policy's denial. */
   Toolbox(Map<String, Checked> known, List<ToolSpec> offered) {
     this.known = known;
@@ -29,8 +32,7 @@ public final class Toolbox {
     return offered;
   }
 
-  Tool.Invocation describe(ToolCall call, Workplace workplace, Reach reach)
-      throws InterruptedException {
+  Tool.Invocation describe(ToolCall call, ToolContext context) throws InterruptedException {
     Checked checked = known.get(call.name());
     if (checked == null) {
       List<String> names = offered.stream().map(ToolSpec::name).toList();
@@ -42,6 +44,6 @@ public final class Toolbox {
               + names
               + ".");
     }
-    return checked.tool().describe(checked.arguments().parse(call.arguments()), workplace, reach);
+    return checked.tool().describe(checked.arguments().parse(call.arguments()), context);
   }
 }

@@ -9,21 +9,20 @@ import dev.reeve.resource.mcp.McpTool;
 import dev.reeve.resource.model.ToolSpec;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Gathers a role's tools, compiling each schema once. */
 public final class Toolboxes {
-  private final Map<String, Toolbox.Checked> builtIn = new HashMap<>();
+  private final Map<String, Toolbox.Checked> builtIn = new LinkedHashMap<>();
   private final McpServers servers;
   private final LoadingCache<List<McpTool>, List<Toolbox.Checked>> listings;
 
-  public Toolboxes(BuiltInTools builtInTools, McpServers servers) {
+  public Toolboxes(List<Tool> builtInTools, McpServers servers) {
     this.servers = servers;
-    Role.BUILT_IN_TOOLS.forEach(
-        name -> builtIn.put(name, new Toolbox.Checked(builtInTools.named(name))));
+    builtInTools.forEach(tool -> builtIn.put(tool.spec().name(), new Toolbox.Checked(tool)));
     listings =
         Caffeine.newBuilder()
             .weakKeys()
@@ -35,11 +34,14 @@ public final class Toolboxes {
   }
 
   /** A server that is down costs its tools and a notice, not the turn. */
-  public Toolbox open(Role role, Consumer<String> notices) throws InterruptedException {
+  public Toolbox open(ToolContext context, Consumer<String> notices) throws InterruptedException {
+    Role role = context.role();
     Map<String, Toolbox.Checked> known = new HashMap<>(builtIn);
     List<ToolSpec> offered = new ArrayList<>();
-    role.tools()
-        .forEach(name -> offered.add(Objects.requireNonNull(builtIn.get(name)).tool().spec()));
+    builtIn.values().stream()
+        .map(Toolbox.Checked::tool)
+        .filter(tool -> role.hasTool(tool.spec().name()) && tool.isOffered(context))
+        .forEach(tool -> offered.add(tool.spec()));
     for (String server : role.mcp()) {
       try {
         for (Toolbox.Checked checked : listings.get(servers.tools(server))) {

@@ -40,7 +40,7 @@ public final class WorkspaceListing {
    * @throws Failure if the jail fails or the listing exceeds 64 MiB
    */
   public byte[] scan(Workplace workplace) throws InterruptedException {
-    Transcript ran = jails.runOwn(workplace, new Jails.Script(SCRIPT, new byte[0], SIZE_LIMIT));
+    Transcript ran = jails.runBare(workplace, new Jails.Script(SCRIPT, new byte[0], SIZE_LIMIT));
     if (ran.exit().code() != 0) {
       throw Failure.unavailable(
           "listing_failed", "The workspace could not be listed. " + ran.stderr().text().strip());

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reeve.record.action.Action;
 import dev.reeve.record.action.ActionResult;
-import dev.reeve.record.action.Reach;
-import dev.reeve.resource.project.Workplace;
 import tools.jackson.databind.JsonNode;
 
 /** Creates or replaces a file. */
@@ -26,10 +24,9 @@ final class WriteFileTool extends BuiltIn {
   }
 
   @Override
-  public Invocation describe(JsonNode arguments, Workplace workplace, Reach reach)
-      throws InterruptedException {
+  public Invocation describe(JsonNode arguments, ToolContext context) throws InterruptedException {
     String content = text(arguments, "content", JailedFiles.SIZE_LIMIT);
-    JailedFiles.Located file = files.locate(arguments, workplace);
+    JailedFiles.Located file = files.locate(arguments, context);
     var action = new Action.FileWrite(spec().name(), file.workspace(), file.path(), content);
     return invocation(
         action,

@@ -5,6 +5,7 @@ import dev.reeve.agent.harness.Harness.Outcome;
 import dev.reeve.agent.harness.Turn;
 import dev.reeve.agent.tool.Jails;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.govern.gate.Ruling;
 import dev.reeve.record.artifact.Artifacts;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Fenced;
@@ -12,6 +13,7 @@ import dev.reeve.record.journal.Journal;
 import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.session.HeldTurn;
 import dev.reeve.workflows.session.Progress;
+import java.util.List;
 import java.util.Optional;
 import org.jooq.exception.DataAccessException;
 
@@ -23,6 +25,7 @@ public final class TurnDriver {
   private final TurnExits exits;
   private final Jails jails;
   private final Artifacts artifacts;
+  private final List<TurnHook> hooks;
 
   public TurnDriver(
       Journal journal,
@@ -30,7 +33,9 @@ public final class TurnDriver {
       Harness harness,
       TurnExits exits,
       Jails jails,
-      Artifacts artifacts) {
+      Artifacts artifacts,
+      List<TurnHook> hooks) {
+    this.hooks = hooks;
     this.journal = journal;
     this.setup = setup;
     this.harness = harness;
@@ -61,7 +66,7 @@ public final class TurnDriver {
     if (held.takenOver() && writer.history().start().isPresent()) {
       writer.append(new Event.Notice("The turn was interrupted, and goes on from its journal."));
     }
-    exits.recordAnswers(writer);
+
     while (true) {
       Optional<Progress> progress = attempt(held, writer, steering);
       if (progress.isPresent()) {
@@ -77,9 +82,9 @@ public final class TurnDriver {
     Outcome outcome;
     try {
       Turn turn = setup.open(held, writer, steering);
-      outcome = harness.run(turn);
+      outcome = run(turn);
       if (outcome instanceof Outcome.Parked parked) {
-        return Optional.of(exits.park(held, writer, parked.on(), turn.role().approvalExpiry()));
+        return Optional.of(exits.park(held, turn.caller(), parked.on()));
       }
     } catch (Fenced | DataAccessException notTheTurnsFault) {
       throw notTheTurnsFault;
@@ -94,5 +99,25 @@ public final class TurnDriver {
               : new Outcome.Failed("internal_error", artifacts.storeDefect(writer.owner(), e));
     }
     return exits.end(held, writer, outcome);
+  }
+
+  private Outcome run(Turn turn) throws InterruptedException {
+    Optional<Ruling.Parked> open = exits.collectAnswers(turn.journal());
+    if (open.isPresent()) {
+      return new Outcome.Parked(open.get());
+    }
+    try {
+      for (TurnHook hook : hooks) {
+        hook.opening(turn);
+      }
+      Outcome outcome = harness.run(turn);
+      for (TurnHook hook : hooks) {
+        outcome =
+            outcome instanceof Outcome.Completed answer ? hook.completing(turn, answer) : outcome;
+      }
+      return outcome;
+    } finally {
+      hooks.forEach(hook -> hook.leaving(turn.journal()));
+    }
   }
 }

@@ -2,11 +2,11 @@ package dev.reeve.agent.turn;
 
 import dev.reeve.agent.harness.Harness.Outcome;
 import dev.reeve.agent.tool.ChangedFiles;
-import dev.reeve.base.db.Database;
+import dev.reeve.govern.gate.Caller;
+import dev.reeve.govern.gate.Questions;
 import dev.reeve.govern.gate.Ruling;
 import dev.reeve.record.action.ActionResult;
 import dev.reeve.record.approval.Approvals;
-import dev.reeve.record.approval.Waiter;
 import dev.reeve.record.journal.CallState;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Event.TurnEnded.Status;
@@ -20,13 +20,11 @@ import dev.reeve.record.session.Turns;
 import dev.reeve.resource.project.Workplaces;
 import dev.reeve.workflows.session.Progress;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,48 +35,34 @@ public final class TurnExits {
   /** Rolls a completion back. */
   private static final class Steered extends RuntimeException {}
 
-  private final Database database;
+  private final Questions questions;
   private final ChangedFiles changedFiles;
   private final Workplaces workplaces;
   private final Clock clock;
 
   public TurnExits(
-      Database database, ChangedFiles changedFiles, Workplaces workplaces, Clock clock) {
-    this.database = database;
+      Questions questions, ChangedFiles changedFiles, Workplaces workplaces, Clock clock) {
+    this.questions = questions;
     this.changedFiles = changedFiles;
     this.workplaces = workplaces;
     this.clock = clock;
   }
 
   /** The card and the place to resume from become visible together. */
-  Progress park(
-      HeldTurn held, JournalWriter journal, Ruling.Parked parked, @Nullable Duration expiry) {
-    Instant expiresAt = expiry == null ? null : clock.instant().plus(expiry);
-    return journal.release(
-        (transaction, record) -> {
-          Turns.park(transaction, held, parked.call());
-          record.accept(
-              parked.on(
-                  Approvals.join(
-                      transaction,
-                      parked.request(),
-                      new Waiter(journal.owner(), parked.call()),
-                      expiresAt)));
-          return Progress.PARKED;
-        });
+  Progress park(HeldTurn held, Caller caller, Ruling.Parked question) {
+    return caller
+        .journal()
+        .release(
+            (transaction, record) -> {
+              Turns.park(transaction, held, question.call());
+              record.accept(questions.join(transaction, caller, question));
+              return Progress.PARKED;
+            });
   }
 
-  /**
-   * The way back from a park: the ledger's outcome goes into the journal, where the gate reads it.
-   */
-  void recordAnswers(JournalWriter journal) {
-    for (Transcript.OpenCall call : journal.history().transcript().openCalls()) {
-      if (journal.history().call(call.id()) instanceof CallState.Asked) {
-        journal.append(
-            Approvals.outcome(database.sql(), new Waiter(journal.owner(), call.id()))
-                .orElseThrow());
-      }
-    }
+  /** The way back from a park. The turn parks again if another of its questions is still open. */
+  Optional<Ruling.Parked> collectAnswers(JournalWriter journal) {
+    return questions.collect(journal);
   }
 
   /**
@@ -89,7 +73,7 @@ public final class TurnExits {
       throws InterruptedException {
     History history = journal.history();
     List<FileChange> changes =
-        changedFiles.of(history, () -> workplaces.of(held.session(), held.project())).orElse(null);
+        changedFiles.of(history, () -> workplaces.of(held.session(), held.style())).orElse(null);
     Event.TurnEnded ending = ending(outcome, history.usage(), changes);
     try {
       return Optional.of(
@@ -99,7 +83,8 @@ public final class TurnExits {
                 if (ending.status() == Status.COMPLETED && !closing.untaken().isEmpty()) {
                   throw new Steered();
                 }
-                closeOpenCalls(transaction, journal, record);
+                Approvals.leaveAll(transaction, journal.owner()).forEach(record);
+                closeOpenCalls(journal, record);
                 closing.untaken().forEach(record);
                 record.accept(ending);
                 return Turns.close(transaction, closing, history.usage());
@@ -110,13 +95,10 @@ public final class TurnExits {
   }
 
   /** Providers refuse a conversation in which a call has no result. */
-  private static void closeOpenCalls(
-      DSLContext transaction, JournalWriter journal, Consumer<Event> record) {
+  private static void closeOpenCalls(JournalWriter journal, Consumer<Event> record) {
     for (Transcript.OpenCall call : journal.history().transcript().openCalls()) {
       CallState state = journal.history().call(call.id());
-      if (state instanceof CallState.Asked) {
-        Approvals.leave(transaction, new Waiter(journal.owner(), call.id())).ifPresent(record);
-      }
+
       record.accept(
           Event.ActionFinished.of(
               call.id(),

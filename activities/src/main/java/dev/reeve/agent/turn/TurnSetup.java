@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.base.Suppliers;
 import dev.reeve.agent.harness.Turn;
+import dev.reeve.agent.tool.ToolContext;
 import dev.reeve.base.blob.Blobs;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.config.RuntimeChain;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.govern.gate.Caller;
+import dev.reeve.govern.gate.Registries;
 import dev.reeve.govern.policy.Policy;
 import dev.reeve.record.budget.Budgets;
 import dev.reeve.record.journal.Event;
@@ -23,6 +26,7 @@ import dev.reeve.resource.model.Models;
 import dev.reeve.resource.project.Workplaces;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 
 /**
  * Builds a turn for its harness. A turn keeps the role and runtime that it began with, however long
@@ -36,6 +40,7 @@ public final class TurnSetup {
   private final Budgets budgets;
   private final Workplaces workplaces;
   private final Config.Policy policy;
+  private final Function<ToolContext, Registries> registries;
   private final LoadingCache<String, String> digestOfSource;
   private final LoadingCache<String, String> sourceOfDigest;
 
@@ -45,7 +50,9 @@ public final class TurnSetup {
       Models models,
       Budgets budgets,
       Workplaces workplaces,
-      Config.Policy policy) {
+      Config.Policy policy,
+      Function<ToolContext, Registries> registries) {
+    this.registries = registries;
     this.brain = brain;
     this.models = models;
     this.budgets = budgets;
@@ -88,10 +95,16 @@ public final class TurnSetup {
             String.join("\n\n", journal.history().requests()),
             List.of(),
             (instructions, question) -> askPolicyModel(calls, instructions, question));
+    var tools = new ToolContext(workplaces.of(held.session(), held.style()), role);
     return new Turn(
-        new Caller(subject, journal),
+        new Caller(
+            subject,
+            journal,
+            held.style().project(),
+            Suppliers.memoize(() -> registries.apply(tools))),
         RuntimeChain.parse(start.runtime()).first(),
-        workplaces.of(held.session(), held.project()),
+        tools,
+        held.style(),
         calls,
         steering);
   }

@@ -17,6 +17,7 @@ public record Config(
     Map<String, Provider> providers,
     Map<String, Price> prices,
     Map<String, McpServer> mcp,
+    Map<String, Forge> forges,
     Policy policy,
     Jail sandbox,
     Servers servers,
@@ -54,8 +55,22 @@ public record Config(
   /** The fast policy model. Without one, a person is asked in its place. */
   public record Policy(@Nullable RuntimeChain model, Uncertainty uncertainty, Duration timeout) {}
 
-  /** Limits and extra read-only mounts of every jailed process. */
-  public record Jail(Duration processTimeout, List<Path> readOnly) {}
+  /** The limits, extra mounts and extra variables of every jailed process. */
+  public record Jail(
+      Duration processTimeout, List<Path> readOnly, List<Path> writable, Map<String, String> env) {}
+
+  /** Which API a forge has. */
+  public enum ForgeKind {
+    GITHUB,
+    GITEA
+  }
+
+  /**
+   * Where pull requests are opened for the remotes on one host. What is null has its kind's
+   * default.
+   */
+  public record Forge(
+      String host, ForgeKind kind, @Nullable URI apiUrl, @Nullable String tokenEnv) {}
 
   /** Addresses of outside servers. Each one that is null is embedded. */
   public record Servers(
@@ -70,6 +85,8 @@ public record Config(
    * @param sweep between looks for lost wakes and expired cards
    * @param heartbeatTimeout before a silent worker's turn moves to another
    * @param idle before the workflow of a quiet session completes
+   * @param connectionWait for which a connection is held while a person is asked about its host
    */
-  public record Timing(Duration sweep, Duration heartbeatTimeout, Duration idle) {}
+  public record Timing(
+      Duration sweep, Duration heartbeatTimeout, Duration idle, Duration connectionWait) {}
 }

@@ -8,6 +8,8 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -29,12 +31,14 @@ public final class ConfigFile {
     TextFile source = new TextFile(file.toString(), "invalid_config");
     Fields root =
         YamlValue.parse(source, source.read(file).orElse(""))
-            .fields("providers", "prices", "mcp", "policy", "sandbox", "servers", "timing");
+            .fields(
+                "providers", "prices", "mcp", "forges", "policy", "sandbox", "servers", "timing");
     Map<String, Config.Provider> providers = Providers.read(root.section("providers"));
     return new Config(
         providers,
         prices(root.section("prices"), providers.keySet()),
         mcp(root.section("mcp")),
+        forges(root.section("forges")),
         policy(root.section("policy"), providers.keySet()),
         sandbox(root.section("sandbox")),
         servers(root.section("servers")),
@@ -103,10 +107,54 @@ public final class ConfigFile {
   }
 
   private static Config.Jail sandbox(YamlValue section) {
-    Fields sandbox = section.fields("process-timeout", "read-only");
+    Fields sandbox = section.fields("process-timeout", "read-only", "writable", "env");
     return new Config.Jail(
         duration(sandbox, "process-timeout", Duration.ofMinutes(30)),
-        sandbox.section("read-only").items().stream().map(ConfigFile::absolutePath).toList());
+        absolutePaths(sandbox.section("read-only")),
+        absolutePaths(sandbox.section("writable")),
+        variables(sandbox.section("env")));
+  }
+
+  private static List<Path> absolutePaths(YamlValue list) {
+    return list.items().stream().map(ConfigFile::absolutePath).toList();
+  }
+
+  private static Map<String, String> variables(YamlValue section) {
+    Map<String, String> variables = new LinkedHashMap<>();
+    section
+        .entries()
+        .forEach(
+            (name, value) -> {
+              if (!name.matches("[A-Za-z_]\\w*") || value.text().contains("\0")) {
+                throw value.error(
+                    "expected a variable's name, of letters, digits and _, and its text.");
+              }
+              variables.put(name, value.text());
+            });
+    return unmodifiableMap(variables);
+  }
+
+  private static Map<String, Config.Forge> forges(YamlValue section) {
+    Map<String, Config.Forge> forges = new LinkedHashMap<>();
+    section
+        .entries()
+        .forEach(
+            (host, entry) ->
+                forges.put(
+                    host.toLowerCase(Locale.ROOT), forge(host.toLowerCase(Locale.ROOT), entry)));
+    return unmodifiableMap(forges);
+  }
+
+  private static Config.Forge forge(String host, YamlValue entry) {
+    if (!host.matches("[\\w.-]+(:\\d{1,5})?")) {
+      throw entry.error("name a forge by the host of its remotes, such as git.example.com.");
+    }
+    Fields forge = entry.fields("kind", "api-url", "token-env");
+    return new Config.Forge(
+        host,
+        forge.require("kind").choice(Config.ForgeKind.class),
+        forge.get("api-url").map(Endpoints::httpUrl).orElse(null),
+        forge.get("token-env").map(Endpoints::variableName).orElse(null));
   }
 
   private static Path absolutePath(YamlValue value) {
@@ -132,11 +180,12 @@ public final class ConfigFile {
   }
 
   private static Config.Timing timing(YamlValue section) {
-    Fields timing = section.fields("sweep", "heartbeat-timeout", "idle");
+    Fields timing = section.fields("sweep", "heartbeat-timeout", "idle", "connection-wait");
     return new Config.Timing(
         duration(timing, "sweep", Duration.ofSeconds(15)),
         duration(timing, "heartbeat-timeout", Duration.ofSeconds(10)),
-        duration(timing, "idle", Duration.ofHours(1)));
+        duration(timing, "idle", Duration.ofHours(1)),
+        duration(timing, "connection-wait", Duration.ofSeconds(20)));
   }
 
   private static Duration duration(Fields fields, String key, Duration otherwise) {

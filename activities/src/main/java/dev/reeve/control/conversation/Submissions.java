@@ -8,7 +8,7 @@ import dev.reeve.record.session.Receipt;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.SessionWorkflows;
 import dev.reeve.record.session.Submission;
-import dev.reeve.resource.project.Projects;
+import dev.reeve.record.session.Workstyle;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,20 +18,20 @@ public final class Submissions {
   private static final Logger log = LoggerFactory.getLogger(Submissions.class);
 
   private final Inbox inbox;
-  private final Projects projects;
+  private final Consumer<Workstyle> checkStyle;
   private final Consumer<String> checkRole;
   private final SessionWorkflows workflows;
   private final Bus bus;
 
-  /** {@code checkRole} throws for a role that could not take a turn. */
+  /** The checks throw for a place or a role that could not take a turn. */
   public Submissions(
       Inbox inbox,
-      Projects projects,
+      Consumer<Workstyle> checkStyle,
       Consumer<String> checkRole,
       SessionWorkflows workflows,
       Bus bus) {
     this.inbox = inbox;
-    this.projects = projects;
+    this.checkStyle = checkStyle;
     this.checkRole = checkRole;
     this.workflows = workflows;
     this.bus = bus;
@@ -42,9 +42,7 @@ public final class Submissions {
    * lost wake.
    */
   public Receipt submit(Submission message) {
-    if (message.project() != null) {
-      var _ = projects.workspace(message.project());
-    }
+    checkStyle.accept(message.style());
     Receipt receipt = inbox.store(message, checkRole);
     if (receipt.disposition() == Disposition.ACTIVE_STEER) {
       bus.publish(Topics.steered(message.session().owner()), "");

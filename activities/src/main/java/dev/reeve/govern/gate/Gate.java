@@ -30,8 +30,12 @@ public final class Gate {
 
   private final Policy policy;
   private final Grants grants;
+  private final Questions questions;
+  private final HostGate hosts;
 
-  public Gate(Policy policy, Grants grants) {
+  public Gate(Policy policy, Grants grants, Questions questions, HostGate hosts) {
+    this.questions = questions;
+    this.hosts = hosts;
     this.policy = policy;
     this.grants = grants;
   }
@@ -50,6 +54,13 @@ public final class Gate {
       caller.journal().commit();
     }
     return rulings;
+  }
+
+  /**
+   * The question of a process that has ended, if the caller must park on one before its next step.
+   */
+  public Optional<Ruling.Parked> openQuestion(Caller caller) {
+    return questions.collect(caller.journal());
   }
 
   /** Records the result of a permitted call. */
@@ -75,11 +86,15 @@ public final class Gate {
       case CallState.Started started -> recover(caller, request, digest, started);
       case CallState.Answered answered ->
           apply(caller, request, digest, afterAnswer(caller, request.action(), digest, answered));
-      case CallState.Asked _ ->
-          throw new IllegalStateException(
-              request.call() + " was resumed before its card was settled");
-      case CallState.New _ ->
-          apply(caller, request, digest, judge(caller, request.action(), digest));
+      case CallState.Asked asked -> questions.again(caller.journal(), asked.question());
+      case CallState.New _ -> {
+        Verdict verdict = judge(caller, request.action(), digest);
+        Optional<Ruling.Parked> registries =
+            request.action() instanceof Action.Command && verdict.effect() != Verdict.Effect.DENY
+                ? hosts.beforeCommand(caller)
+                : Optional.empty();
+        yield registries.isPresent() ? registries.get() : apply(caller, request, digest, verdict);
+      }
     };
   }
 
@@ -96,27 +111,39 @@ public final class Gate {
     if (verdict.effect() != Verdict.Effect.ASK) {
       return verdict;
     }
+    String owner = caller.journal().owner();
+    if (action instanceof Action.Command command) {
+      List<String> prefixes = grants.commandPrefixes(owner, caller.project());
+      if (!prefixes.isEmpty() && policy.isCovered(caller.subject(), command, prefixes)) {
+        return Verdict.allow(Source.GRANT, "A standing grant covers commands that start so.");
+      }
+    }
     return grants
-        .find(approvalRequest(action, "", verdict), caller.journal().owner())
-        .map(grant -> Verdict.allow(Source.GRANT, "The standing grant " + grant + " covers it."))
+        .find(approvalRequest(action, "", verdict), owner, caller.project())
+        .map(Gate::granted)
         .orElse(verdict);
+  }
+
+  static Verdict granted(String grant) {
+    return Verdict.allow(Source.GRANT, "The standing grant " + grant + " covers it.");
+  }
+
+  static List<String> capabilities(Action action) {
+    return action.capabilities().stream().map(Words::of).toList();
   }
 
   private Verdict afterAnswer(
       Caller caller, Action action, String digest, CallState.Answered answered) {
     Event.ApprovalSettled answer = answered.answer();
-    String reason = Optional.ofNullable(answer.reason()).map(text -> ": " + text).orElse(".");
-    String outcome = "Approval " + answer.approvalId() + " was " + Words.of(answer.status());
+    String outcome = Questions.outcome(answer);
     if (answer.status() != Event.ApprovalSettled.Status.APPROVED) {
-      return Verdict.deny(Source.APPROVAL, outcome + reason);
+      return Verdict.deny(Source.APPROVAL, outcome);
     }
     if (!digest.equals(answered.digest())) {
       return Verdict.deny(
-          Source.APPROVAL, outcome + ", but the action has changed since it was shown. Ask again.");
+          Source.APPROVAL, outcome + " But the action has changed since it was shown. Ask again.");
     }
-    return policy
-        .refusal(caller.subject(), action)
-        .orElse(Verdict.allow(Source.APPROVAL, outcome + reason));
+    return policy.refusal(caller.subject(), action).orElse(Verdict.allow(Source.APPROVAL, outcome));
   }
 
   private Ruling recover(Caller caller, Request request, String digest, CallState.Started started) {
@@ -140,7 +167,7 @@ public final class Gate {
             .append(
                 new Event.ActionStarted(
                     request.call(), action.tool(), action.summary(), digest, verdict));
-        yield new Ruling.Permitted(new IssuedPermit(policy, caller, request, verdict));
+        yield new Ruling.Permitted(new IssuedPermit(hosts, caller, request));
       }
       case DENY -> {
         caller
@@ -174,7 +201,8 @@ public final class Gate {
         ApprovalRequest.Kind.ACTION,
         preface + action.subject(),
         null,
-        action.capabilities().stream().map(Words::of).toList(),
+        capabilities(action),
+        List.of(),
         verdict.reason());
   }
 }

@@ -1,28 +1,28 @@
 package dev.reeve.govern.gate;
 
-import dev.reeve.govern.policy.Policy;
 import dev.reeve.record.action.Action;
 import dev.reeve.record.action.Verdict;
 import dev.reeve.record.journal.Event;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** A permit, and the verdicts on the connections that its process opens. */
+/**
+ * A permit, and the verdicts on the connections that its process opens. Each is journaled when it
+ * changes.
+ */
 final class IssuedPermit implements Permit {
   private static final int MOST_DESTINATIONS = 1_000;
 
-  private final Policy policy;
+  private final HostGate hosts;
   private final Caller caller;
   private final Gate.Request request;
-  private final Verdict verdict;
-  private final Map<Action.Connection, Verdict> judged = new HashMap<>();
+  private final Map<Action.Connection, Verdict> journaled = new ConcurrentHashMap<>();
+  private final Map<Action.Connection, String> refusedAfterAll = new ConcurrentHashMap<>();
 
-  IssuedPermit(Policy policy, Caller caller, Gate.Request request, Verdict verdict) {
-    this.policy = policy;
+  IssuedPermit(HostGate hosts, Caller caller, Gate.Request request) {
+    this.hosts = hosts;
     this.caller = caller;
     this.request = request;
-    this.verdict = verdict;
   }
 
   @Override
@@ -31,48 +31,58 @@ final class IssuedPermit implements Permit {
   }
 
   @Override
-  public synchronized Verdict connect(String host, int port) {
-    var connection = new Action.Connection(action().tool(), host, port);
-    if (judged.size() >= MOST_DESTINATIONS && !judged.containsKey(connection)) {
+  public Verdict connect(String host, int port) {
+    Action.Connection connection = connection(host, port);
+    Verdict known = journaled.get(connection);
+    // Only a person's silence can turn into something else.
+    if (known != null && (known.effect() == Verdict.Effect.ALLOW || !known.isByPerson())) {
+      return known;
+    }
+    if (known == null && journaled.size() >= MOST_DESTINATIONS) {
       return Verdict.deny(
           Verdict.Source.ENVELOPE,
           "One command may reach at most " + MOST_DESTINATIONS + " destinations.");
     }
     try {
-      Verdict known = judged.get(connection);
-      if (known == null) {
-        known = judge(connection);
-        caller.journal().append(new Event.ConnectionJudged(request.call(), host, port, known));
-        caller.journal().commit();
-        judged.put(connection, known);
-      }
-      return known;
+      return journal(connection, hosts.judge(caller, connection));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return Verdict.deny(Verdict.Source.UNCERTAINTY, "The command is ending.");
     }
   }
 
-  /** A running process cannot park, so a person must already have seen the host on its card. */
-  private Verdict judge(Action.Connection connection) throws InterruptedException {
-    Verdict asked = policy.judge(caller.subject(), connection);
-    if (asked.effect() != Verdict.Effect.ASK) {
-      return asked;
+  @Override
+  public void refused(String host, int port, String reason) {
+    Action.Connection connection = connection(host, port);
+    Verdict known = journaled.get(connection);
+    boolean unsaid = known == null || known.effect() == Verdict.Effect.ALLOW;
+    if (unsaid
+        && refusedAfterAll.size() < MOST_DESTINATIONS
+        && refusedAfterAll.putIfAbsent(connection, reason) == null) {
+      caller
+          .journal()
+          .append(
+              new Event.ConnectionJudged(
+                  request.call(), host, port, Verdict.deny(Verdict.Source.PROXY, reason)));
     }
-    boolean approved =
-        verdict.source() == Verdict.Source.APPROVAL || verdict.source() == Verdict.Source.GRANT;
-    return approved && names(action().subject(), connection.host())
-        ? Verdict.allow(verdict.source(), "A person approved this command, which names the host.")
-        : Verdict.deny(
-            asked.source(),
-            asked.reason()
-                + " Name the host in the command itself, so that a person can be asked first.");
   }
 
-  private static boolean names(String text, String host) {
-    return Pattern.compile(
-            "(?<![\\w.-])" + Pattern.quote(host) + "(?![\\w.-])", Pattern.CASE_INSENSITIVE)
-        .matcher(text)
-        .find();
+  private synchronized Verdict journal(Action.Connection connection, Verdict verdict)
+      throws InterruptedException {
+    if (!verdict.equals(journaled.get(connection))) {
+      caller
+          .journal()
+          .append(
+              new Event.ConnectionJudged(
+                  request.call(), connection.host(), connection.port(), verdict));
+      caller.journal().commit();
+      journaled.put(connection, verdict);
+    }
+    return verdict;
+  }
+
+  private Action.Connection connection(String host, int port) {
+    return new Action.Connection(
+        action().tool(), host, port, caller.subject().role().secretsFor(host, port));
   }
 }

@@ -7,6 +7,12 @@ import dev.reeve.record.action.Verdict;
 public interface Permit {
   Action action();
 
-  /** Judges and journals a connection of the permitted process. Any thread may call it. */
+  /**
+   * Judges and journals a connection of the permitted process. It may wait a while for a person.
+   * Any thread may call it.
+   */
   Verdict connect(String host, int port);
+
+  /** Journals that the proxy refused a connection for a reason of its own. */
+  void refused(String host, int port, String reason);
 }

@@ -13,7 +13,7 @@ import java.util.Set;
 
 /** All that a role may ever do, as its tools, MCP servers and network say. */
 final class Envelope implements Restriction {
-  private final String roleName;
+  private final Role role;
   private final List<String> tools;
   private final List<String> servers;
   private final Reach network;
@@ -22,7 +22,7 @@ final class Envelope implements Restriction {
   private final Set<Capability> capabilities = EnumSet.noneOf(Capability.class);
 
   Envelope(Role role) {
-    roleName = role.name();
+    this.role = role;
     tools = role.tools();
     servers = role.mcp();
     network = role.network();
@@ -32,7 +32,9 @@ final class Envelope implements Restriction {
     grant(tools.contains("read_file") || tools.contains("edit_file"), Capability.READ_FILES);
     grant(tools.contains("write_file") || tools.contains("edit_file"), Capability.WRITE_FILES);
     grant(!servers.isEmpty(), Capability.CALL_MCP);
-    grant(unrestricted || !hosts.isEmpty(), Capability.NETWORK_EGRESS);
+    grant(!(network instanceof Reach.None), Capability.NETWORK_EGRESS);
+    grant(!role.secrets().isEmpty(), Capability.USE_SECRET);
+    grant(tools.contains("open_pull_request"), Capability.OPEN_PULL_REQUEST);
   }
 
   @Override
@@ -59,16 +61,20 @@ final class Envelope implements Restriction {
     return Optional.empty();
   }
 
+  boolean lists(Action.Connection connection) {
+    return hosts.stream().anyMatch(host -> host.matches(connection.host(), connection.port()));
+  }
+
   /** Whether an address is private is known only once it is resolved, so the proxy checks that. */
   private boolean reaches(Action.Connection connection) {
-    return unrestricted
-        || hosts.stream().anyMatch(host -> host.matches(connection.host(), connection.port()));
+    return (unrestricted || network instanceof Reach.Asking || lists(connection))
+        && role.secretsFor(connection.host(), connection.port()).containsAll(connection.secrets());
   }
 
   /** Naming a host opens its private addresses, which {@code unrestricted} alone does not. */
   private boolean contains(Reach reach) {
     return reach.equals(network)
-        || ((unrestricted || !(reach instanceof Reach.Unrestricted))
+        || ((unrestricted || reach instanceof Reach.None || reach instanceof Reach.Hosts)
             && named(reach).stream()
                 .allMatch(wanted -> hosts.stream().anyMatch(host -> host.covers(wanted))));
   }
@@ -81,16 +87,16 @@ final class Envelope implements Restriction {
 
   private Optional<String> lacks(String what, String key) {
     return Optional.of(
-        "The role " + roleName + " does not have " + what + ". See \"" + key + "\" in its file.");
+        "The role "
+            + role.name()
+            + " does not have "
+            + what
+            + ". See \""
+            + key
+            + "\" in its file.");
   }
 
   private static List<HostPattern> named(Reach reach) {
-    List<String> entries =
-        switch (reach) {
-          case Reach.None _ -> List.of();
-          case Reach.Hosts hosts -> hosts.entries();
-          case Reach.Unrestricted open -> open.named();
-        };
-    return entries.stream().map(HostPattern::parse).toList();
+    return reach.listed().stream().map(HostPattern::parse).toList();
   }
 }

@@ -4,45 +4,61 @@ import dev.reeve.record.action.Action;
 import dev.reeve.record.action.Reach;
 import dev.reeve.record.action.Verdict;
 import dev.reeve.record.action.Verdict.Source;
-import dev.reeve.resource.brain.Role.Profile;
+import dev.reeve.resource.brain.Role;
 
 /** What each profile makes of an action that is inside the envelope and that no rule decided. */
 final class Matrix {
   private Matrix() {}
 
-  static Verdict judge(Profile profile, Action action) {
-    if (action instanceof Action.FileRead) {
-      return allow("Reading a file has no effect.");
+  /** The ruling always has a verdict. */
+  static Ruling judge(Role role, Envelope envelope, Action action) {
+    if (action instanceof Action.FileRead || action instanceof Action.ProcessRead) {
+      return allow("Reading has no effect.");
     }
-    if (action instanceof Action.Connection) {
-      return allow("The host is within the role's network.");
+    if (action instanceof Action.PullRequest) {
+      return askPerson("A pull request is published with your own git access.");
     }
-    return switch (profile) {
-      case MANUAL -> ask("The manual profile asks before anything with an effect.");
+    if (action instanceof Action.Connection connection && connection.secrets().isEmpty()) {
+      if (envelope.lists(connection)) {
+        return allow("The role's network lists the host.");
+      }
+      if (role.network() instanceof Reach.Asking) {
+        return askPerson("The host has not been granted.");
+      }
+    }
+    return switch (role.profile()) {
+      case MANUAL -> askPerson("The manual profile asks before anything with an effect.");
       case GUARDED -> guarded(action);
       case AUTONOMOUS -> allow("The autonomous profile allows all that the role can do.");
     };
   }
 
-  private static Verdict guarded(Action action) {
+  private static Ruling guarded(Action action) {
     return switch (action) {
-      case Action.Command command when command.reach() instanceof Reach.None ->
-          allow("The guarded profile allows commands without network.");
-      case Action.Command _ -> ask("The guarded profile checks commands that have network.");
+      case Action.Command _, Action.ProcessInput _ ->
+          allow("The guarded profile allows commands, and judges each of their connections.");
       case Action.OnFile file when file.path().normalize().startsWith(file.workspace()) ->
           allow("The guarded profile allows writes in the workspace.");
-      case Action.OnFile _ -> ask("The guarded profile checks writes outside the workspace.");
-      case Action.McpCall _ -> ask("The guarded profile checks MCP calls.");
-      case Action.Connection _, Action.Cancel _ ->
+      case Action.OnFile _ -> check("The guarded profile checks writes outside the workspace.");
+      case Action.McpCall _ -> check("The guarded profile checks MCP calls.");
+      case Action.Connection connection when connection.secrets().isEmpty() ->
+          check("The guarded profile checks hosts that the role does not list.");
+      case Action.Connection _ ->
+          check("The guarded profile checks connections that carry a secret.");
+      case Action.ProcessRead _, Action.PullRequest _, Action.Cancel _ ->
           throw new IllegalArgumentException("No profile judges " + action.summary());
     };
   }
 
-  private static Verdict allow(String reason) {
-    return Verdict.allow(Source.PROFILE, reason);
+  private static Ruling allow(String reason) {
+    return Ruling.of(Verdict.allow(Source.PROFILE, reason));
   }
 
-  private static Verdict ask(String reason) {
-    return Verdict.ask(Source.PROFILE, reason);
+  private static Ruling check(String reason) {
+    return Ruling.of(Verdict.ask(Source.PROFILE, reason));
+  }
+
+  private static Ruling askPerson(String reason) {
+    return new Ruling(Verdict.ask(Source.PROFILE, reason), true);
   }
 }

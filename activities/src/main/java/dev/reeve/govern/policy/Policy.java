@@ -3,13 +3,18 @@ package dev.reeve.govern.policy;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.reeve.base.config.Config;
+import dev.reeve.base.failure.Failure;
 import dev.reeve.record.action.Action;
 import dev.reeve.record.action.Verdict;
 import dev.reeve.record.action.Verdict.Effect;
 import dev.reeve.record.action.Verdict.Source;
+import dev.reeve.resource.brain.CommandPattern;
 import dev.reeve.resource.brain.Role;
+import dev.reeve.resource.brain.Rule;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,10 +52,10 @@ public final class Policy {
       if (ruling.verdict() != null) {
         return ruling.verdict();
       }
-      Verdict verdict = Matrix.judge(subject.role().profile(), action);
-      boolean open =
-          verdict.effect() == Effect.ASK && subject.role().profile() != Role.Profile.MANUAL;
-      return open && !ruling.obscure() ? review.judge(subject, action, verdict) : verdict;
+      Ruling byProfile = Matrix.judge(subject.role(), compiled(subject.role()).envelope(), action);
+      Verdict verdict = Objects.requireNonNull(byProfile.verdict());
+      boolean open = verdict.effect() == Effect.ASK && !byProfile.forPerson();
+      return open ? review.judge(subject, action, verdict) : verdict;
     } catch (RuntimeException e) {
       return failed(e);
     }
@@ -66,6 +71,32 @@ public final class Policy {
     }
   }
 
+  /** Whether granted prefixes cover every part of a command that made {@link #judge} ask. */
+  public boolean isCovered(Subject subject, Action.Command command, List<String> prefixes) {
+    Stream<Rule> granted =
+        prefixes.stream()
+            .map(
+                prefix -> new Rule("a grant", null, prefix + " *", null, null, Effect.ALLOW, null));
+    Ruling ruling =
+        new Rules(Stream.concat(granted, subject.role().rules().stream()).toList()).judge(command);
+    return ruling.verdict() == null
+        ? !ruling.forPerson() && subject.role().profile() != Role.Profile.MANUAL
+        : ruling.verdict().effect() == Effect.ALLOW;
+  }
+
+  /** Throws unless a grant of this prefix would cover what starts with it, and nothing else. */
+  public static void checkPrefix(String prefix) {
+    if (prefix.contains("*")) {
+      throw Failure.invalid(
+          "invalid_request", "prefix is the first words of a command, without a *.");
+    }
+    var _ = CommandPattern.parse(prefix + " *", Effect.ALLOW);
+  }
+
+  private Compiled compiled(Role role) {
+    return compiled.get(role, it -> new Compiled(new Envelope(it), new Rules(it.rules())));
+  }
+
   private Ruling rule(Subject subject, Action action) {
     if (action instanceof Action.Cancel cancel) {
       return Ruling.of(
@@ -74,8 +105,7 @@ public final class Policy {
               : Verdict.deny(
                   Source.ENVELOPE, "Only its owner may cancel " + cancel.target() + "."));
     }
-    Compiled role =
-        compiled.get(subject.role(), it -> new Compiled(new Envelope(it), new Rules(it.rules())));
+    Compiled role = compiled(subject.role());
     Optional<String> refusal = role.envelope().refusal(action);
     for (Restriction restriction : subject.restrictions()) {
       refusal = refusal.or(() -> restriction.refusal(action));

@@ -29,6 +29,8 @@ final class Rules {
       case Action.OnFile file -> first(action, onFile(file));
       case Action.McpCall call -> first(action, rule -> matches(rule, call));
       case Action.Connection connection -> first(action, rule -> matches(rule, connection));
+      case Action.ProcessInput _, Action.ProcessRead _, Action.PullRequest _ ->
+          first(action, CompiledRule::isCatchAll);
       case Action.Cancel _ -> Ruling.NONE;
     };
   }

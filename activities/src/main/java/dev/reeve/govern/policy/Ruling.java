@@ -4,13 +4,12 @@ import dev.reeve.record.action.Verdict;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the layers before the profile made of an action.
+ * What a deterministic layer made of an action.
  *
  * @param verdict null if they leave it to the profile
- * @param obscure whether rules that might have allowed it could not see what it runs, so that a
- *     person must stand in for the policy model
+ * @param forPerson whether what is left open must go to a person, never to the policy model
  */
-record Ruling(@Nullable Verdict verdict, boolean obscure) {
+record Ruling(@Nullable Verdict verdict, boolean forPerson) {
   static final Ruling NONE = new Ruling(null, false);
   static final Ruling OBSCURE = new Ruling(null, true);
 

@@ -2,6 +2,7 @@ package dev.reeve.record.action;
 
 import java.nio.file.Path;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 
 /** What a caller wants done, as the typed facts that policy judges and a person approves. */
@@ -37,9 +38,7 @@ public sealed interface Action {
   record Command(String tool, Path workspace, String command, Reach reach) implements Action {
     @Override
     public Set<Capability> capabilities() {
-      return reach instanceof Reach.None
-          ? EnumSet.of(Capability.START_PROCESS)
-          : EnumSet.of(Capability.START_PROCESS, Capability.NETWORK_EGRESS);
+      return EnumSet.of(Capability.START_PROCESS);
     }
 
     @Override
@@ -53,6 +52,7 @@ public sealed interface Action {
           switch (reach) {
             case Reach.None _ -> "no network";
             case Reach.Hosts hosts -> "network to " + String.join(", ", hosts.entries());
+            case Reach.Asking _ -> "network to granted hosts only";
             case Reach.Unrestricted open ->
                 "unrestricted network"
                     + (open.named().isEmpty() ? "" : " and " + String.join(", ", open.named()));
@@ -147,21 +147,118 @@ public sealed interface Action {
     }
   }
 
-  /** One connection that a running process opens through the proxy. */
-  record Connection(String tool, String host, int port) implements Action {
+  /** Text for the standard input of a background process, which {@code command} started. */
+  record ProcessInput(String tool, Path workspace, String command, String input) implements Action {
     @Override
     public Set<Capability> capabilities() {
-      return EnumSet.of(Capability.NETWORK_EGRESS);
+      return EnumSet.of(Capability.START_PROCESS);
     }
 
     @Override
     public String summary() {
-      return "connect to " + host + ":" + port;
+      return "type " + input.lines().findFirst().orElse("");
     }
 
     @Override
     public String subject() {
-      return "Connect to " + host + ":" + port;
+      return "Give the process in "
+          + workspace
+          + " that runs\n"
+          + marked('$', command)
+          + "\nthis input:\n"
+          + marked('>', input);
+    }
+  }
+
+  /** Reading what a background process has written. */
+  record ProcessRead(String tool, String process) implements Action {
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.of(Capability.START_PROCESS);
+    }
+
+    @Override
+    public String summary() {
+      return "read process " + process;
+    }
+
+    @Override
+    public String subject() {
+      return "Read the output of process " + process;
+    }
+
+    @Override
+    public boolean idempotent() {
+      return true;
+    }
+  }
+
+  /**
+   * One connection that a running process opens through the proxy, which adds the named secrets.
+   */
+  record Connection(String tool, String host, int port, List<String> secrets) implements Action {
+    @Override
+    public Set<Capability> capabilities() {
+      return secrets.isEmpty()
+          ? EnumSet.of(Capability.NETWORK_EGRESS)
+          : EnumSet.of(Capability.NETWORK_EGRESS, Capability.USE_SECRET);
+    }
+
+    /** All that a grant of it covers. */
+    public String destination() {
+      return (host.contains(":") ? "[" + host + "]" : host)
+          + ":"
+          + port
+          + (secrets.isEmpty() ? "" : " with the secret " + String.join(" and ", secrets));
+    }
+
+    @Override
+    public String summary() {
+      return "connect to " + destination();
+    }
+
+    @Override
+    public String subject() {
+      return "Connect to " + destination();
+    }
+  }
+
+  /**
+   * Pushing one commit to a branch with the user's own access, and proposing it for {@code base}.
+   *
+   * @param remote where it goes, without credentials
+   */
+  record PullRequest(
+      String tool,
+      String remote,
+      String base,
+      String branch,
+      String commit,
+      String title,
+      String body,
+      String diff)
+      implements Action {
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.of(Capability.OPEN_PULL_REQUEST);
+    }
+
+    @Override
+    public String summary() {
+      return "open a pull request: " + title;
+    }
+
+    @Override
+    public String subject() {
+      return "Open a pull request at %s\nCommit %s on the branch %s, into %s\n\n%s\n\n%s"
+          .formatted(
+              remote, commit, branch, base, marked('|', (title + "\n\n" + body).strip()), diff);
+    }
+
+    /** The push is of a fixed commit, and an open request for the branch is reused. */
+    @Override
+    public boolean idempotent() {
+      return true;
     }
   }
 

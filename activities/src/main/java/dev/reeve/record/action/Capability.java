@@ -6,5 +6,7 @@ public enum Capability {
   WRITE_FILES,
   START_PROCESS,
   NETWORK_EGRESS,
-  CALL_MCP
+  CALL_MCP,
+  USE_SECRET,
+  OPEN_PULL_REQUEST
 }

@@ -1,5 +1,7 @@
 package dev.reeve.record.action;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+
 /** What policy made of one action, which layer decided, and why. */
 public record Verdict(Effect effect, Source source, String reason) {
   /** In rising order of strictness. */
@@ -19,7 +21,14 @@ public record Verdict(Effect effect, Source source, String reason) {
     EXEMPT,
     GRANT,
     APPROVAL,
-    RECOVERY
+    RECOVERY,
+    PROXY
+  }
+
+  /** Whether a person, or a person's silence, decided. */
+  @JsonIgnore
+  public boolean isByPerson() {
+    return source == Source.APPROVAL || source == Source.GRANT;
   }
 
   public static Verdict allow(Source source, String reason) {

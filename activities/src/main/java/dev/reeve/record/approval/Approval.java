@@ -28,5 +28,6 @@ public record Approval(
   }
 
   /** Who answered, and how. */
-  public record Decision(String by, Instant at, Scope scope, @Nullable String reason) {}
+  public record Decision(
+      String by, Instant at, Scope scope, @Nullable String prefix, @Nullable String reason) {}
 }

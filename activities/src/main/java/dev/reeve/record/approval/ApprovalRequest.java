@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What a person is asked.
  *
  * @param subject all that they approve, as they read it
+ * @param hosts the destinations in the subject, which a lasting approval grants one by one
  * @param reason why they are asked, in the words of the first to ask
  */
 public record ApprovalRequest(
@@ -17,14 +18,18 @@ public record ApprovalRequest(
     String subject,
     @Nullable String scenario,
     List<String> capabilities,
+    List<String> hosts,
     String reason) {
   /** What sort of answer is wanted. */
   public enum Kind {
-    ACTION
+    ACTION,
+    HOST,
+    REGISTRIES
   }
 
   public ApprovalRequest {
     capabilities = capabilities.stream().sorted().toList();
+    hosts = hosts.stream().sorted().distinct().toList();
   }
 
   /** Who asks and why are left out, so that all who need the same thing share one card. */

@@ -12,6 +12,7 @@ import dev.reeve.base.json.Json;
 import dev.reeve.migrations.jooq.tables.records.ApprovalsRecord;
 import dev.reeve.record.journal.Event;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
@@ -54,6 +55,7 @@ public final class Approvals {
         .insertInto(WAITERS)
         .set(WAITERS.OWNER, waiter.owner())
         .set(WAITERS.CALL, waiter.call())
+        .set(WAITERS.PROJECT, waiter.project())
         .set(WAITERS.APPROVAL_ID, card.value1())
         .set(WAITERS.JOINED_VERSION, card.value2())
         .execute();
@@ -64,14 +66,34 @@ public final class Approvals {
   }
 
   /** How the waiter's card was settled, or empty while it is pending. */
-  public static Optional<Event.ApprovalSettled> outcome(DSLContext transaction, Waiter waiter) {
+  public static Optional<Event.ApprovalSettled> outcome(
+      DSLContext transaction, String owner, String call) {
+    var waiter = new Waiter(owner, call, null);
     return cardOf(transaction, waiter)
         .filter(card -> !isPending(card))
         .map(card -> settled(card, waiter));
   }
 
+  /** What the waiter has asked. */
+  public static ApprovalRequest request(DSLContext sql, String owner, String call) {
+    return Cards.request(cardOf(sql, new Waiter(owner, call, null)).orElseThrow());
+  }
+
+  /** Takes the owner off every pending card, even one that a crash kept out of its journal. */
+  public static List<Event.ApprovalSettled> leaveAll(DSLContext transaction, String owner) {
+    return transaction
+        .select(WAITERS.CALL)
+        .from(WAITERS.join(APPROVALS).on(APPROVALS.ID.eq(WAITERS.APPROVAL_ID)))
+        .where(WAITERS.OWNER.eq(owner), PENDING)
+        .orderBy(APPROVALS.POSITION)
+        .fetch(WAITERS.CALL)
+        .stream()
+        .flatMap(call -> leave(transaction, new Waiter(owner, call, null)).stream())
+        .toList();
+  }
+
   /** Takes the waiter off its card if that is pending. A card that nobody waits on is withdrawn. */
-  public static Optional<Event.ApprovalSettled> leave(DSLContext transaction, Waiter waiter) {
+  static Optional<Event.ApprovalSettled> leave(DSLContext transaction, Waiter waiter) {
     Optional<ApprovalsRecord> locked;
     // A decision that held the lock first may have moved the waiter to a new card.
     do {
@@ -102,7 +124,7 @@ public final class Approvals {
         .andNotExists(selectOne().from(WAITERS).where(WAITERS.APPROVAL_ID.eq(card.getId())))
         .execute();
     return new Event.ApprovalSettled(
-        waiter.call(), card.getId(), Event.ApprovalSettled.Status.WITHDRAWN, null, null);
+        waiter.call(), card.getId(), Event.ApprovalSettled.Status.WITHDRAWN, null, null, null);
   }
 
   private static Event.ApprovalSettled settled(ApprovalsRecord card, Waiter waiter) {
@@ -112,7 +134,8 @@ public final class Approvals {
         card.getId(),
         Words.to(Event.ApprovalSettled.Status.class, card.getStatus()),
         decision == null ? null : decision.by(),
-        decision == null ? null : decision.reason());
+        decision == null ? null : decision.reason(),
+        null);
   }
 
   private static Optional<ApprovalsRecord> cardOf(DSLContext transaction, Waiter waiter) {

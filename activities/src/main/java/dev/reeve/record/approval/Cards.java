@@ -3,6 +3,7 @@ package dev.reeve.record.approval;
 import static dev.reeve.migrations.jooq.Tables.APPROVALS;
 import static dev.reeve.migrations.jooq.Tables.WAITERS;
 import static org.jooq.impl.DSL.array;
+import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.noCondition;
 import static org.jooq.impl.DSL.select;
 
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class Cards {
   private static final Field<String[]> OWNERS = ofWaiters(WAITERS.OWNER);
   private static final Field<String[]> CALLS = ofWaiters(WAITERS.CALL);
+  private static final Field<String[]> PROJECTS = ofWaiters(WAITERS.PROJECT);
 
   private final Database database;
 
@@ -50,12 +52,27 @@ public final class Cards {
     return database.sql().fetchCount(APPROVALS, Approvals.PENDING);
   }
 
+  /** Whether a person has ever approved or denied this offer of registries. */
+  public boolean wasAnswered(ApprovalRequest registries) {
+    return database
+        .sql()
+        .fetchExists(
+            APPROVALS,
+            APPROVALS.KIND.eq(inline(Words.of(registries.kind()))),
+            APPROVALS.DEDUP_KEY.eq(registries.dedupKey()),
+            APPROVALS.DECISION.isNotNull());
+  }
+
+  static ApprovalRequest request(ApprovalsRecord row) {
+    return Json.read(row.getRequest(), ApprovalRequest.class);
+  }
+
   static Failure notFound(String id) {
     return Failure.notFound("approval_not_found", "There is no approval " + id + ".");
   }
 
   static Approval card(ApprovalsRecord row, List<Waiter> waiters) {
-    var request = Json.read(row.getRequest(), ApprovalRequest.class);
+    ApprovalRequest request = request(row);
     return new Approval(
         row.getId(),
         request.kind(),
@@ -78,7 +95,7 @@ public final class Cards {
     return database
         .sql()
         .select(APPROVALS.fields())
-        .select(OWNERS, CALLS)
+        .select(OWNERS, CALLS, PROJECTS)
         .from(APPROVALS)
         .where(condition);
   }
@@ -86,9 +103,12 @@ public final class Cards {
   private static Approval card(Record row) {
     String[] owners = row.get(OWNERS);
     String[] calls = row.get(CALLS);
+    String[] projects = row.get(PROJECTS);
     return card(
         row.into(APPROVALS),
-        IntStream.range(0, owners.length).mapToObj(i -> new Waiter(owners[i], calls[i])).toList());
+        IntStream.range(0, owners.length)
+            .mapToObj(i -> new Waiter(owners[i], calls[i], projects[i]))
+            .toList());
   }
 
   private static Field<String[]> ofWaiters(Field<String> column) {

@@ -36,19 +36,14 @@ public final class Decisions {
 
   /** The same answer again changes nothing; any other answer to a settled card is a conflict. */
   public Approval decide(String id, Answer answer) {
-    if (answer.choice() == Answer.Choice.DENY
-        && requireNonNullElse(answer.scope(), Scope.ONCE) != Scope.ONCE) {
-      throw Failure.invalid(
-          "invalid_request",
-          "scope: a denial holds once. To deny for good, add a rule to the role.");
-    }
     Settled settled = database.transaction(transaction -> decide(transaction, id, answer));
     outbox.send(settled.wakes());
     Approval card = settled.card();
     Approval.Decision decision = card.decision();
     if (decision == null
         || card.status() != answer.status()
-        || requireNonNullElse(answer.scope(), decision.scope()) != decision.scope()) {
+        || (answer.scope() != null && answer.scopeFor(card.kind()) != decision.scope())
+        || (answer.prefix() != null && !answer.prefix().equals(decision.prefix()))) {
       String scope = decision == null ? "" : " with the scope " + Words.of(decision.scope());
       throw Failure.conflict(
           "approval_settled",
@@ -87,17 +82,26 @@ public final class Decisions {
     }
 
     int seen = versionSeen(card, waiters.size(), answer);
-    Scope scope = requireNonNullElse(answer.scope(), Scope.ONCE);
+    ApprovalRequest request = Cards.request(card);
+    if (answer.prefix() != null
+        && !(request.capabilities().contains("start_process")
+            && request.subject().contains(answer.prefix()))) {
+      throw Failure.invalid(
+          "invalid_request", "prefix must be the start of a command on the card.");
+    }
+    Scope scope = answer.scopeFor(request.kind());
     // "Always" covers those who come later, so it covers those who came meanwhile.
     int covered = scope == Scope.ALWAYS ? card.getVersion() : seen;
     List<Waiter> answered =
         waiters(waiters.stream().filter(waiter -> waiter.getJoinedVersion() <= covered).toList());
-    var decision = new Approval.Decision(answer.by(), clock.instant(), scope, answer.reason());
+    var decision =
+        new Approval.Decision(
+            answer.by(), clock.instant(), scope, answer.prefix(), answer.reason());
     Settled settled = settle(transaction, card, answer.status(), decision, answered);
     if (answered.size() < waiters.size()) {
       moveToNewCard(transaction, card, covered);
     }
-    Grants.add(transaction, card, scope, answered);
+    Grants.add(transaction, card, decision, answered);
     return settled;
   }
 
@@ -154,11 +158,13 @@ public final class Decisions {
         .execute();
   }
 
-  static List<String> owners(List<Waiter> waiters) {
+  private static List<String> owners(List<Waiter> waiters) {
     return waiters.stream().map(Waiter::owner).distinct().toList();
   }
 
   private static List<Waiter> waiters(List<WaitersRecord> rows) {
-    return rows.stream().map(row -> new Waiter(row.getOwner(), row.getCall())).toList();
+    return rows.stream()
+        .map(row -> new Waiter(row.getOwner(), row.getCall(), row.getProject()))
+        .toList();
   }
 }

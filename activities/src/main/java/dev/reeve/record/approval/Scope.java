@@ -5,6 +5,8 @@ public enum Scope {
   ONCE,
   /** The same action, for the waiters' own sessions. */
   SESSION,
+  /** The same action, for every session of the waiters' projects. */
+  PROJECT,
   /** The same action, for every session. */
   ALWAYS
 }

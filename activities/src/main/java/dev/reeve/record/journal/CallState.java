@@ -7,8 +7,8 @@ public sealed interface CallState {
   /** The gate has not seen it. */
   record New() implements CallState {}
 
-  /** A person has been asked. */
-  record Asked(String approvalId, String digest) implements CallState {}
+  /** A person has been asked. The time is when this process learnt of it. */
+  record Asked(Event.ApprovalRequested question, long sinceNanos) implements CallState {}
 
   /** The wait is over, one way or another. */
   record Answered(Event.ApprovalSettled answer, String digest) implements CallState {}

@@ -75,8 +75,14 @@ public sealed interface Event {
       String approvalId,
       ApprovalSettled.Status status,
       @Nullable String decidedBy,
-      @Nullable String reason)
+      @Nullable String reason,
+      @Nullable String told)
       implements Event {
+    /** With words for the model, which it reads before its next answer. */
+    public ApprovalSettled telling(String note) {
+      return new ApprovalSettled(call, approvalId, status, decidedBy, reason, note);
+    }
+
     /** How the wait ended. */
     public enum Status {
       APPROVED,
@@ -99,6 +105,10 @@ public sealed interface Event {
    */
   @JsonTypeName("context.compacted")
   record ContextCompacted(String summary, long keepFrom, long replayFrom) implements Event {}
+
+  /** Words of Reeve's own for the model, which it reads before its next answer. */
+  @JsonTypeName("agent.told")
+  record AgentTold(String text) implements Event {}
 
   @JsonTypeName("notice")
   record Notice(String text) implements Event {}

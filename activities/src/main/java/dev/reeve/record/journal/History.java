@@ -4,6 +4,7 @@ import dev.reeve.record.action.ActionResult;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +21,8 @@ public final class History {
   private final Map<String, CallState> calls = new HashMap<>();
   private final Set<String> unknownOutcomes = new HashSet<>();
   private final Map<String, String> internalAnswers = new HashMap<>();
+  private final Map<String, Event.ApprovalRequested> openQuestions = new LinkedHashMap<>();
+  private final Object questionLock = new Object();
   private final List<String> requests = new ArrayList<>();
   private Event.@Nullable TurnStarted start;
   private Event.@Nullable ModelAnswered lastAnswer;
@@ -33,7 +36,7 @@ public final class History {
     this.turn = turn;
   }
 
-  public void accept(long sequence, int eventTurn, Event event) {
+  public synchronized void accept(long sequence, int eventTurn, Event event) {
     lastSequence = sequence;
     transcript.accept(sequence, event);
     if (event instanceof Event.MessageReceived message) {
@@ -57,12 +60,15 @@ public final class History {
           internalAnswers.put(answer.requestDigest(), answer.text());
         }
       }
-      case Event.ApprovalRequested asked ->
-          calls.put(asked.call(), new CallState.Asked(asked.approvalId(), asked.digest()));
+      case Event.ApprovalRequested asked -> {
+        calls.put(asked.call(), new CallState.Asked(asked, System.nanoTime()));
+        openQuestions.put(asked.call(), asked);
+      }
       case Event.ApprovalSettled answer -> {
         if (call(answer.call()) instanceof CallState.Asked asked) {
-          calls.put(answer.call(), new CallState.Answered(answer, asked.digest()));
+          calls.put(answer.call(), new CallState.Answered(answer, asked.question().digest()));
         }
+        openQuestions.remove(answer.call());
       }
       case Event.ActionStarted started -> {
         calls.put(started.call(), new CallState.Started(started.digest()));
@@ -83,6 +89,7 @@ public final class History {
       case Event.ConnectionJudged _,
           Event.ContextCompacted _,
           Event.Notice _,
+          Event.AgentTold _,
           Event.TurnEnded _ -> {}
     }
   }
@@ -118,15 +125,25 @@ public final class History {
     return Optional.ofNullable(lastAnswer);
   }
 
-  public Optional<String> internalAnswer(String requestDigest) {
+  public synchronized Optional<String> internalAnswer(String requestDigest) {
     return Optional.ofNullable(internalAnswers.get(requestDigest));
   }
 
-  public Usage usage() {
+  public synchronized Usage usage() {
     return usage;
   }
 
-  public CallState call(String call) {
+  /** The turn's questions that have no journaled answer, oldest first. */
+  public synchronized List<Event.ApprovalRequested> openQuestions() {
+    return List.copyOf(openQuestions.values());
+  }
+
+  /** Held while a question is raised or settled, which the threads of running processes do too. */
+  public Object questionLock() {
+    return questionLock;
+  }
+
+  public synchronized CallState call(String call) {
     return calls.getOrDefault(call, new CallState.New());
   }
 

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jooq.DSLContext;
 import org.jooq.exception.DataAccessException;
 
@@ -46,6 +47,10 @@ public final class JournalWriter {
 
   public String owner() {
     return claim.owner();
+  }
+
+  public int turn() {
+    return turn;
   }
 
   /** Everything journaled so far, the events that are still on their way included. */
@@ -100,16 +105,7 @@ public final class JournalWriter {
     T result =
         database.transaction(
             transaction -> {
-              if (transaction
-                      .select(JOURNALS.EPOCH)
-                      .from(JOURNALS)
-                      .where(JOURNALS.OWNER.eq(owner()))
-                      .forUpdate()
-                      .fetchSingle()
-                      .value1()
-                  != claim.epoch()) {
-                throw new Fenced(claim);
-              }
+              lockOwnEpoch(transaction);
               List<Event> last = new ArrayList<>();
               T changed = change.apply(transaction, last::add);
               Batch batch = unstoredWith(last);
@@ -124,6 +120,29 @@ public final class JournalWriter {
     bus.publish(Topics.stored(owner()), "");
     bus.publish(Topics.released(owner()), "");
     return result;
+  }
+
+  /** Makes a change to other tables that happens only if the epoch still holds. */
+  public <T> T whileHeld(Function<DSLContext, T> change) {
+    return database.transaction(
+        transaction -> {
+          lockOwnEpoch(transaction);
+          return change.apply(transaction);
+        });
+  }
+
+  private void lockOwnEpoch(DSLContext transaction) {
+    long epoch =
+        transaction
+            .select(JOURNALS.EPOCH)
+            .from(JOURNALS)
+            .where(JOURNALS.OWNER.eq(owner()))
+            .forUpdate()
+            .fetchSingle()
+            .value1();
+    if (epoch != claim.epoch()) {
+      throw new Fenced(claim);
+    }
   }
 
   private void commitAlone() throws InterruptedException {

@@ -24,6 +24,11 @@ public final class Topics {
     return "claimed " + owner;
   }
 
+  /** A card that the owner waits on is settled. */
+  public static String decided(String owner) {
+    return "decided " + owner;
+  }
+
   /** A message for the running turn is stored. */
   public static String steered(String owner) {
     return "steered " + owner;

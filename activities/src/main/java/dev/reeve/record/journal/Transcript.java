@@ -20,11 +20,12 @@ public final class Transcript {
 
   private final List<Entry> entries = new ArrayList<>();
   private final Map<String, OpenCall> open = new LinkedHashMap<>();
+  private final List<String> notes = new ArrayList<>();
   private long characters;
   private long measuredTokens;
   private long measuredCharacters;
 
-  void accept(long sequence, Event event) {
+  synchronized void accept(long sequence, Event event) {
     switch (event) {
       case Event.MessageReceived message -> add(sequence, new Message.User(message.text()));
       case Event.ModelAnswered answer
@@ -52,27 +53,34 @@ public final class Transcript {
         measuredTokens = 0;
         measuredCharacters = 0;
       }
+      case Event.AgentTold told -> notes.add(told.text());
+      case Event.ApprovalSettled settled when settled.told() != null -> notes.add(settled.told());
       default -> {}
+    }
+    // Nothing may stand between a call and its result.
+    if (open.isEmpty() && !notes.isEmpty()) {
+      add(sequence, new Message.User(String.join("\n", notes)));
+      notes.clear();
     }
   }
 
-  public List<Entry> entries() {
+  public synchronized List<Entry> entries() {
     return List.copyOf(entries);
   }
 
-  public List<Message> messages() {
+  public synchronized List<Message> messages() {
     return entries.stream().map(Entry::message).toList();
   }
 
   /** Whether the last word is the model's, with nothing left to run. */
-  public boolean isAnswered() {
+  public synchronized boolean isAnswered() {
     return open.isEmpty()
         && !entries.isEmpty()
         && entries.getLast().message() instanceof Message.Assistant;
   }
 
   /** In the order that the model gave them. */
-  public List<OpenCall> openCalls() {
+  public synchronized List<OpenCall> openCalls() {
     return List.copyOf(open.values());
   }
 
@@ -80,7 +88,7 @@ public final class Transcript {
    * The size of the next request: what the provider counted last time plus what came since, or a
    * guess from its length where that is more.
    */
-  public long estimateTokens(long prefixCharacters) {
+  public synchronized long estimateTokens(long prefixCharacters) {
     return Math.max(
         tokensIn(prefixCharacters + characters),
         measuredTokens + tokensIn(characters - measuredCharacters));

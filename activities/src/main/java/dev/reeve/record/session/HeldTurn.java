@@ -1,7 +1,6 @@
 package dev.reeve.record.session;
 
 import dev.reeve.record.journal.Claim;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A session's current turn, in the hands of whoever has this claim.
@@ -13,7 +12,7 @@ public record HeldTurn(
     SessionId session,
     int number,
     String role,
-    @Nullable String project,
+    Workstyle style,
     Claim claim,
     boolean stopping,
     boolean takenOver) {}

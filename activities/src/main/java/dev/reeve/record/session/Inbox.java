@@ -78,7 +78,9 @@ public final class Inbox {
                 .insertInto(SESSIONS)
                 .set(SESSIONS.ID, message.session().value())
                 .set(SESSIONS.ROLE, role)
-                .set(SESSIONS.PROJECT, message.project())
+                .set(SESSIONS.PROJECT, message.style().project())
+                .set(SESSIONS.WORKTREE, message.style().worktree())
+                .set(SESSIONS.PULL_REQUEST, message.style().pullRequest())
                 .set(SESSIONS.STATUS, Words.of(Session.Status.RUNNING))
                 .set(SESSIONS.TURN, 1)
                 .set(SESSIONS.LAST_TURN, 1)
@@ -99,7 +101,13 @@ public final class Inbox {
       DSLContext transaction, Submission message, Consumer<String> checkRole) {
     SessionsRecord session = Turns.lock(transaction, message.session());
     requireSame("role", message.role(), session.getRole());
-    requireSame("project", message.project(), session.getProject());
+    requireSame("project", message.style().project(), session.getProject());
+    if ((message.style().worktree() && !session.getWorktree())
+        || (message.style().pullRequest() && !session.getPullRequest())) {
+      throw Failure.conflict(
+          "worktree_mismatch",
+          "A session's first message decides whether it has a worktree and opens pull requests. Start another session.");
+    }
     Optional<Receipt> earlier = earlier(transaction, message);
     if (earlier.isPresent()) {
       return earlier.get();

@@ -15,6 +15,8 @@ public record Session(
     String id,
     String role,
     @Nullable String project,
+    boolean worktree,
+    boolean pullRequest,
     Status status,
     int turn,
     @Nullable String approvalId,
@@ -23,6 +25,10 @@ public record Session(
     long lastSequence,
     Instant createdAt,
     Instant updatedAt) {
+
+  public Workstyle style() {
+    return new Workstyle(project, worktree, pullRequest);
+  }
 
   /** Whether it has a turn, and whether that can move. */
   public enum Status {

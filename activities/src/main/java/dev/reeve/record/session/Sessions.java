@@ -115,6 +115,8 @@ public final class Sessions {
         row.get(SESSIONS.ID),
         row.get(SESSIONS.ROLE),
         row.get(SESSIONS.PROJECT),
+        row.get(SESSIONS.WORKTREE),
+        row.get(SESSIONS.PULL_REQUEST),
         Words.to(Session.Status.class, row.get(SESSIONS.STATUS)),
         row.get(SESSIONS.TURN),
         row.get(APPROVAL_ID),

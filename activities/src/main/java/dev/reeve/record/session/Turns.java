@@ -8,7 +8,6 @@ import dev.reeve.base.db.Words;
 import dev.reeve.base.json.Json;
 import dev.reeve.migrations.jooq.tables.records.SessionsRecord;
 import dev.reeve.record.approval.Approvals;
-import dev.reeve.record.approval.Waiter;
 import dev.reeve.record.journal.Claim;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Journal;
@@ -60,8 +59,7 @@ public final class Turns {
           }
           if (status == Session.Status.WAITING
               && !session.getStopping()
-              && Approvals.outcome(transaction, new Waiter(id.owner(), session.getWaitingCall()))
-                  .isEmpty()) {
+              && Approvals.outcome(transaction, id.owner(), session.getWaitingCall()).isEmpty()) {
             return new Offer.Nothing(Progress.PARKED);
           }
           set(transaction, Session.Status.RUNNING)
@@ -151,7 +149,7 @@ public final class Turns {
         new SessionId(session.getId()),
         session.getTurn(),
         session.getRole(),
-        session.getProject(),
+        new Workstyle(session.getProject(), session.getWorktree(), session.getPullRequest()),
         claim,
         stopping,
         takenOver);

@@ -5,6 +5,7 @@ import dev.reeve.record.action.Reach;
 import dev.reeve.record.budget.Budget;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param runtime null to use whichever provider has a key
  * @param tools the built-in tools that it has
  * @param mcp the configured servers whose tools it has
+ * @param secrets the hosts to which the proxy may send each stored secret
+ * @param unmask path patterns of the secret-looking files that it may see all the same
  * @param approvalExpiry null for cards that wait for ever
  */
 public record Role(
@@ -25,12 +28,33 @@ public record Role(
     List<String> tools,
     List<String> mcp,
     Reach network,
+    Map<String, List<String>> secrets,
+    List<String> unmask,
     List<Rule> rules,
     Budget budget,
     @Nullable Duration approvalExpiry) {
 
   public static final List<String> BUILT_IN_TOOLS =
-      List.of("shell", "read_file", "write_file", "edit_file");
+      List.of("shell", "read_file", "write_file", "edit_file", "open_pull_request");
+
+  /** The tool for background processes, which comes with the shell. */
+  public static final String PROCESS_TOOL = "process";
+
+  public boolean hasTool(String name) {
+    return tools.contains(name.equals(PROCESS_TOOL) ? "shell" : name);
+  }
+
+  /** The names of the secrets that it may send to this host, in order. */
+  public List<String> secretsFor(String host, int port) {
+    return secrets.entrySet().stream()
+        .filter(
+            secret ->
+                secret.getValue().stream()
+                    .anyMatch(entry -> HostPattern.parse(entry).matches(host, port)))
+        .map(Map.Entry::getKey)
+        .sorted()
+        .toList();
+  }
 
   /** What happens to an action that no rule matches. */
   public enum Profile {

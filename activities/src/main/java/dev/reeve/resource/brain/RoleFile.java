@@ -11,13 +11,26 @@ import dev.reeve.record.budget.Budget;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the text of one role. */
 final class RoleFile {
   private static final String[] KEYS = {
-    "runtime", "profile", "tools", "mcp", "network", "budget", "approval-expiry", "rules"
+    "runtime",
+    "profile",
+    "tools",
+    "mcp",
+    "network",
+    "secrets",
+    "unmask",
+    "budget",
+    "approval-expiry",
+    "rules"
   };
 
   private static final Pattern SETTING =
@@ -25,6 +38,7 @@ final class RoleFile {
           "^\\h*+(" + String.join("|", KEYS) + "):|\\beffect[\"']?:\\h*+[\"']?(allow|ask|deny)\\b");
 
   private static final String UNRESTRICTED = "unrestricted";
+  private static final String ASK = "ask";
   private static final String NONE = "none";
   private static final BigDecimal MAX_MICRO_USD = BigDecimal.TEN.pow(15);
 
@@ -44,7 +58,10 @@ final class RoleFile {
             .map(list -> names(list.notBlank(), "built-in tool", Role.BUILT_IN_TOOLS))
             .orElse(Role.BUILT_IN_TOOLS);
     List<String> mcp = names(fields.section("mcp"), "MCP server", config.mcp().keySet());
-    Reach network = fields.get("network").map(RoleFile::network).orElseGet(Reach.None::new);
+    Reach network =
+        fields.get("network").map(RoleFile::network).orElseGet(() -> new Reach.Asking(List.of()));
+    Map<String, List<String>> secrets = secrets(fields.section("secrets"), network);
+    network = including(network, secrets);
     return new Role(
         name,
         source,
@@ -57,6 +74,8 @@ final class RoleFile {
         tools,
         mcp,
         network,
+        secrets,
+        fields.section("unmask").items().stream().map(RoleFile::pathPattern).toList(),
         new RuleReader(config, tools, mcp, network).read(fields.section("rules")),
         fields.get("budget").map(RoleFile::budget).orElse(Budget.DEFAULT),
         fields.get("approval-expiry").map(YamlValue::duration).orElse(null));
@@ -74,16 +93,20 @@ final class RoleFile {
     if (!value.isList()) {
       return switch (value.text()) {
         case NONE -> new Reach.None();
+        case ASK -> new Reach.Asking(List.of());
         case UNRESTRICTED -> new Reach.Unrestricted(List.of());
         default ->
-            throw value.error("expected none, unrestricted or a list such as [example.com].");
+            throw value.error("expected ask, none, unrestricted or a list such as [example.com].");
       };
     }
     boolean unrestricted = false;
+    boolean asks = false;
     List<String> hosts = new ArrayList<>();
     for (YamlValue item : value.items()) {
       if (item.text().equals(UNRESTRICTED)) {
         unrestricted = true;
+      } else if (item.text().equals(ASK)) {
+        asks = true;
       } else {
         hosts.add(host(item));
       }
@@ -92,7 +115,50 @@ final class RoleFile {
     if (unrestricted) {
       return new Reach.Unrestricted(entries);
     }
+    if (asks) {
+      return new Reach.Asking(entries);
+    }
     return entries.isEmpty() ? new Reach.None() : new Reach.Hosts(entries);
+  }
+
+  private static Map<String, List<String>> secrets(YamlValue section, Reach network) {
+    Map<String, List<String>> secrets = new LinkedHashMap<>();
+    section
+        .entries()
+        .forEach(
+            (name, hosts) -> {
+              if (!name.matches("[A-Z][A-Z0-9_]{0,63}")) {
+                throw hosts.error(
+                    "a secret is named as its variable is, in capitals, such as NPM_TOKEN.");
+              }
+              if (network instanceof Reach.None) {
+                throw hosts.error("a role with \"network: none\" can send no secret.");
+              }
+              if (hosts.items().isEmpty()) {
+                throw hosts.error("list the hosts that may be sent it, such as [example.com].");
+              }
+              secrets.put(name, hosts.items().stream().map(RoleFile::host).distinct().toList());
+            });
+    return Collections.unmodifiableMap(secrets);
+  }
+
+  /** Naming a host for a secret names it for the network too. */
+  private static Reach including(Reach network, Map<String, List<String>> secrets) {
+    List<String> listed =
+        Stream.concat(network.listed().stream(), secrets.values().stream().flatMap(List::stream))
+            .distinct()
+            .toList();
+    return switch (network) {
+      case Reach.None none -> none;
+      case Reach.Hosts _ -> new Reach.Hosts(listed);
+      case Reach.Asking _ -> new Reach.Asking(listed);
+      case Reach.Unrestricted _ -> new Reach.Unrestricted(listed);
+    };
+  }
+
+  private static String pathPattern(YamlValue item) {
+    var _ = item.as(PathPattern::parse);
+    return item.text();
   }
 
   private static String host(YamlValue item) {

@@ -159,7 +159,7 @@ final class RuleReader {
   private boolean isReached(HostPattern host) {
     return switch (network) {
       case Reach.None _ -> false;
-      case Reach.Unrestricted _ -> true;
+      case Reach.Asking _, Reach.Unrestricted _ -> true;
       case Reach.Hosts hosts ->
           hosts.entries().stream()
               .map(HostPattern::parse)

@@ -70,9 +70,12 @@ public final class Projects {
         database.sql().selectFrom(PROJECTS).where(), PROJECTS.POSITION, Projects::project);
   }
 
-  /** The project's directory, checked again, since it may have been moved or replaced by a link. */
-  public Path workspace(String name) {
-    String path =
+  /**
+   * The project, with its directory checked again, since that may have been moved or replaced by a
+   * link.
+   */
+  public Project usable(String name) {
+    Project project =
         find(name)
             .orElseThrow(
                 () ->
@@ -80,15 +83,15 @@ public final class Projects {
                         "unknown_project",
                         "There is no project "
                             + name
-                            + ". Register its directory with `reeve projects add`."))
-            .path();
+                            + ". Register its directory with `reeve projects add`."));
+    String path = project.path();
     Path directory = guard.admit(path);
     if (!directory.toString().equals(path)) {
       throw Failure.invalid(
           "invalid_workspace",
           path + " has become a link to " + directory + ". Register that directory instead.");
     }
-    return directory;
+    return project;
   }
 
   private static String stem(Path directory) {

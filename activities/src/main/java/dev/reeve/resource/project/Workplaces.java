@@ -1,27 +1,32 @@
 package dev.reeve.resource.project;
 
 import dev.reeve.record.session.SessionId;
+import dev.reeve.record.session.Workstyle;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 
 /** Where each session's directories are on this host. */
 public final class Workplaces {
   private final Path sessions;
+  private final Path caches;
   private final Projects projects;
 
-  public Workplaces(Path sessions, Projects projects) {
+  public Workplaces(Path sessions, Path caches, Projects projects) {
     this.sessions = sessions;
+    this.caches = caches;
     this.projects = projects;
   }
 
-  /** A session without a project has a scratch workspace. */
-  public Workplace of(SessionId session, @Nullable String project) {
+  /** A session without a project has a scratch workspace, where a worktree would otherwise be. */
+  public Workplace of(SessionId session, Workstyle style) {
     Path own = sessions.resolve(session.value());
+    Project project = style.project() == null ? null : projects.usable(style.project());
     return new Workplace(
         session.owner(),
-        project == null ? own.resolve("workspace") : projects.workspace(project),
+        project,
+        project == null || style.worktree() ? own.resolve("workspace") : Path.of(project.path()),
         own.resolve("home"),
         own.resolve("tmp"),
-        own.resolve("artifacts"));
+        own.resolve("artifacts"),
+        project == null ? own.resolve("cache") : caches.resolve(project.name()));
   }
 }

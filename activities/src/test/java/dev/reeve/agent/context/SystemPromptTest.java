@@ -53,7 +53,7 @@ class SystemPromptTest {
   private String prompt() {
     return SystemPrompt.of(
         Roles.with("profile: guarded"),
-        new Workplace("owner", workspace, outside, outside, outside),
+        new Workplace("owner", null, workspace, outside, outside, outside, outside),
         notices::add);
   }
 }

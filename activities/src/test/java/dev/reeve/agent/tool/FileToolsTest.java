@@ -155,7 +155,9 @@ class FileToolsTest {
   @Test
   void anEditDoesNotOverwriteAChangeMadeMeanwhile() throws Exception {
     Path file = Files.writeString(session.workspace.resolve("f"), "old");
-    var located = new JailedFiles.Located(session.workplace, session.workspace, file);
+    var located =
+        new JailedFiles.Located(
+            new ToolContext(session.workplace, session.role), session.workspace, file);
 
     assertThatThrownBy(
             () ->

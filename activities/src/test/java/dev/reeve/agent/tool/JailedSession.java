@@ -7,8 +7,9 @@ import dev.reeve.base.json.Json;
 import dev.reeve.govern.gate.Permit;
 import dev.reeve.record.action.Action;
 import dev.reeve.record.action.ActionResult;
-import dev.reeve.record.action.Reach;
 import dev.reeve.record.action.Verdict;
+import dev.reeve.resource.brain.Role;
+import dev.reeve.resource.brain.Roles;
 import dev.reeve.resource.project.Workplace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,7 +39,7 @@ final class JailedSession {
   final Workplace workplace;
   final Jails jails;
   final List<String> connections = new CopyOnWriteArrayList<>();
-  Reach reach = new Reach.None();
+  Role role = Roles.with("network: none");
   Verdict connectionVerdict = Verdict.deny(Verdict.Source.RULE, "rule 1 forbids it");
 
   JailedSession(Path directory, Path... readOnly) throws IOException {
@@ -49,10 +50,12 @@ final class JailedSession {
     workplace =
         new Workplace(
             "session/a",
+            null,
             workspace,
             session.resolve("home"),
             session.resolve("temp"),
-            session.resolve("artifacts"));
+            session.resolve("artifacts"),
+            session.resolve("cache"));
     jails =
         new Jails(
             new Jails.Host(
@@ -62,13 +65,16 @@ final class JailedSession {
                 Path.of(Objects.requireNonNull(System.getenv("REEVE_TOOLS"), "REEVE_TOOLS")),
                 Map.of("HOME", root.toString(), "PATH", workspace + "/bin:/usr/bin:/bin"),
                 Set::of),
-            new Config.Jail(Duration.ofSeconds(30), List.of(readOnly)));
+            new Config.Jail(Duration.ofSeconds(30), List.of(readOnly), List.of(), Map.of()));
   }
 
   Tool.Invocation describe(String tool, Map<String, ?> arguments) throws InterruptedException {
-    return new BuiltInTools(jails)
-        .named(tool)
-        .describe(Json.MAPPER.valueToTree(arguments), workplace, reach);
+    return new BuiltInTools(jails, new Egress())
+        .all().stream()
+            .filter(known -> known.spec().name().equals(tool))
+            .findFirst()
+            .orElseThrow()
+            .describe(Json.MAPPER.valueToTree(arguments), new ToolContext(workplace, role));
   }
 
   ActionResult execute(Tool.Invocation invocation) throws InterruptedException {
@@ -84,6 +90,9 @@ final class JailedSession {
             connections.add(host + ":" + port);
             return connectionVerdict;
           }
+
+          @Override
+          public void refused(String host, int port, String reason) {}
         });
   }
 

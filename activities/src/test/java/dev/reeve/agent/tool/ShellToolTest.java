@@ -7,14 +7,13 @@ import static org.awaitility.Awaitility.await;
 import com.sun.net.httpserver.HttpServer;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.record.action.ActionResult;
-import dev.reeve.record.action.Reach;
 import dev.reeve.record.action.Verdict;
+import dev.reeve.resource.brain.Roles;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.BeforeEach;
@@ -82,7 +81,7 @@ class ShellToolTest {
     try {
       String host = "127.0.0.1:" + server.getAddress().getPort();
       String connect = "socat - PROXY:127.0.0.1:" + host + ",proxyport=${HTTP_PROXY##*:}";
-      session.reach = new Reach.Hosts(List.of(host));
+      session.role = Roles.with("network: [\"" + host + "\"]");
 
       assertThat(session.shell(connect).output())
           .contains("[No connection to " + host + ": rule 1 forbids it]");

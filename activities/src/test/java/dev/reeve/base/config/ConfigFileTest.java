@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,11 +49,16 @@ class ConfigFileTest {
     assertThat(config.providers().get("ollama").apiKeyEnv()).isNull();
     assertThat(config.policy())
         .isEqualTo(new Config.Policy(null, Config.Uncertainty.DENY, Duration.ofSeconds(30)));
-    assertThat(config.sandbox()).isEqualTo(new Config.Jail(Duration.ofMinutes(30), List.of()));
+    assertThat(config.sandbox())
+        .isEqualTo(new Config.Jail(Duration.ofMinutes(30), List.of(), List.of(), Map.of()));
     assertThat(config.servers()).isEqualTo(new Config.Servers(null, null, null, "default"));
     assertThat(config.timing())
         .isEqualTo(
-            new Config.Timing(Duration.ofSeconds(15), Duration.ofSeconds(10), Duration.ofHours(1)));
+            new Config.Timing(
+                Duration.ofSeconds(15),
+                Duration.ofSeconds(10),
+                Duration.ofHours(1),
+                Duration.ofSeconds(20)));
   }
 
   @ParameterizedTest
@@ -98,13 +104,19 @@ class ConfigFileTest {
     assertThat(config.policy())
         .isEqualTo(new Config.Policy(model, Config.Uncertainty.ASK, Duration.ofMillis(500)));
     assertThat(config.sandbox())
-        .isEqualTo(new Config.Jail(Duration.ofDays(3), List.of(Path.of("/opt/data"))));
+        .isEqualTo(
+            new Config.Jail(
+                Duration.ofDays(3), List.of(Path.of("/opt/data")), List.of(), Map.of()));
     assertThat(config.servers())
         .isEqualTo(
             new Config.Servers("jdbc:postgresql://db/reeve", "redis://cache", "t:7233", "default"));
     assertThat(config.timing())
         .isEqualTo(
-            new Config.Timing(Duration.ofSeconds(1), Duration.ofSeconds(10), Duration.ofDays(3)));
+            new Config.Timing(
+                Duration.ofSeconds(1),
+                Duration.ofSeconds(10),
+                Duration.ofDays(3),
+                Duration.ofSeconds(20)));
   }
 
   @Test

@@ -4,13 +4,11 @@ import static dev.reeve.record.Stores.RECORDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.reeve.base.config.Config;
 import dev.reeve.govern.policy.Policy;
 import dev.reeve.record.Stores;
 import dev.reeve.record.action.Action;
 import dev.reeve.record.action.ActionResult;
 import dev.reeve.record.action.Reach;
-import dev.reeve.record.action.Verdict;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Fenced;
 import dev.reeve.record.journal.StoredEvent;
@@ -29,13 +27,9 @@ class GateTest {
           "network: [unrestricted]",
           "rules:",
           "  - { command: 'deploy*', effect: ask }",
-          "  - { command: 'wipe*', effect: deny }",
-          "  - { host: guarded.test, effect: ask }");
+          "  - { command: 'wipe*', effect: deny }");
 
-  private final Gate gate =
-      new Gate(
-          new Policy(new Config.Policy(null, Config.Uncertainty.DENY, Duration.ofSeconds(1))),
-          RECORDS.grants());
+  private final Gate gate = Gates.with(Duration.ZERO);
   private final String owner = Stores.freshName();
   private Caller caller = takeOver();
 
@@ -120,31 +114,13 @@ class GateTest {
     assertThat(authorise("3", command("deploy staging"))).isInstanceOf(Ruling.Parked.class);
   }
 
-  @Test
-  void aHostThatNeedsAPersonIsReachedOnlyByAnApprovedCommandThatNamesIt()
-      throws InterruptedException {
-    approve("1", command("deploy"));
-    Permit silent = ((Ruling.Permitted) authorise("1", command("deploy"))).permit();
-    approve("2", command("curl https://guarded.test/"));
-    Permit naming =
-        ((Ruling.Permitted) authorise("2", command("curl https://guarded.test/"))).permit();
-
-    assertThat(silent.connect("guarded.test", 443).effect()).isEqualTo(Verdict.Effect.DENY);
-    assertThat(silent.connect("open.test", 443).effect()).isEqualTo(Verdict.Effect.ALLOW);
-    assertThat(naming.connect("guarded.test", 443).effect()).isEqualTo(Verdict.Effect.ALLOW);
-    assertThat(RECORDS.journal().read(owner, 0, 20))
-        .extracting(StoredEvent::type)
-        .filteredOn("connection.judged"::equals)
-        .hasSize(3);
-  }
-
   private void approve(String call, Action action) throws InterruptedException {
     caller.journal().append(((Ruling.Parked) authorise(call, action)).on("card"));
     caller
         .journal()
         .append(
             new Event.ApprovalSettled(
-                call, "card", Event.ApprovalSettled.Status.APPROVED, "test", null));
+                call, "card", Event.ApprovalSettled.Status.APPROVED, "test", null, null));
   }
 
   private Ruling authorise(String call, Action action) throws InterruptedException {
@@ -153,7 +129,10 @@ class GateTest {
 
   private Caller takeOver() {
     return new Caller(
-        new Policy.Subject(owner, ROLE, "task", List.of(), (_, _) -> ""), Stores.claim(owner));
+        new Policy.Subject(owner, ROLE, "task", List.of(), (_, _) -> ""),
+        Stores.claim(owner),
+        null,
+        () -> Registries.NONE);
   }
 
   private static Action command(String text) {

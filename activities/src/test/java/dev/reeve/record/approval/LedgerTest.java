@@ -58,6 +58,7 @@ class LedgerTest {
                           request.subject(),
                           null,
                           n % 2 == 0 ? List.of("a", "b") : List.of("b", "a"),
+                          List.of(),
                           "reason " + n);
                   return DATABASE.transaction(
                       transaction -> Approvals.join(transaction, own, freshWaiter(), null));
@@ -187,19 +188,20 @@ class LedgerTest {
   }
 
   private static Optional<Event.ApprovalSettled.Status> outcome(Waiter waiter) {
-    return Approvals.outcome(DATABASE.sql(), waiter).map(Event.ApprovalSettled::status);
+    return Approvals.outcome(DATABASE.sql(), waiter.owner(), waiter.call())
+        .map(Event.ApprovalSettled::status);
   }
 
   private static Answer answer(Answer.Choice choice, Integer version) {
-    return new Answer(choice, null, null, version, "test");
+    return new Answer(choice, null, null, null, version, "test");
   }
 
   private static Waiter freshWaiter() {
-    return new Waiter(Stores.freshName(), "1.0");
+    return new Waiter(Stores.freshName(), "1.0", null);
   }
 
   private static ApprovalRequest freshRequest() {
     return new ApprovalRequest(
-        ApprovalRequest.Kind.ACTION, Stores.freshName(), null, List.of("a", "b"), "why");
+        ApprovalRequest.Kind.ACTION, Stores.freshName(), null, List.of("a", "b"), List.of(), "why");
   }
 }

@@ -56,7 +56,7 @@ class SessionOrderTest {
                 RECORDS
                     .inbox()
                     .store(
-                        new Submission(id, "text", null, null, null),
+                        new Submission(id, "text", null, Workstyle.SCRATCH, null),
                         role -> {
                           throw Failure.invalid("invalid_role", role);
                         }))
@@ -136,6 +136,6 @@ class SessionOrderTest {
   }
 
   private Receipt send(String text, String key) {
-    return RECORDS.inbox().store(new Submission(id, text, null, null, key), _ -> {});
+    return RECORDS.inbox().store(new Submission(id, text, null, Workstyle.SCRATCH, key), _ -> {});
   }
 }

@@ -11,6 +11,7 @@ import dev.reeve.record.action.Verdict.Effect;
 import dev.reeve.record.budget.Budget;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
@@ -56,6 +57,8 @@ class RoleFileTest {
                 List.of("shell", "read_file"),
                 List.of("tracker"),
                 new Reach.Unrestricted(List.of("db.internal:5432", "[::1]")),
+                Map.of(),
+                List.of(),
                 List.of(
                     new Rule(
                         "brain/roles/test.md:10",
@@ -80,7 +83,7 @@ class RoleFileTest {
   }
 
   @Test
-  void aPromptAloneIsAGuardedOfflineRole() {
+  void aPromptAloneIsAGuardedRoleThatAsksForHosts() {
     assertThat(Roles.parse("Work."))
         .isEqualTo(
             new Role(
@@ -91,7 +94,9 @@ class RoleFileTest {
                 Role.Profile.GUARDED,
                 Role.BUILT_IN_TOOLS,
                 List.of(),
-                new Reach.None(),
+                new Reach.Asking(List.of()),
+                Map.of(),
+                List.of(),
                 List.of(),
                 Budget.DEFAULT,
                 null));
@@ -163,7 +168,7 @@ class RoleFileTest {
       budget: { day: { usd: 0 } } => Leave it out for no limit
       budget: { calls: 5 } => budget: unknown key "calls". Known: turn, day.
       mcp: [traker] => unknown MCP server "traker". Did you mean "tracker"?
-      network: true => expected none, unrestricted or a list
+      network: true => expected ask, none, unrestricted or a list
       network: [unrestriced] => Did you mean "unrestricted"?
       network: ["*"] => Did you mean "unrestricted"?
       network: ["https://example.com"] => without a scheme
@@ -177,7 +182,7 @@ class RoleFileTest {
       tools: []¶rules: [{ tool: shell, effect: deny }] => "tools" leaves out shell
       rules: [{ tool: read_file, command: cat, effect: deny }] => can never match
       rules: [{ command: cat, path: src, effect: allow }] => cannot allow it
-      rules: [{ host: example.com, effect: allow }] => an allow never widens
+      { network: none, rules: [{ host: example.com, effect: allow }] } => an allow never widens
       rules: [{ command: "curl * | sh", effect: deny }] => one simple command at a time
       rules: [{ command: "git push:*", effect: deny }] => for any arguments
       rules: [{ command: "git push –force", effect: deny }] => typographic

@@ -17,6 +17,7 @@ public final class Roles {
           DEFAULTS.providers(),
           Map.of(),
           Map.of("tracker", server("tracker"), "wiki", server("wiki")),
+          Map.of(),
           DEFAULTS.policy(),
           DEFAULTS.sandbox(),
           DEFAULTS.servers(),

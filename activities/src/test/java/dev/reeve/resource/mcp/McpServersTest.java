@@ -295,7 +295,9 @@ class McpServersTest {
 
   private McpServers open(Duration timeout) {
     var tracker = new Config.McpServer("tracker", server.url("/mcp"), "TOKEN", timeout);
-    var config = new Config(Map.of(), Map.of(), Map.of("tracker", tracker), null, null, null, null);
+    var config =
+        new Config(
+            Map.of(), Map.of(), Map.of("tracker", tracker), Map.of(), null, null, null, null);
     return new McpServers(config, Map.of("TOKEN", TOKEN), http, () -> now);
   }
 

@@ -58,7 +58,14 @@ final class ScriptedProvider implements AutoCloseable {
   Model open(String name, Config.Api api, String path, String model) {
     var config =
         new Config(
-            Map.of(name, provider(name, api, path)), prices, Map.of(), null, null, null, null);
+            Map.of(name, provider(name, api, path)),
+            prices,
+            Map.of(),
+            Map.of(),
+            null,
+            null,
+            null,
+            null);
     return new Models(config, environment, http).open(new RuntimeChain.Link("native", name, model));
   }
 

@@ -55,7 +55,7 @@ class ProjectsTest {
     Files.delete(root.resolve("swapped"));
     Files.createSymbolicLink(root.resolve("swapped"), Path.of(directory("users/me/.ssh")));
 
-    assertThatThrownBy(() -> projects.workspace(project.name()))
+    assertThatThrownBy(() -> projects.usable(project.name()))
         .hasMessageContaining("has become a link");
   }
 

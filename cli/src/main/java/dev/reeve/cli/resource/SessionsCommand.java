@@ -20,6 +20,7 @@ import tools.jackson.databind.JsonNode;
 
 @Command(
     name = "sessions",
+    subcommands = {DiffCommand.class, UndoCommand.class},
     addMethodSubcommands = false,
     description = "Conversations with agents.")
 public final class SessionsCommand {

@@ -34,6 +34,7 @@ final class Launcher {
   static Map<String, String> environment() {
     return Map.of(
         "REEVE_TOOLS", tools().prefix().toString(),
+        "REEVE_REHEARSE", System.getenv().getOrDefault("REEVE_REHEARSE", ""),
         "XDG_CACHE_HOME",
             System.getenv().getOrDefault("XDG_CACHE_HOME", System.getenv("HOME") + "/.cache"),
         // A server that lives for seconds never repays the optimising compiler.

@@ -14,6 +14,7 @@ import dev.reeve.migrations.jooq.tables.Journals;
 import dev.reeve.migrations.jooq.tables.Messages;
 import dev.reeve.migrations.jooq.tables.Outbox;
 import dev.reeve.migrations.jooq.tables.Projects;
+import dev.reeve.migrations.jooq.tables.Secrets;
 import dev.reeve.migrations.jooq.tables.Sessions;
 import dev.reeve.migrations.jooq.tables.Waiters;
 
@@ -53,6 +54,8 @@ public class DefaultSchema extends SchemaImpl {
 
     public final Projects PROJECTS = Projects.PROJECTS;
 
+    public final Secrets SECRETS = Secrets.SECRETS;
+
     public final Sessions SESSIONS = Sessions.SESSIONS;
 
     public final Waiters WAITERS = Waiters.WAITERS;
@@ -80,6 +83,7 @@ public class DefaultSchema extends SchemaImpl {
             Messages.MESSAGES,
             Outbox.OUTBOX,
             Projects.PROJECTS,
+            Secrets.SECRETS,
             Sessions.SESSIONS,
             Waiters.WAITERS
         );

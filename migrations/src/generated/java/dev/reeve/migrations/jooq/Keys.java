@@ -14,6 +14,7 @@ import dev.reeve.migrations.jooq.tables.Journals;
 import dev.reeve.migrations.jooq.tables.Messages;
 import dev.reeve.migrations.jooq.tables.Outbox;
 import dev.reeve.migrations.jooq.tables.Projects;
+import dev.reeve.migrations.jooq.tables.Secrets;
 import dev.reeve.migrations.jooq.tables.Sessions;
 import dev.reeve.migrations.jooq.tables.Waiters;
 import dev.reeve.migrations.jooq.tables.records.ApprovalsRecord;
@@ -26,6 +27,7 @@ import dev.reeve.migrations.jooq.tables.records.JournalsRecord;
 import dev.reeve.migrations.jooq.tables.records.MessagesRecord;
 import dev.reeve.migrations.jooq.tables.records.OutboxRecord;
 import dev.reeve.migrations.jooq.tables.records.ProjectsRecord;
+import dev.reeve.migrations.jooq.tables.records.SecretsRecord;
 import dev.reeve.migrations.jooq.tables.records.SessionsRecord;
 import dev.reeve.migrations.jooq.tables.records.WaitersRecord;
 
@@ -53,6 +55,7 @@ public class Keys {
     public static final UniqueKey<OutboxRecord> OUTBOX_PKEY = Internal.createUniqueKey(Outbox.OUTBOX, DSL.name("outbox_pkey"), new TableField[] { Outbox.OUTBOX.ID }, true);
     public static final UniqueKey<ProjectsRecord> PROJECTS_PATH_KEY = Internal.createUniqueKey(Projects.PROJECTS, DSL.name("projects_path_key"), new TableField[] { Projects.PROJECTS.PATH }, true);
     public static final UniqueKey<ProjectsRecord> PROJECTS_PKEY = Internal.createUniqueKey(Projects.PROJECTS, DSL.name("projects_pkey"), new TableField[] { Projects.PROJECTS.NAME }, true);
+    public static final UniqueKey<SecretsRecord> SECRETS_PKEY = Internal.createUniqueKey(Secrets.SECRETS, DSL.name("secrets_pkey"), new TableField[] { Secrets.SECRETS.NAME }, true);
     public static final UniqueKey<SessionsRecord> SESSIONS_PKEY = Internal.createUniqueKey(Sessions.SESSIONS, DSL.name("sessions_pkey"), new TableField[] { Sessions.SESSIONS.ID }, true);
     public static final UniqueKey<WaitersRecord> WAITERS_PKEY = Internal.createUniqueKey(Waiters.WAITERS, DSL.name("waiters_pkey"), new TableField[] { Waiters.WAITERS.OWNER, Waiters.WAITERS.CALL }, true);
 }

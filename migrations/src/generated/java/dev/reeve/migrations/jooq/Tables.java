@@ -14,6 +14,7 @@ import dev.reeve.migrations.jooq.tables.Journals;
 import dev.reeve.migrations.jooq.tables.Messages;
 import dev.reeve.migrations.jooq.tables.Outbox;
 import dev.reeve.migrations.jooq.tables.Projects;
+import dev.reeve.migrations.jooq.tables.Secrets;
 import dev.reeve.migrations.jooq.tables.Sessions;
 import dev.reeve.migrations.jooq.tables.Waiters;
 
@@ -40,6 +41,8 @@ public class Tables {
     public static final Outbox OUTBOX = Outbox.OUTBOX;
 
     public static final Projects PROJECTS = Projects.PROJECTS;
+
+    public static final Secrets SECRETS = Secrets.SECRETS;
 
     public static final Sessions SESSIONS = Sessions.SESSIONS;
 

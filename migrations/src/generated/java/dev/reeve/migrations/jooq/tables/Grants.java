@@ -41,9 +41,13 @@ public class Grants extends TableImpl<GrantsRecord> {
 
     public final TableField<GrantsRecord, Long> POSITION = createField(DSL.name("position"), SQLDataType.BIGINT.nullable(false).generatedAlwaysAsIdentity(), this, "");
 
-    public final TableField<GrantsRecord, String> DEDUP_KEY = createField(DSL.name("dedup_key"), SQLDataType.CLOB.nullable(false), this, "");
+    public final TableField<GrantsRecord, String> KIND = createField(DSL.name("kind"), SQLDataType.CLOB.nullable(false), this, "");
+
+    public final TableField<GrantsRecord, String> COVERS = createField(DSL.name("covers"), SQLDataType.CLOB.nullable(false), this, "");
 
     public final TableField<GrantsRecord, String> OWNER = createField(DSL.name("owner"), SQLDataType.CLOB, this, "");
+
+    public final TableField<GrantsRecord, String> PROJECT = createField(DSL.name("project"), SQLDataType.CLOB, this, "");
 
     public final TableField<GrantsRecord, String> APPROVAL_ID = createField(DSL.name("approval_id"), SQLDataType.CLOB.nullable(false), this, "");
 

@@ -45,6 +45,10 @@ public class Sessions extends TableImpl<SessionsRecord> {
 
     public final TableField<SessionsRecord, String> PROJECT = createField(DSL.name("project"), SQLDataType.CLOB, this, "");
 
+    public final TableField<SessionsRecord, Boolean> WORKTREE = createField(DSL.name("worktree"), SQLDataType.BOOLEAN.nullable(false), this, "");
+
+    public final TableField<SessionsRecord, Boolean> PULL_REQUEST = createField(DSL.name("pull_request"), SQLDataType.BOOLEAN.nullable(false), this, "");
+
     public final TableField<SessionsRecord, String> STATUS = createField(DSL.name("status"), SQLDataType.CLOB.nullable(false), this, "");
 
     public final TableField<SessionsRecord, Integer> TURN = createField(DSL.name("turn"), SQLDataType.INTEGER.nullable(false), this, "");

@@ -38,6 +38,8 @@ public class Waiters extends TableImpl<WaitersRecord> {
 
     public final TableField<WaitersRecord, String> CALL = createField(DSL.name("call"), SQLDataType.CLOB.nullable(false), this, "");
 
+    public final TableField<WaitersRecord, String> PROJECT = createField(DSL.name("project"), SQLDataType.CLOB, this, "");
+
     public final TableField<WaitersRecord, String> APPROVAL_ID = createField(DSL.name("approval_id"), SQLDataType.CLOB.nullable(false), this, "");
 
     public final TableField<WaitersRecord, Integer> JOINED_VERSION = createField(DSL.name("joined_version"), SQLDataType.INTEGER.nullable(false), this, "");

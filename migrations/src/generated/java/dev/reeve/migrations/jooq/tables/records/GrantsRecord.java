@@ -33,44 +33,60 @@ public class GrantsRecord extends UpdatableRecordImpl<GrantsRecord> {
         return (Long) get(1);
     }
 
-    public void setDedupKey(String value) {
+    public void setKind(String value) {
         set(2, value);
     }
 
-    public String getDedupKey() {
+    public String getKind() {
         return (String) get(2);
     }
 
-    public void setOwner(String value) {
+    public void setCovers(String value) {
         set(3, value);
     }
 
-    public String getOwner() {
+    public String getCovers() {
         return (String) get(3);
     }
 
-    public void setApprovalId(String value) {
+    public void setOwner(String value) {
         set(4, value);
     }
 
-    public String getApprovalId() {
+    public String getOwner() {
         return (String) get(4);
     }
 
-    public void setCreatedAt(Instant value) {
+    public void setProject(String value) {
         set(5, value);
     }
 
-    public Instant getCreatedAt() {
-        return (Instant) get(5);
+    public String getProject() {
+        return (String) get(5);
     }
 
-    public void setRevokedAt(Instant value) {
+    public void setApprovalId(String value) {
         set(6, value);
     }
 
+    public String getApprovalId() {
+        return (String) get(6);
+    }
+
+    public void setCreatedAt(Instant value) {
+        set(7, value);
+    }
+
+    public Instant getCreatedAt() {
+        return (Instant) get(7);
+    }
+
+    public void setRevokedAt(Instant value) {
+        set(8, value);
+    }
+
     public Instant getRevokedAt() {
-        return (Instant) get(6);
+        return (Instant) get(8);
     }
 
     // -------------------------------------------------------------------------
@@ -90,13 +106,15 @@ public class GrantsRecord extends UpdatableRecordImpl<GrantsRecord> {
         super(Grants.GRANTS);
     }
 
-    public GrantsRecord(String id, Long position, String dedupKey, String owner, String approvalId, Instant createdAt, Instant revokedAt) {
+    public GrantsRecord(String id, Long position, String kind, String covers, String owner, String project, String approvalId, Instant createdAt, Instant revokedAt) {
         super(Grants.GRANTS);
 
         setId(id);
         setPosition(position);
-        setDedupKey(dedupKey);
+        setKind(kind);
+        setCovers(covers);
         setOwner(owner);
+        setProject(project);
         setApprovalId(approvalId);
         setCreatedAt(createdAt);
         setRevokedAt(revokedAt);

@@ -49,84 +49,100 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         return (String) get(3);
     }
 
-    public void setStatus(String value) {
+    public void setWorktree(Boolean value) {
         set(4, value);
     }
 
-    public String getStatus() {
-        return (String) get(4);
+    public Boolean getWorktree() {
+        return (Boolean) get(4);
     }
 
-    public void setTurn(Integer value) {
+    public void setPullRequest(Boolean value) {
         set(5, value);
     }
 
-    public Integer getTurn() {
-        return (Integer) get(5);
+    public Boolean getPullRequest() {
+        return (Boolean) get(5);
     }
 
-    public void setLastTurn(Integer value) {
+    public void setStatus(String value) {
         set(6, value);
     }
 
-    public Integer getLastTurn() {
-        return (Integer) get(6);
+    public String getStatus() {
+        return (String) get(6);
     }
 
-    public void setLastInput(Long value) {
+    public void setTurn(Integer value) {
         set(7, value);
     }
 
-    public Long getLastInput() {
-        return (Long) get(7);
+    public Integer getTurn() {
+        return (Integer) get(7);
     }
 
-    public void setStopping(Boolean value) {
+    public void setLastTurn(Integer value) {
         set(8, value);
     }
 
-    public Boolean getStopping() {
-        return (Boolean) get(8);
+    public Integer getLastTurn() {
+        return (Integer) get(8);
     }
 
-    public void setWaitingCall(String value) {
+    public void setLastInput(Long value) {
         set(9, value);
     }
 
-    public String getWaitingCall() {
-        return (String) get(9);
+    public Long getLastInput() {
+        return (Long) get(9);
     }
 
-    public void setUnclaimedSince(Instant value) {
+    public void setStopping(Boolean value) {
         set(10, value);
     }
 
-    public Instant getUnclaimedSince() {
-        return (Instant) get(10);
+    public Boolean getStopping() {
+        return (Boolean) get(10);
     }
 
-    public void setUsage(String value) {
+    public void setWaitingCall(String value) {
         set(11, value);
     }
 
-    public String getUsage() {
+    public String getWaitingCall() {
         return (String) get(11);
     }
 
-    public void setCreatedAt(Instant value) {
+    public void setUnclaimedSince(Instant value) {
         set(12, value);
     }
 
-    public Instant getCreatedAt() {
+    public Instant getUnclaimedSince() {
         return (Instant) get(12);
     }
 
-    public void setUpdatedAt(Instant value) {
+    public void setUsage(String value) {
         set(13, value);
     }
 
+    public String getUsage() {
+        return (String) get(13);
+    }
+
+    public void setCreatedAt(Instant value) {
+        set(14, value);
+    }
+
+    public Instant getCreatedAt() {
+        return (Instant) get(14);
+    }
+
+    public void setUpdatedAt(Instant value) {
+        set(15, value);
+    }
+
     public Instant getUpdatedAt() {
-        return (Instant) get(13);
+        return (Instant) get(15);
     }
 
     // -------------------------------------------------------------------------
@@ -146,13 +162,15 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         super(Sessions.SESSIONS);
     }
 
-    public SessionsRecord(String id, Long position, String role, String project, String status, Integer turn, Integer lastTurn, Long lastInput, Boolean stopping, String waitingCall, Instant unclaimedSince, String usage, Instant createdAt, Instant updatedAt) {
+    public SessionsRecord(String id, Long position, String role, String project, Boolean worktree, Boolean pullRequest, String status, Integer turn, Integer lastTurn, Long lastInput, Boolean stopping, String waitingCall, Instant unclaimedSince, String usage, Instant createdAt, Instant updatedAt) {
         super(Sessions.SESSIONS);
 
         setId(id);
         setPosition(position);
         setRole(role);
         setProject(project);
+        setWorktree(worktree);
+        setPullRequest(pullRequest);
         setStatus(status);
         setTurn(turn);
         setLastTurn(lastTurn);

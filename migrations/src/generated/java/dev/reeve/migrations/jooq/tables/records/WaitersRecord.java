@@ -31,20 +31,28 @@ public class WaitersRecord extends UpdatableRecordImpl<WaitersRecord> {
         return (String) get(1);
     }
 
-    public void setApprovalId(String value) {
+    public void setProject(String value) {
         set(2, value);
     }
 
-    public String getApprovalId() {
+    public String getProject() {
         return (String) get(2);
     }
 
-    public void setJoinedVersion(Integer value) {
+    public void setApprovalId(String value) {
         set(3, value);
     }
 
+    public String getApprovalId() {
+        return (String) get(3);
+    }
+
+    public void setJoinedVersion(Integer value) {
+        set(4, value);
+    }
+
     public Integer getJoinedVersion() {
-        return (Integer) get(3);
+        return (Integer) get(4);
     }
 
     // -------------------------------------------------------------------------
@@ -64,11 +72,12 @@ public class WaitersRecord extends UpdatableRecordImpl<WaitersRecord> {
         super(Waiters.WAITERS);
     }
 
-    public WaitersRecord(String owner, String call, String approvalId, Integer joinedVersion) {
+    public WaitersRecord(String owner, String call, String project, String approvalId, Integer joinedVersion) {
         super(Waiters.WAITERS);
 
         setOwner(owner);
         setCall(call);
+        setProject(project);
         setApprovalId(approvalId);
         setJoinedVersion(joinedVersion);
         resetTouchedOnNotNull();

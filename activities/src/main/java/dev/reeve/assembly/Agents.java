@@ -1,0 +1,73 @@
+package dev.reeve.assembly;
+
+import dev.reeve.agent.harness.NativeHarness;
+import dev.reeve.agent.tool.LongOutputs;
+import dev.reeve.agent.tool.ToolCalls;
+import dev.reeve.agent.tool.Toolboxes;
+import dev.reeve.agent.turn.TurnDriver;
+import dev.reeve.agent.turn.TurnExits;
+import dev.reeve.agent.turn.TurnSetup;
+import dev.reeve.base.config.Config;
+import dev.reeve.govern.gate.Gate;
+import dev.reeve.govern.gate.HostGate;
+import dev.reeve.govern.gate.Questions;
+import dev.reeve.govern.policy.Policy;
+import java.time.Clock;
+import java.util.List;
+import java.util.function.Function;
+
+/** Wires the gate, the features and the harness into the driver of turns. */
+final class Agents {
+  private Agents() {}
+
+  static TurnDriver driver(
+      Foundation foundation, WorkspaceFeature workspaces, SecretsFeature secrets, Clock clock) {
+    Resources resources = foundation.resources();
+    Records records = foundation.records();
+    Config config = resources.config();
+
+    var policy = new Policy(config.policy());
+    var questions =
+        new Questions(foundation.connections().database(), foundation.connections().bus(), clock);
+    var hosts =
+        new HostGate(
+            policy, records.grants(), records.cards(), questions, config.timing().connectionWait());
+    var gate = new Gate(policy, records.grants(), questions, hosts);
+    var toolCalls =
+        new ToolCalls(
+            gate, new LongOutputs(records.artifacts()), workspaces.changedFiles(), secrets::redact);
+
+    var builds = new BuildsFeature(foundation);
+    List<Feature> features =
+        List.of(
+            workspaces,
+            new ToolsFeature(foundation, secrets.egress()),
+            builds,
+            secrets,
+            new PullRequestFeature(foundation, toolCalls));
+    all(features, Feature::furnishers).forEach(resources.jails()::furnishWith);
+
+    return new TurnDriver(
+        records.journal(),
+        new TurnSetup(
+            resources.brain(),
+            records.blobs(),
+            resources.models(),
+            records.budgets(),
+            foundation.workplaces(),
+            config.policy(),
+            builds::registries),
+        new NativeHarness(
+            resources.models(),
+            new Toolboxes(all(features, Feature::tools), resources.mcp()),
+            toolCalls),
+        new TurnExits(questions, workspaces.changedFiles(), foundation.workplaces(), clock),
+        resources.jails(),
+        records.artifacts(),
+        all(features, Feature::hooks));
+  }
+
+  private static <T> List<T> all(List<Feature> features, Function<Feature, List<T>> part) {
+    return features.stream().flatMap(feature -> part.apply(feature).stream()).toList();
+  }
+}

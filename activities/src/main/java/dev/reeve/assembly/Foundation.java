@@ -1,0 +1,12 @@
+package dev.reeve.assembly;
+
+import dev.reeve.resource.project.Projects;
+import dev.reeve.resource.project.Workplaces;
+
+/** What the features are wired from. */
+record Foundation(
+    Resources resources,
+    Connections connections,
+    Records records,
+    Projects projects,
+    Workplaces workplaces) {}

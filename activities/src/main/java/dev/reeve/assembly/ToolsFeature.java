@@ -1,0 +1,20 @@
+package dev.reeve.assembly;
+
+import dev.reeve.agent.tool.BuiltInTools;
+import dev.reeve.agent.tool.Egress;
+import dev.reeve.agent.tool.Tool;
+import java.util.List;
+
+/** The shell, its processes and the file tools. */
+final class ToolsFeature implements Feature {
+  private final BuiltInTools builtIn;
+
+  ToolsFeature(Foundation foundation, Egress egress) {
+    builtIn = new BuiltInTools(foundation.resources().jails(), egress);
+  }
+
+  @Override
+  public List<Tool> tools() {
+    return builtIn.all();
+  }
+}

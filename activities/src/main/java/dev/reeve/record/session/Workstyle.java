@@ -1,0 +1,15 @@
+package dev.reeve.record.session;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a session works, which its first message fixes.
+ *
+ * @param project null for a scratch workspace
+ * @param worktree whether it has a git worktree and branch of its own, and not the project's
+ *     directory
+ * @param pullRequest whether each turn's work is to end in a pull request
+ */
+public record Workstyle(@Nullable String project, boolean worktree, boolean pullRequest) {
+  public static final Workstyle SCRATCH = new Workstyle(null, false, false);
+}

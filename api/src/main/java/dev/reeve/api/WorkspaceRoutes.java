@@ -1,0 +1,6 @@
+package dev.reeve.api;
+
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+final class WorkspaceRoutes {}
