@@ -9,7 +9,9 @@ import dev.reeve.workflows.session.SessionActivities;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.client.ActivityCompletionException;
+import io.temporal.failure.ApplicationErrorCategory;
 import io.temporal.failure.ApplicationFailure;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 import org.slf4j.Logger;
@@ -36,11 +38,7 @@ public final class SessionTasks implements SessionActivities {
     ActivityExecutionContext activity = Activity.getExecutionContext();
     var interval = activity.getInfo().getHeartbeatTimeout().dividedBy(HEARTBEATS_PER_TIMEOUT);
     try {
-      // A task that sat in a frozen worker may have timed out, and its claim would oust its retry.
-      Instant handedOut = Instant.ofEpochMilli(activity.getInfo().getStartedTimestamp());
-      if (handedOut.plus(interval).isBefore(Instant.now())) {
-        activity.heartbeat(null);
-      }
+      requireCurrent(activity, interval);
       return guarded(
           id, Progress.IDLE, () -> turns.run(id, interval, () -> activity.heartbeat(null)));
     } catch (ActivityCompletionException givenUp) {
@@ -53,7 +51,19 @@ public final class SessionTasks implements SessionActivities {
   @Override
   public void stopTurn(String sessionId) {
     var id = new SessionId(sessionId);
+    requireCurrent(Activity.getExecutionContext(), Duration.ofSeconds(1));
     var _ = guarded(id, false, () -> stops.endTurn(id));
+  }
+
+  /**
+   * A task that sat in a frozen worker may have timed out, and would then undo its retry's work.
+   */
+  private static void requireCurrent(ActivityExecutionContext activity, Duration trustedFor) {
+    if (Instant.ofEpochMilli(activity.getInfo().getStartedTimestamp())
+        .plus(trustedFor)
+        .isBefore(Instant.now())) {
+      activity.heartbeat(null);
+    }
   }
 
   /** Temporal keeps failures in clear, so their text goes to the log alone. */
@@ -67,7 +77,11 @@ public final class SessionTasks implements SessionActivities {
         return ifNoSuchSession;
       }
       if (e instanceof Failure expected) {
-        throw ApplicationFailure.newFailure("The turn will be tried again.", expected.code());
+        throw ApplicationFailure.newBuilder()
+            .setMessage("The turn will be tried again.")
+            .setType(expected.code())
+            .setCategory(ApplicationErrorCategory.BENIGN)
+            .build();
       }
       log.warn("{} was interrupted by a failure, and will go on from its journal", id.owner(), e);
       throw ApplicationFailure.newFailure(

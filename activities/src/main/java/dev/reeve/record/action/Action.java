@@ -138,7 +138,12 @@ public sealed interface Action {
 
     @Override
     public String summary() {
-      return tool;
+      boolean isLong = arguments.length() > 200;
+      return tool
+          + " "
+          + (isLong
+              ? arguments.substring(0, arguments.offsetByCodePoints(0, 100)) + "…"
+              : arguments);
     }
 
     @Override

@@ -102,9 +102,17 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
       case MORE -> woken = true;
       case PARKED -> Workflow.await(this::signalled);
       case IDLE -> {
+        if (signalled()) {
+          return true;
+        }
         // The scope cancels the timer, which a timed await would leave running.
         CancellationScope timed =
-            Workflow.newCancellationScope(() -> Workflow.await(start.idle(), this::signalled));
+            Workflow.newCancellationScope(
+                () -> {
+                  // Handled, or the SDK would warn of the cancelled timer's failure.
+                  Promise<Boolean> over = Workflow.newTimer(start.idle()).handle((_, _) -> true);
+                  Workflow.await(() -> signalled() || over.isCompleted());
+                });
         timed.run();
         timed.cancel();
       }
