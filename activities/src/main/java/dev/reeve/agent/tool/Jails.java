@@ -147,10 +147,19 @@ public final class Jails {
    */
   public Transcript inspect(Workplace workplace, String script, byte[] input, int outputLimit)
       throws InterruptedException {
+    return inspect(workplace, List.of(), script, input, outputLimit);
+  }
+
+  /** The same, with these mounts. */
+  public Transcript inspect(
+      Workplace workplace, List<Mount> mounts, String script, byte[] input, int outputLimit)
+      throws InterruptedException {
+    var jail = new Furnishings(true);
+    mounts.forEach(jail::mount);
     return run(
         workplace,
         new Script(script, input, outputLimit),
-        new Furnishings(true),
+        jail,
         new Network.None(),
         OWN_SCRIPT_TIMEOUT);
   }
