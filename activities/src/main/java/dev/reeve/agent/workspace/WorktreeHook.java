@@ -1,0 +1,56 @@
+package dev.reeve.agent.workspace;
+
+import dev.reeve.agent.harness.Turn;
+import dev.reeve.agent.turn.TurnHook;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.record.journal.Event;
+import dev.reeve.record.journal.JournalWriter;
+import dev.reeve.resource.project.Workplace;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Makes a session's worktree before its first turn, and updates its branch as each turn rests. */
+public final class WorktreeHook implements TurnHook {
+  private final Worktrees worktrees;
+  private final Map<JournalWriter, Workplace> running = new ConcurrentHashMap<>();
+
+  public WorktreeHook(Worktrees worktrees) {
+    this.worktrees = worktrees;
+  }
+
+  @Override
+  public void opening(Turn turn) throws InterruptedException {
+    Workplace workplace = turn.workplace();
+    if (workplace.isWorktree()) {
+      worktrees.createIfMissing(workplace).ifPresent(branch -> announce(turn, branch));
+      running.put(turn.journal(), workplace);
+    }
+  }
+
+  private static void announce(Turn turn, Branch branch) {
+    turn.notice(
+        "The session works on the branch %s, from commit %.12s, in %s. Your uncommitted changes are not in it."
+            .formatted(branch.name(), branch.commit(), turn.workplace().workspace()));
+    turn.journal()
+        .append(
+            new Event.AgentTold(
+                "You are in a checkout of your own, on the branch %s. The user sees what you commit to it."
+                    .formatted(branch.name())));
+  }
+
+  @Override
+  public void leaving(JournalWriter journal) {
+    Workplace workplace = running.remove(journal);
+    if (workplace == null || journal.history().workspaceScan().isEmpty()) {
+      return;
+    }
+    try {
+      var _ = worktrees.publish(workplace);
+    } catch (Failure | UncheckedIOException e) {
+      journal.append(new Event.Notice(String.valueOf(e.getMessage())));
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,236 @@
+package dev.reeve.agent.workspace;
+
+import static com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.primitives.Bytes;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.git.Git;
+import dev.reeve.record.session.SessionId;
+import dev.reeve.resource.project.Project;
+import dev.reeve.resource.project.Workplace;
+import dev.reeve.resource.snapshot.DurableFiles;
+import dev.reeve.sandbox.Mount;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Gives a session a checkout and a branch of its own. A linked worktree would let it write to the
+ * project's refs and objects, so it gets a private repository instead. That borrows its objects
+ * from a read-only mirror, and Reeve copies its commits to the project.
+ */
+public final class Worktrees {
+  private static final String DESCRIBE =
+      """
+      top=$(git rev-parse --show-toplevel 2>/dev/null) && [[ $top -ef . ]] ||
+        refuse "It is not the root of a git repository. Use the root as the project, or run git init."
+      git rev-parse --quiet --verify 'HEAD^{commit}' ||
+        refuse "It has no commit to start from. Make one first."
+      echo "$(git branch --show-current)"
+      git config --default '' user.name | head -n 1
+      git config --default '' user.email | head -n 1
+      git for-each-ref --format='%(refname:lstrip=2)' refs/heads
+      """;
+
+  /** An agent that starts a branch of its own still means that work to be the session's. */
+  private static final String EXPORT =
+      """
+      read -r branch; read -r base
+      ref=$(git symbolic-ref --quiet HEAD) && ! git merge-base --is-ancestor "$ref" "refs/heads/$branch" 2>/dev/null ||
+        ref=refs/heads/$branch
+      tip=$(git rev-parse --verify "$ref^{commit}")
+      echo "$tip"
+      printf '%s\\n^%s\\n' "$tip" "$base" | git pack-objects --quiet --revs --stdout
+      """;
+
+  private static final String IMPORT =
+      """
+      read -r branch; read -r last; read -r tip
+      ref=refs/heads/$branch
+      while read -r key; do setting "${key%.command}.enabled" false; done \
+        < <(git config --name-only --get-regexp '^hook\\..*\\.command$')
+      now=$(git rev-parse --quiet --verify "$ref") || now=
+      [[ $now != "$tip" ]] || exit 0
+      [[ $last == "$tip" ]] || git unpack-objects -q --strict
+      git rev-list --quiet --objects "$tip" --not --branches
+      [[ -z $(git for-each-ref --format='%(worktreepath)' "$ref") ]] ||
+        refuse "It is checked out. Switch to another branch."
+      [[ -z $now || $now == "$last" ]] || git merge-base --is-ancestor "$now" "$tip" ||
+        refuse "It has commits that are not the session's. Rename it."
+      git update-ref --no-deref --create-reflog -m reeve "$ref" "$tip" "$now"
+      """;
+
+  private record Head(
+      String commit, String branch, String author, String email, Set<String> branches) {}
+
+  private final JailedGit jailed;
+  private final List<Path> userSettings;
+
+  /** {@code userSettings} are the user's global git configuration files, the strongest last. */
+  public Worktrees(JailedGit jailed, List<Path> userSettings) {
+    this.jailed = jailed;
+    this.userSettings = userSettings;
+  }
+
+  /** Throws, with the fix, unless the project can have a worktree. */
+  public void check(Project project) throws InterruptedException {
+    var _ = describe(Path.of(project.path()));
+  }
+
+  /** Empty for a session without a worktree, and before its first turn. */
+  public Optional<Branch> branch(Workplace workplace) {
+    return DurableFiles.read(branchFile(workplace), Branch.class);
+  }
+
+  /**
+   * Copies the session's commits into the project's repository, and moves its branch there.
+   *
+   * @return the branch at the session's latest commit
+   * @throws Failure if the user has checked the branch out or added to it
+   */
+  public Branch publish(Workplace workplace) throws InterruptedException {
+    Branch branch = branch(workplace).orElseThrow();
+    try {
+      byte[] exported =
+          jailed.run(
+              workplace.workspace(),
+              mounts(workplace),
+              EXPORT,
+              List.of(branch.name(), branch.baseCommit()),
+              new byte[0]);
+      int lineEnd = Bytes.indexOf(exported, (byte) '\n');
+      String tip = new String(exported, 0, lineEnd, UTF_8);
+      if (!tip.equals(branch.commit())) {
+        move(workplace, branch, tip, Arrays.copyOfRange(exported, lineEnd + 1, exported.length));
+        DurableFiles.write(branchFile(workplace), branch.at(tip));
+      }
+      return branch.at(tip);
+    } catch (Failure e) {
+      throw Failure.conflict(
+          "branch_not_updated",
+          "The branch %s was not updated, and the session's commits stay in %s. %s"
+              .formatted(branch.name(), workplace.workspace(), e.getMessage()));
+    }
+  }
+
+  /** What git needs in a jail of this workplace. */
+  public List<Mount> mounts(Workplace workplace) {
+    return workplace.isWorktree() && Files.isDirectory(mirror(workplace))
+        ? List.of(Mount.readOnly(mirror(workplace)))
+        : List.of();
+  }
+
+  /** Empty if the worktree was there already. A crash at any point leaves it to be made again. */
+  Optional<Branch> createIfMissing(Workplace workplace) throws InterruptedException {
+    if (Files.exists(workplace.workspace().resolve(".git"), NOFOLLOW_LINKS)) {
+      return Optional.empty();
+    }
+    Head head = describe(project(workplace));
+    Branch branch = branch(workplace).orElseGet(() -> newBranch(workplace, head));
+    DurableFiles.write(branchFile(workplace), branch);
+    try {
+      move(workplace, branch, branch.commit(), new byte[0]);
+      checkOut(workplace, branch, head);
+    } catch (IOException | Failure e) {
+      throw Failure.unavailable(
+          "worktree_failed", "The session's worktree could not be made: " + e.getMessage());
+    }
+    return Optional.of(branch);
+  }
+
+  private static Branch newBranch(Workplace workplace, Head head) {
+    String session = SessionId.ofOwner(workplace.owner()).orElseThrow().value();
+    return new Branch(
+        Branch.unusedName(session, head.branches()),
+        head.commit(),
+        head.branch().isEmpty() ? null : head.branch(),
+        head.commit());
+  }
+
+  /**
+   * A local clone runs nothing of its source's, refuses links in it, and hard-links its objects.
+   */
+  private void checkOut(Workplace workplace, Branch branch, Head head) throws IOException {
+    Path draft = workplace.workspace().resolveSibling("workspace.draft");
+    Path mirror = mirror(workplace);
+    for (Path leftover : List.of(draft, mirror)) {
+      if (Files.exists(leftover)) {
+        MoreFiles.deleteRecursively(leftover, ALLOW_INSECURE);
+      }
+    }
+    Path project = project(workplace);
+    var own = new Git(jailed.program(), Objects.requireNonNull(draft.getParent()));
+    own.run("clone", "-q", "--bare", "--template=", "--", project.toString(), mirror.toString());
+    // The jail knows the mirror by its real path, and the project not at all.
+    own.run(
+        "clone", "-q", "--shared", "-n", "--template=", "--", mirror.toRealPath() + "", draft + "");
+    var git = new Git(jailed.program(), draft);
+    git.run("checkout", "-q", "--no-track", "-B", branch.name(), branch.commit());
+    git.run("config", "--", "user.name", identity(project, head.author(), "user.name", "Reeve"));
+    git.run(
+        "config",
+        "--",
+        "user.email",
+        identity(project, head.email(), "user.email", "reeve@localhost"));
+    Files.move(draft, workplace.workspace(), ATOMIC_MOVE);
+  }
+
+  private String identity(Path project, String local, String key, String fallback) {
+    var git = new Git(jailed.program(), project);
+    String value = local;
+    for (Path file : userSettings.reversed()) {
+      if (value.isEmpty() && Files.isRegularFile(file)) {
+        value = git.run("config", "--file=" + file, "--includes", "--default=", key).strip();
+      }
+    }
+    return value.isEmpty() ? fallback : value;
+  }
+
+  private void move(Workplace workplace, Branch branch, String tip, byte[] pack)
+      throws InterruptedException {
+    var _ =
+        jailed.run(
+            project(workplace),
+            List.of(),
+            IMPORT,
+            List.of(branch.name(), branch.commit(), tip),
+            pack);
+  }
+
+  private Head describe(Path project) throws InterruptedException {
+    try {
+      List<String> lines = jailed.lines(project, DESCRIBE);
+      return new Head(
+          lines.get(0),
+          lines.get(1),
+          lines.get(2),
+          lines.get(3),
+          Set.copyOf(lines.subList(4, lines.size())));
+    } catch (Failure e) {
+      throw e.kind() == Failure.Kind.CONFLICT
+          ? Failure.invalid("no_repository", project + " cannot have a worktree. " + e.getMessage())
+          : e;
+    }
+  }
+
+  private static Path project(Workplace workplace) {
+    return Path.of(Objects.requireNonNull(workplace.project()).path());
+  }
+
+  private static Path mirror(Workplace workplace) {
+    return workplace.workspace().resolveSibling("origin.git");
+  }
+
+  private static Path branchFile(Workplace workplace) {
+    return workplace.home().resolveSibling("branch.json");
+  }
+}
