@@ -14,6 +14,9 @@
   <!-- These warn of the OpenAPI route, and of requests that already got their error. -->
   <logger name="org.springdoc" level="ERROR"/>
   <logger name="org.springframework.web.servlet" level="ERROR"/>
+  <!-- These warn on a machine whose only interface is loopback. -->
+  <logger name="io.netty.util.internal.MacAddressUtil" level="ERROR"/>
+  <logger name="io.grpc.netty.shaded.io.netty.util.internal.MacAddressUtil" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="stderr"/>
   </root>

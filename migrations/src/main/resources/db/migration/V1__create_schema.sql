@@ -130,6 +130,7 @@ create table sessions (
   waiting_call text,
   unclaimed_since timestamptz,
   usage text not null,
+  parked_usage text,
   created_at timestamptz not null default now(),
   updated_at timestamptz not null default now()
 );

@@ -54,7 +54,7 @@ public final class TurnExits {
         .journal()
         .release(
             (transaction, record) -> {
-              Turns.park(transaction, held, question.call());
+              Turns.park(transaction, held, question.call(), caller.journal().history().usage());
               record.accept(questions.join(transaction, caller, question));
               return Progress.PARKED;
             });

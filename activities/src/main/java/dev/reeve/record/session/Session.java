@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param turn the number of the current turn, or of the last one
  * @param lastText the answer of the last turn that ended
- * @param usage of the turns that have ended
+ * @param usage up to the last time that a turn ended or parked
  */
 public record Session(
     String id,

@@ -111,6 +111,7 @@ public final class Sessions {
 
   private static Session session(Record row) {
     String ending = row.get(LAST_ENDING);
+    String parked = row.get(SESSIONS.PARKED_USAGE);
     return new Session(
         row.get(SESSIONS.ID),
         row.get(SESSIONS.ROLE),
@@ -121,7 +122,8 @@ public final class Sessions {
         row.get(SESSIONS.TURN),
         row.get(APPROVAL_ID),
         ending == null ? null : Json.read(ending, Event.TurnEnded.class).text(),
-        Json.read(row.get(SESSIONS.USAGE), Usage.class),
+        Json.read(row.get(SESSIONS.USAGE), Usage.class)
+            .plus(parked == null ? Usage.NONE : Json.read(parked, Usage.class)),
         row.get(LAST_SEQUENCE),
         row.get(SESSIONS.CREATED_AT),
         row.get(SESSIONS.UPDATED_AT));

@@ -91,8 +91,9 @@ public final class Turns {
   }
 
   /** Records the call that the turn will resume from. Every other move clears it. */
-  public static void park(DSLContext transaction, HeldTurn turn, String call) {
+  public static void park(DSLContext transaction, HeldTurn turn, String call, Usage soFar) {
     set(transaction, Session.Status.WAITING)
+        .set(SESSIONS.PARKED_USAGE, Json.write(soFar))
         .set(SESSIONS.WAITING_CALL, call)
         .where(SESSIONS.ID.eq(turn.session().value()))
         .execute();
@@ -119,6 +120,7 @@ public final class Turns {
             : set(transaction, Session.Status.IDLE).setNull(SESSIONS.UNCLAIMED_SINCE);
     update
         .set(SESSIONS.STOPPING, false)
+        .setNull(SESSIONS.PARKED_USAGE)
         .set(SESSIONS.USAGE, Json.write(Json.read(session.getUsage(), Usage.class).plus(usage)))
         .where(SESSIONS.ID.eq(session.getId()))
         .execute();

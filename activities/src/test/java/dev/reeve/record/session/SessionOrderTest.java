@@ -100,7 +100,7 @@ class SessionOrderTest {
       } else if (move == Move.SEND_AGAIN && !sent.isEmpty()) {
         assertThat(send("text", "key 0").messageId()).isEqualTo(sent.getFirst().messageId());
       } else if (move == Move.PARK && !openTurns.isEmpty() && !closedToSteering) {
-        Turns.park(DATABASE.sql(), claim(), "1.0");
+        Turns.park(DATABASE.sql(), claim(), "1.0", Usage.NONE);
         closedToSteering = true;
       } else if (move == Move.STOP && !openTurns.isEmpty()) {
         assertThat(RECORDS.turns().stop(id)).isPresent();

@@ -75,10 +75,17 @@ public final class ApprovalsCommand {
               names = "--scope",
               paramLabel = "SCOPE",
               defaultValue = "once",
-              description = "once (the default), session or always.")
+              description = "once (the default), session, project or always.")
           Decision.Scope scope,
+      @Option(
+              names = "--prefix",
+              paramLabel = "WORDS",
+              defaultValue = "",
+              description =
+                  "With the scope session or project: grant every command that starts so.")
+          String prefix,
       @Mixin Output output) {
-    decide(answer, new Decision(true, scope, answer.reason), output);
+    decide(answer, new Decision(true, scope, prefix, answer.reason), output);
   }
 
   @Command(name = "deny", description = "Refuse the action. The agent is told the reason.")
@@ -93,7 +100,8 @@ public final class ApprovalsCommand {
         new Table()
             .column("Id", "id")
             .column("Scope", "scope")
-            .column("Owner", "owner")
+            .column(
+                "For", grant -> grant.path("owner").asString(grant.path("project").asString("")))
             .timeColumn("Granted", "createdAt")
             .column("Subject", "subject"),
         "No standing approvals.");

@@ -4,12 +4,13 @@ import dev.reeve.base.json.Json;
 import java.util.Locale;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A person's answer to a card. The reason may be empty. */
-public record Decision(boolean approved, Scope scope, String reason) {
+/** A person's answer to a card. The command prefix and the reason may be empty. */
+public record Decision(boolean approved, Scope scope, String prefix, String reason) {
   /** How long an approval holds. */
   public enum Scope {
     ONCE,
     SESSION,
+    PROJECT,
     ALWAYS;
 
     @Override
@@ -19,16 +20,19 @@ public record Decision(boolean approved, Scope scope, String reason) {
   }
 
   public static Decision approve(Scope scope) {
-    return new Decision(true, scope, "");
+    return new Decision(true, scope, "", "");
   }
 
   public static Decision deny(String reason) {
-    return new Decision(false, Scope.ONCE, reason);
+    return new Decision(false, Scope.ONCE, "", reason);
   }
 
   ObjectNode toJson() {
     ObjectNode json = Json.MAPPER.createObjectNode();
     json.put("decision", approved ? "approve" : "deny").put("scope", scope.toString());
+    if (!prefix.isEmpty()) {
+      json.put("prefix", prefix);
+    }
     return reason.isBlank() ? json : json.put("reason", reason);
   }
 }

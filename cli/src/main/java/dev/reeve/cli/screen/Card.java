@@ -28,6 +28,7 @@ public final class Card {
     fact(screen, "Decided by", decision.path("by").asString(""));
     fact(screen, "Decided at", Table.localTime(decision.path("at")));
     fact(screen, "Scope", decision.path("scope").asString(""));
+    fact(screen, "Granted prefix", decision.path("prefix").asString(""));
     fact(screen, "Their reason", decision.path("reason").asString(""));
     screen.line(Style.ATTENTION, "└");
   }

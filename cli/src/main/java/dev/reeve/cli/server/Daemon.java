@@ -140,6 +140,8 @@ final class Daemon {
     System.setProperty("org.springframework.boot.logging.LoggingSystem", "none");
     System.setProperty("org.jooq.no-logo", "true");
     System.setProperty("org.jooq.no-tips", "true");
+    // Set up before other threads log, or their lines are held back with a warning.
+    var _ = LoggerFactory.getILoggerFactory();
     SLF4JBridgeHandler.removeHandlersForRootLogger();
     SLF4JBridgeHandler.install();
   }

@@ -13,13 +13,13 @@ import tools.jackson.databind.JsonNode;
 
 /** Asks the person at the terminal. There is no default answer. */
 public final class InlineApprover implements Approver {
-  private static final String QUESTION =
-      "Approve? [o]nce, for this [s]ession, [a]lways, or [d]eny and say why: ";
+  private static final String PREFIX = "prefix ";
 
   private final Screen screen;
   private final Keyboard keyboard;
   private @Nullable CompletableFuture<?> typed;
   private Runnable wake = () -> {};
+  private String question = "";
   private String cardId = "";
   private String version = "";
 
@@ -33,6 +33,7 @@ public final class InlineApprover implements Approver {
     this.wake = wake;
     cardId = card.path("id").asString("");
     version = card.path("version").asString("");
+    question = question(card);
     keyboard.discardTypedAhead();
     Card.print(screen, card);
     prompt();
@@ -57,7 +58,10 @@ public final class InlineApprover implements Approver {
     }
     Optional<Decision> decision = parse(line.get());
     if (decision.isEmpty()) {
-      screen.line("Type o, s, a or d. A reason may follow d, as in: d use the staging database");
+      screen.line(
+          """
+          Type one of the letters. A reason may follow d, as in: d use the staging database
+          To grant every command that starts the same way, type as in: p prefix npm test""");
       prompt();
     }
     return decision;
@@ -78,15 +82,36 @@ public final class InlineApprover implements Approver {
         switch (words[0].toLowerCase(Locale.ROOT)) {
           case "o", "once", "y", "yes" -> Optional.of(Decision.approve(Scope.ONCE));
           case "s", "session" -> Optional.of(Decision.approve(Scope.SESSION));
+          case "p", "project" -> Optional.of(Decision.approve(Scope.PROJECT));
           case "a", "always" -> Optional.of(Decision.approve(Scope.ALWAYS));
           case "d", "deny", "n", "no" -> Optional.of(Decision.deny(rest));
           default -> Optional.empty();
         };
+    if (rest.startsWith(PREFIX)) {
+      return decision
+          .map(
+              answer ->
+                  answer.approved()
+                      ? new Decision(
+                          true, answer.scope(), rest.substring(PREFIX.length()).strip(), "")
+                      : answer)
+          .filter(answer -> !answer.approved() || answer.scope() != Scope.ONCE);
+    }
     return decision.filter(answer -> !answer.approved() || rest.isEmpty());
   }
 
+  private static String question(JsonNode card) {
+    return switch (card.path("kind").asString("")) {
+      case "registries" ->
+          "Approve? For this [p]roject, only this [s]ession, or [d]eny and say why: ";
+      case "host" ->
+          "Approve? [o]nce for this turn, for this [s]ession or [p]roject, or [d]eny and say why: ";
+      default -> "Approve? [o]nce, for this [s]ession, [a]lways, or [d]eny and say why: ";
+    };
+  }
+
   private void prompt() {
-    CompletableFuture<?> line = keyboard.ask(QUESTION);
+    CompletableFuture<?> line = keyboard.ask(question);
     typed = line;
     var _ = line.thenRun(wake);
   }

@@ -6,15 +6,21 @@ import dev.reeve.cli.rest.Client;
 import dev.reeve.cli.rest.Decision;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.cli.screen.Screen.Style;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Takes the card that a session waits on to the approver, and the answer to the server. */
+/**
+ * Takes the cards that a turn waits on to the approver, one at a time, and the answers to the
+ * server.
+ */
 final class PendingCard {
   private final Client client;
   private final Approver approver;
   private final Screen screen;
   private final Runnable wake;
+  private final Set<String> queued = new LinkedHashSet<>();
   private @Nullable JsonNode shown;
   private @Nullable Decision unsent;
 
@@ -25,22 +31,32 @@ final class PendingCard {
     this.wake = wake;
   }
 
-  /** Asks for this card, unless it is on the screen already or no longer pending. */
+  /** Asks for this card in its turn, unless it is on the screen already or no longer pending. */
   void offer(String id) {
-    if (isShown(id)) {
-      return;
+    if (!isShown(id)) {
+      queued.add(id);
     }
-    JsonNode card = client.api().get(Api.route("/approvals/%s", id));
-    if (card.path("status").asString("").equals("pending")) {
-      shown = card;
-      unsent = null;
-      approver.ask(card, wake);
-    }
+    showNext();
   }
 
   void settled(String id) {
+    queued.remove(id);
     if (isShown(id)) {
-      withdraw();
+      shown = null;
+      showNext();
+    }
+  }
+
+  private void showNext() {
+    while (shown == null && !queued.isEmpty()) {
+      String id = queued.iterator().next();
+      JsonNode card = client.api().get(Api.route("/approvals/%s", id));
+      queued.remove(id);
+      if (card.path("status").asString("").equals("pending")) {
+        shown = card;
+        unsent = null;
+        approver.ask(card, wake);
+      }
     }
   }
 
@@ -51,6 +67,7 @@ final class PendingCard {
   }
 
   void withdraw() {
+    queued.clear();
     shown = null;
     unsent = null;
   }
@@ -61,6 +78,7 @@ final class PendingCard {
 
   /** Sends the answer, if there is one. While the server is away, it is kept for the next call. */
   void deliver() {
+    showNext();
     JsonNode card = shown;
     if (card == null) {
       return;
@@ -77,8 +95,10 @@ final class PendingCard {
         throw failure;
       }
       screen.line(Style.ATTENTION, "Your answer was not taken: " + failure.getMessage());
+      queued.add(id);
     }
-    withdraw();
+    shown = null;
+    showNext();
   }
 
   private boolean isShown(String id) {

@@ -21,6 +21,9 @@ class InlineApproverTest {
   void theAnswersAreUnderstood() {
     assertThat(InlineApprover.parse(" O ")).contains(Decision.approve(Scope.ONCE));
     assertThat(InlineApprover.parse("session")).contains(Decision.approve(Scope.SESSION));
+    assertThat(InlineApprover.parse("p prefix npm test"))
+        .contains(new Decision(true, Scope.PROJECT, "npm test", ""));
+    assertThat(InlineApprover.parse("o prefix npm test")).isEmpty();
     assertThat(InlineApprover.parse("a")).contains(Decision.approve(Scope.ALWAYS));
     assertThat(InlineApprover.parse("no, use staging")).contains(Decision.deny("use staging"));
   }
@@ -33,7 +36,7 @@ class InlineApproverTest {
 
   @Test
   void anUnclearLineIsAskedAgain() {
-    assertThat(converse("what?\r\nd not today\r\n", false, 2)).contains("Type o, s, a or d");
+    assertThat(converse("what?\r\nd not today\r\n", false, 2)).contains("Type one of the letters");
     assertThat(decisions).containsExactly(Decision.deny("not today"));
   }
 

@@ -22,7 +22,7 @@ public final class SharedReeve implements ParameterResolver {
 
   private static final String SETTINGS =
       """
-      timing: { sweep: 500ms, idle: 2s }
+      timing: { sweep: 500ms, idle: 2s, connection-wait: 5s }
       policy: { model: "native:chat/judge" }
       prices:
         chat/priced: { input: 2, output: 10, cache-read: 1 }

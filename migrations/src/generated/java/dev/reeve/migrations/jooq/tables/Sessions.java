@@ -65,6 +65,8 @@ public class Sessions extends TableImpl<SessionsRecord> {
 
     public final TableField<SessionsRecord, String> USAGE = createField(DSL.name("usage"), SQLDataType.CLOB.nullable(false), this, "");
 
+    public final TableField<SessionsRecord, String> PARKED_USAGE = createField(DSL.name("parked_usage"), SQLDataType.CLOB, this, "");
+
     public final TableField<SessionsRecord, Instant> CREATED_AT = createField(DSL.name("created_at"), SQLDataType.INSTANT.nullable(false).defaultValue(DSL.field(DSL.raw("now()"), SQLDataType.INSTANT)), this, "");
 
     public final TableField<SessionsRecord, Instant> UPDATED_AT = createField(DSL.name("updated_at"), SQLDataType.INSTANT.nullable(false).defaultValue(DSL.field(DSL.raw("now()"), SQLDataType.INSTANT)), this, "");

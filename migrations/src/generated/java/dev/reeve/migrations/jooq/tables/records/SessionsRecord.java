@@ -129,20 +129,28 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         return (String) get(13);
     }
 
-    public void setCreatedAt(Instant value) {
+    public void setParkedUsage(String value) {
         set(14, value);
     }
 
-    public Instant getCreatedAt() {
-        return (Instant) get(14);
+    public String getParkedUsage() {
+        return (String) get(14);
     }
 
-    public void setUpdatedAt(Instant value) {
+    public void setCreatedAt(Instant value) {
         set(15, value);
     }
 
-    public Instant getUpdatedAt() {
+    public Instant getCreatedAt() {
         return (Instant) get(15);
+    }
+
+    public void setUpdatedAt(Instant value) {
+        set(16, value);
+    }
+
+    public Instant getUpdatedAt() {
+        return (Instant) get(16);
     }
 
     // -------------------------------------------------------------------------
@@ -162,7 +170,7 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         super(Sessions.SESSIONS);
     }
 
-    public SessionsRecord(String id, Long position, String role, String project, Boolean worktree, Boolean pullRequest, String status, Integer turn, Integer lastTurn, Long lastInput, Boolean stopping, String waitingCall, Instant unclaimedSince, String usage, Instant createdAt, Instant updatedAt) {
+    public SessionsRecord(String id, Long position, String role, String project, Boolean worktree, Boolean pullRequest, String status, Integer turn, Integer lastTurn, Long lastInput, Boolean stopping, String waitingCall, Instant unclaimedSince, String usage, String parkedUsage, Instant createdAt, Instant updatedAt) {
         super(Sessions.SESSIONS);
 
         setId(id);
@@ -179,6 +187,7 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         setWaitingCall(waitingCall);
         setUnclaimedSince(unclaimedSince);
         setUsage(usage);
+        setParkedUsage(parkedUsage);
         setCreatedAt(createdAt);
         setUpdatedAt(updatedAt);
         resetTouchedOnNotNull();
