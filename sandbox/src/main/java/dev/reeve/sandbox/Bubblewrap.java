@@ -1,5 +1,6 @@
 package dev.reeve.sandbox;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,30 +33,17 @@ public final class Bubblewrap implements Sandbox {
       Map<String, String> environment,
       Supplier<Set<Integer>> ownPorts) {}
 
-  private static final List<String> ISOLATION =
+  private static final List<String> FOR_AGENTS =
       List.of(
-          "--unshare-user",
           "--disable-userns",
-          "--unshare-pid",
-          "--unshare-ipc",
-          "--unshare-net",
           "--unshare-uts",
           "--unshare-cgroup-try",
           "--hostname",
-          EtcCopy.HOSTNAME,
-          "--new-session",
-          "--cap-drop",
-          "ALL",
-          "--die-with-parent",
-          // bwrap's own init outlives bwrap. With ours, an exit means that the whole tree is gone.
-          "--as-pid-1",
-          "--clearenv");
-
-  /** Pid 1. It reports, waits to be released, and collects orphans while the command runs. */
-  private static final String PROLOGUE = "echo; read -r released || exit; \"$@\"; exit $?";
+          EtcCopy.HOSTNAME);
 
   private final Host host;
   private final JailRecords records;
+  private final Launcher launcher;
   private final EtcCopy etc;
   private final HostView view;
 
@@ -63,75 +51,120 @@ public final class Bubblewrap implements Sandbox {
     Path state = host.runDirectory().resolve("jails");
     this.host = host;
     this.records = new JailRecords(state.resolve("running"));
+    this.launcher = new Launcher(host.tools(), records);
     this.etc = new EtcCopy(Path.of("/etc"), state.resolve("etc"));
     this.view = new HostView(host);
   }
 
   @Override
   public JailedProcess start(JailSpec spec) throws InterruptedException {
-    Bridge bridge = null;
-    BubblewrapProcess process = null;
-    boolean released = false;
-    try {
-      Layout layout = view.layOut(spec.storage(), etc.get());
-      bridge = Bridge.open(spec.network(), host.ownPorts());
-      String mark = "jail-" + UUID.randomUUID();
-      process = BubblewrapProcess.spawn(arguments(spec, layout, bridge, mark));
-      Path record = records.add(spec.owner(), process.pid(), mark);
-      process.hold(() -> Files.deleteIfExists(record));
-      process.hold(layout.git()::sweep);
-      if (bridge != null) {
-        process.hold(bridge);
-      }
-      process.release(spec.timeout());
-      released = true;
-      return process;
-    } catch (IOException e) {
-      throw new SandboxException("Could not prepare the jail", e);
-    } finally {
-      if (process != null && !released) {
-        process.close();
-      }
-      if (bridge != null) {
-        bridge.unlink();
+    var alone = new Loopback();
+    return alone.start(spec, false, alone::close);
+  }
+
+  @Override
+  public SharedLoopback newLoopback() {
+    return new Loopback();
+  }
+
+  private final class Loopback implements SharedLoopback {
+    private final AtomicInteger jails = new AtomicInteger();
+    private @Nullable Switchboard board;
+    private boolean closed;
+
+    @Override
+    public JailedProcess start(JailSpec spec) throws InterruptedException {
+      return start(spec, false, () -> {});
+    }
+
+    @Override
+    public JailedProcess startInBackground(JailSpec spec) throws InterruptedException {
+      return start(spec, true, () -> {});
+    }
+
+    /** {@code afterwards} is closed when the jail ends or fails to start. */
+    private JailedProcess start(JailSpec spec, boolean background, Closeable afterwards)
+        throws InterruptedException {
+      var held = new Holdings();
+      BubblewrapProcess process = null;
+      boolean released = false;
+      try {
+        held.add(afterwards);
+        boolean hasNeighbours = jails.getAndIncrement() > 0;
+        held.add(jails::decrementAndGet);
+        Layout layout = view.layOut(spec.storage(), etc.get());
+        held.add(layout.git()::sweep);
+        Map<String, String> environment = new TreeMap<>(layout.environment());
+        environment.putAll(spec.environment());
+        Switchboard joined = board(spec, background);
+        Bridge bridge = joined == null ? null : joined.connect(spec, background);
+        if (joined != null && bridge != null) {
+          held.add(() -> joined.disconnect(bridge));
+          bridge.announceIn(environment);
+        }
+        process =
+            launcher.setUp(
+                spec.owner(), arguments(spec, layout, environment, joined), spec.command());
+        if (joined != null) {
+          joined.namespace().requireAlive();
+        }
+        if (hasNeighbours) {
+          layout
+              .table()
+              .verify(new MountCheck(ProcessTree.read(process.init().pid(), "mountinfo")));
+        }
+        process.hold(held);
+        process.release(spec.timeout());
+        released = true;
+        return process;
+      } catch (IOException e) {
+        throw new SandboxException("Could not prepare the jail", e);
+      } finally {
         if (!released) {
-          bridge.close();
+          if (process != null) {
+            process.close();
+          }
+          held.close();
         }
       }
     }
+
+    /** Null while no jail has needed a proxy or a neighbour. */
+    private synchronized @Nullable Switchboard board(JailSpec spec, boolean background)
+        throws IOException, InterruptedException {
+      if (closed) {
+        throw new SandboxException("The turn's network has been ended.");
+      }
+      if (board == null && (background || !(spec.network() instanceof Network.None))) {
+        board = new Switchboard(NetworkNamespace.open(launcher, spec.owner()), host.ownPorts());
+      }
+      return board;
+    }
+
+    @Override
+    public synchronized void close() {
+      closed = true;
+      if (board != null) {
+        board.close();
+      }
+    }
   }
 
-  private List<String> arguments(JailSpec spec, Layout layout, @Nullable Bridge bridge, String mark)
-      throws IOException {
+  private List<String> arguments(
+      JailSpec spec, Layout layout, Map<String, String> environment, @Nullable Switchboard joined) {
     List<String> arguments = new ArrayList<>();
-    arguments.add(program("bwrap").toString());
-    arguments.addAll(ISOLATION);
-    Map<String, String> environment = new TreeMap<>(layout.environment());
-    if (bridge != null) {
-      layout.table().bind(bridge.mount());
-      environment.putAll(bridge.environment());
+    if (joined != null) {
+      arguments.addAll(joined.namespace().entrance());
     }
-    environment.putAll(spec.environment());
+    arguments.addAll(launcher.bwrap());
+    arguments.addAll(FOR_AGENTS);
+    if (joined == null) {
+      arguments.add("--unshare-net");
+    }
     environment.forEach((name, value) -> arguments.addAll(List.of("--setenv", name, value)));
     arguments.addAll(layout.table().arguments());
-    arguments.addAll(List.of("--chdir", spec.storage().workspace().toString(), "/bin/sh", "-c"));
-    if (bridge == null) {
-      arguments.addAll(List.of(PROLOGUE, mark));
-    } else {
-      arguments.addAll(List.of(Bridge.SCRIPT + PROLOGUE, mark, program("socat").toString()));
-    }
-    arguments.addAll(spec.command());
+    arguments.addAll(List.of("--chdir", spec.storage().workspace().toString()));
     return arguments;
-  }
-
-  private Path program(String name) {
-    Path program = host.tools().resolve("bin").resolve(name);
-    if (!Files.isExecutable(program)) {
-      throw new SandboxException(
-          "%s is missing. Delete %s and run reeve again, which reinstalls its tools."
-              .formatted(program, host.tools()));
-    }
-    return program;
   }
 
   @Override
@@ -148,6 +181,7 @@ public final class Bubblewrap implements Sandbox {
               Map.of(),
               new JailSpec.Storage(directory, directory, directory, List.of(), List.of()),
               new Network.Allowlist(List.of(), (_, _) -> Optional.empty()),
+              Set.of(),
               Duration.ofSeconds(30));
       Transcript ran = Transcript.of(start(spec), new byte[0], 1024);
       if (ran.exit().code() != 0) {

@@ -5,8 +5,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -14,17 +12,14 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One bwrap, from its start to the release of all that it held. */
 final class BubblewrapProcess implements JailedProcess {
-  private static final Logger LOG = LoggerFactory.getLogger(BubblewrapProcess.class);
   private static final Duration SET_UP_LIMIT = Duration.ofSeconds(30);
   private static final int COMPLAINT_LIMIT = 4096;
 
   private final Process bwrap;
-  private final Deque<Closeable> held = new ArrayDeque<>();
+  private final Holdings held = new Holdings();
   private volatile boolean timedOut;
 
   private BubblewrapProcess(Process bwrap) {
@@ -56,15 +51,12 @@ final class BubblewrapProcess implements JailedProcess {
   }
 
   /** Closes the resource when the jail ends. */
-  synchronized void hold(Closeable resource) {
-    held.push(resource);
+  void hold(Closeable resource) {
+    held.add(resource);
   }
 
-  /**
-   * Waits for the prologue's line, then answers it. Only now is the jail sure to die with this JVM:
-   * had that happened during set-up, the prologue would find its input closed and run nothing.
-   */
-  void release(Duration timeout) throws IOException, InterruptedException {
+  /** Waits for the prologue's line. */
+  void awaitSetUp() throws IOException, InterruptedException {
     Future<Integer> ready = Threads.PIPES.submit(() -> stdout().read());
     try {
       if (ready.get(SET_UP_LIMIT.toSeconds(), TimeUnit.SECONDS) < 0) {
@@ -73,13 +65,28 @@ final class BubblewrapProcess implements JailedProcess {
     } catch (ExecutionException | TimeoutException e) {
       throw new SandboxException("bwrap did not finish setting up", e);
     }
+  }
+
+  /** The jail's pid 1, once it is set up. */
+  ProcessHandle init() {
+    return bwrap
+        .children()
+        .findFirst()
+        .orElseThrow(() -> new SandboxException("The jail ended as it started."));
+  }
+
+  /**
+   * Answers the prologue. Only now is the jail sure to die with this JVM: had that happened during
+   * set-up, the prologue would find its input closed and run nothing.
+   */
+  void release(Duration timeout) throws IOException {
     stdin().write('\n');
     stdin().flush();
     Future<?> alarm =
         Threads.PARENT.schedule(
             () -> Threads.PIPES.execute(this::expire), timeout.toMillis(), TimeUnit.MILLISECONDS);
     hold(() -> alarm.cancel(false));
-    var _ = bwrap.onExit().thenRun(this::letGo);
+    var _ = bwrap.onExit().thenRun(held::close);
   }
 
   @Override
@@ -100,7 +107,7 @@ final class BubblewrapProcess implements JailedProcess {
   @Override
   public Exit waitFor() throws InterruptedException {
     int code = bwrap.waitFor();
-    letGo();
+    held.close();
     return new Exit(code, timedOut);
   }
 
@@ -109,7 +116,7 @@ final class BubblewrapProcess implements JailedProcess {
     if (bwrap.isAlive()) {
       ProcessTree.kill(bwrap.toHandle());
     }
-    letGo();
+    held.close();
   }
 
   @Override
@@ -122,15 +129,5 @@ final class BubblewrapProcess implements JailedProcess {
   private void expire() {
     timedOut = bwrap.isAlive();
     kill();
-  }
-
-  private synchronized void letGo() {
-    while (!held.isEmpty()) {
-      try {
-        held.pop().close();
-      } catch (IOException e) {
-        LOG.warn("Could not clean up after a jail", e);
-      }
-    }
   }
 }

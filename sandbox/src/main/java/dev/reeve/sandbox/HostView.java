@@ -5,6 +5,7 @@ import static dev.reeve.sandbox.Route.real;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -45,16 +46,21 @@ final class HostView {
     Path workspace = storage.workspace().toRealPath();
     List<Path> guarded = List.of(real(host.reeveHome()), real(host.runDirectory()), real(userHome));
     refuseExposure(writable, links.keySet(), guarded);
+    refuseForeign(workspace);
 
     Toolchains toolchains = toolchains(workspace);
     Set<Path> hidden = new LinkedHashSet<>(guarded);
     hidden.addAll(toolchains.credentials());
-    storage.hidden().forEach(path -> hidden.add(real(path)));
+    List<Path> masked = masked(storage.hidden(), workspace, writable);
+    hidden.addAll(masked);
     var table = new MountTable(hidden, etc.directory(), storage.temp().toRealPath());
     etc.mounted().forEach(table::show);
     mounts.forEach(table::bind);
     var git = new GitGuard(workspace, writable, guarded.getFirst());
     git.protect().forEach(table::bind);
+    masked.stream()
+        .filter(path -> path.startsWith(workspace) && !path.equals(workspace))
+        .forEach(path -> table.holdInPlace(path, workspace));
     // A toolchain found at start-up may since have been removed, or swapped for a link.
     toolchains.paths().stream().filter(Route::isDirect).forEach(table::show);
     links.putAll(toolchains.links());
@@ -78,9 +84,57 @@ final class HostView {
       boolean inPlace = mount.source().equals(mount.target());
       links.putAll(route.links());
       resolved.add(
-          new Mount(route.real(), inPlace ? route.real() : mount.target(), mount.writable()));
+          new Mount(
+              route.real(),
+              inPlace ? route.real() : place(mount.target(), storage),
+              mount.writable()));
     }
     return resolved;
+  }
+
+  /** bwrap cannot follow a link to a mount point, so those that no agent made are resolved. */
+  private static Path place(Path target, JailSpec.Storage storage) {
+    if (target.startsWith(storage.home())) {
+      return real(storage.home()).resolve(storage.home().relativize(target));
+    }
+    return target.startsWith("/etc") ? real(target) : target;
+  }
+
+  /** The real paths of those that exist. An agent's link hides at most a file of its workspace. */
+  private static List<Path> masked(List<Path> hidden, Path workspace, List<Path> writable) {
+    List<Path> masked = new ArrayList<>();
+    for (Path path : hidden) {
+      try {
+        Route route = Route.to(path);
+        boolean redirected =
+            route.links().keySet().stream()
+                .anyMatch(link -> writable.stream().anyMatch(link::startsWith));
+        if (!redirected
+            || (route.real().startsWith(workspace) && Files.isRegularFile(route.real()))) {
+          masked.add(route.real());
+        }
+      } catch (IOException _) {
+        // It is gone, or leads nowhere.
+      }
+    }
+    return masked;
+  }
+
+  /** Root in a jail has no capabilities, and no other user exists there. */
+  private static void refuseForeign(Path workspace) throws IOException {
+    if (!Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0)
+        || Files.getAttribute(workspace, "unix:uid").equals(0)) {
+      return;
+    }
+    Set<PosixFilePermission> mode = Files.getPosixFilePermissions(workspace);
+    boolean rootsGroup = Files.getAttribute(workspace, "unix:gid").equals(0);
+    if (!mode.contains(
+        rootsGroup ? PosixFilePermission.GROUP_WRITE : PosixFilePermission.OTHERS_WRITE)) {
+      throw new SandboxException(
+          ("Reeve runs as root, whose jail cannot write to %1$s because the user %2$s owns it."
+                  + " Run Reeve as %2$s, or work in a clone that root owns.")
+              .formatted(workspace, Files.getOwner(workspace).getName()));
+    }
   }
 
   private void refuseExposure(List<Path> writable, Set<Path> links, List<Path> guarded) {

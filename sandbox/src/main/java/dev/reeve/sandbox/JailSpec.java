@@ -4,12 +4,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * One process and all that it may touch, whatever the backend.
  *
  * @param owner the name under which {@link Sandbox#reap} finds it
- * @param environment added to the backend's own few variables, which it may replace
+ * @param environment added to the backend's own few variables, which it may replace, but for the
+ *     proxy's
+ * @param hostPorts ports of its loopback that lead through the proxy to those of the host
  * @param timeout after which the whole tree is killed
  */
 public record JailSpec(
@@ -18,6 +21,7 @@ public record JailSpec(
     Map<String, String> environment,
     Storage storage,
     Network network,
+    Set<Integer> hostPorts,
     Duration timeout) {
 
   /**
@@ -26,7 +30,8 @@ public record JailSpec(
    * @param workspace the working directory; writable, less its git hooks and git configuration
    * @param home writable, and the value of {@code HOME}
    * @param temp writable, and also seen at {@code /tmp}
-   * @param hidden host paths that appear empty wherever a mount would show them
+   * @param hidden host paths that appear empty wherever a mount would show them. Those in the
+   *     workspace cannot be moved either
    */
   public record Storage(
       Path workspace, Path home, Path temp, List<Mount> mounts, List<Path> hidden) {}

@@ -59,6 +59,37 @@ final class MountTable {
     }
   }
 
+  /**
+   * Makes sure that a hidden path in a writable directory stays where it is. Else a rename of its
+   * parent would take it out from under the next jail's cover.
+   */
+  void holdInPlace(Path path, Path directory) {
+    entries.keySet().removeIf(target -> target.startsWith(path));
+    for (Path parent = Route.parent(path);
+        isBelow(parent, directory);
+        parent = Route.parent(parent)) {
+      if (isMovable(parent) && isVisible(parent)) {
+        entries.putIfAbsent(parent, new Bind(Mount.writable(parent)));
+      }
+    }
+  }
+
+  /** Checks the mounts whose places an agent can write. */
+  void verify(MountCheck built) {
+    entries.forEach(
+        (target, entry) -> {
+          if (!(entry instanceof Link) && isMovable(target)) {
+            built.require(
+                target, entry instanceof Bind(Mount mount) && mount.source().equals(target));
+          }
+        });
+  }
+
+  private boolean isMovable(Path target) {
+    Mount parent = enclosing(target);
+    return parent != null && parent.writable() && parent.source().equals(parent.target());
+  }
+
   List<String> arguments() {
     coverHidden();
     shieldTemp();
@@ -101,7 +132,7 @@ final class MountTable {
   private void coverHidden() {
     for (Entry entry : List.copyOf(entries.values())) {
       for (Path path : hidden) {
-        if (entry instanceof Bind(Mount mount) && isBelow(path, mount.source())) {
+        if (entry instanceof Bind(Mount mount) && isOutermostHidden(path, mount.source())) {
           Path target = mount.target().resolve(mount.source().relativize(path));
           if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
             entries.putIfAbsent(target, new EmptyDirectory());
@@ -112,6 +143,18 @@ final class MountTable {
         }
       }
     }
+  }
+
+  private boolean isOutermostHidden(Path path, Path within) {
+    if (!isBelow(path, within)) {
+      return false;
+    }
+    for (Path above = Route.parent(path); isBelow(above, within); above = Route.parent(above)) {
+      if (hidden.contains(above)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Keeps deep mount points out of the session's temp, where an agent could move their parents. */

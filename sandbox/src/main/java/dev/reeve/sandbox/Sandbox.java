@@ -9,6 +9,8 @@ public interface Sandbox {
    */
   JailedProcess start(JailSpec spec) throws InterruptedException;
 
+  SharedLoopback newLoopback();
+
   /**
    * Builds a real jail with every feature in use.
    *

@@ -39,6 +39,7 @@ final class Machine {
   final Set<Integer> ownPorts = new HashSet<>();
   final List<Mount> mounts = new ArrayList<>();
   final List<Path> hidden = new ArrayList<>();
+  final Set<Integer> hostPorts = new HashSet<>();
   Path workspace;
   Network network = new Network.None();
   Duration timeout = Duration.ofSeconds(30);
@@ -65,6 +66,10 @@ final class Machine {
   }
 
   JailedProcess start(String owner, String script) throws InterruptedException {
+    return sandbox().start(spec(owner, script));
+  }
+
+  JailSpec spec(String owner, String script) {
     var storage =
         new JailSpec.Storage(
             workspace,
@@ -73,7 +78,7 @@ final class Machine {
             mounts,
             hidden);
     List<String> command = List.of("/bin/bash", "-c", "exec 2>&1\n" + script);
-    return sandbox().start(new JailSpec(owner, command, Map.of(), storage, network, timeout));
+    return new JailSpec(owner, command, Map.of(), storage, network, hostPorts, timeout);
   }
 
   Ran inside(String script) throws InterruptedException {

@@ -98,15 +98,21 @@ final class JailedFiles {
     }
     String path = given.startsWith("~/") ? context.workplace().home() + given.substring(1) : given;
     byte[] resolved = run(context, RESOLVE, fields(path));
+    Path real;
     try {
-      return new Located(
-          context,
-          jails.workspace(context.workplace()),
-          Path.of(new String(resolved, 0, resolved.length - 1, UTF_8)));
+      real = Path.of(new String(resolved, 0, resolved.length - 1, UTF_8));
     } catch (InvalidPathException _) {
       throw Failure.invalid(
           "bad_argument", "path is not ASCII, which needs Reeve to run in a UTF-8 locale.");
     }
+    if (jails.masks(context, real)) {
+      throw Failure.invalid(
+          "file_masked",
+          real
+              + " is masked because it may hold secrets, so it can be neither read nor changed. If"
+              + " the task needs it, the user can list it under the role's unmask.");
+    }
+    return new Located(context, jails.workspace(context.workplace()), real);
   }
 
   /** At most {@code bytes} of the lines from {@code first}, which counts from 1. */

@@ -14,13 +14,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs processes for a session, each in a jail made of the session's directories. */
@@ -69,7 +67,7 @@ public final class Jails {
    */
   public void probe() {
     try {
-      var _ = configuredMounts();
+      var _ = ConfiguredMounts.of(settings, host);
       sandbox.probe();
     } catch (SandboxException e) {
       throw unavailable(e.getMessage(), e);
@@ -121,14 +119,12 @@ public final class Jails {
     for (Furnisher furnisher : furnishers) {
       furnisher.furnish(context, jail);
     }
-    if (!jail.javaProperties.isEmpty()) {
-      jail.variable(
-          "JAVA_TOOL_OPTIONS",
-          jail.javaProperties.entrySet().stream()
-              .map(it -> "'-D" + it.getKey() + "=" + it.getValue() + "'")
-              .collect(Collectors.joining(" ")));
-    }
     return jail;
+  }
+
+  /** Whether the jail shows this path, which has no link in it, as empty. */
+  boolean masks(ToolContext context, Path path) throws InterruptedException {
+    return furnished(context, false).masks(path);
   }
 
   /** Runs a script of Reeve's own, on a PATH where no agent can have put a program. */
@@ -166,9 +162,6 @@ public final class Jails {
 
   private Transcript runOwn(Workplace workplace, Script script, Furnishings jail)
       throws InterruptedException {
-    jail.variables.clear();
-    jail.variable("PATH", host.tools().resolve("bin") + ":/usr/bin:/bin");
-    jail.variable("LANG", "C");
     return run(workplace, script, jail, new Network.None(), OWN_SCRIPT_TIMEOUT);
   }
 
@@ -200,9 +193,10 @@ public final class Jails {
           new JailSpec(
               workplace.owner(),
               command,
-              jail.variables,
+              environment(jail),
               storage(workplace, jail),
               network,
+              jail.hostPorts,
               timeout);
       return Transcript.of(sandbox.start(spec), script.input, script.outputLimit);
     } catch (IOException e) {
@@ -212,9 +206,20 @@ public final class Jails {
     }
   }
 
+  private Map<String, String> environment(Furnishings jail) {
+    return jail.runsCommand()
+        ? jail.environment(settings.env())
+        : Map.of("PATH", host.tools().resolve("bin") + ":/usr/bin:/bin", "LANG", "C");
+  }
+
   private JailSpec.Storage storage(Workplace workplace, Furnishings jail) throws IOException {
-    List<Mount> mounts = configuredMounts();
-    mounts.addAll(jail.mounts);
+    List<Mount> mounts = ConfiguredMounts.of(settings, host);
+    for (Mount mount : jail.mounts) {
+      if (mount.source().equals(workplace.cache())) {
+        created(workplace.cache());
+      }
+      mounts.add(mount);
+    }
     mounts.add(Mount.writable(created(workplace.artifacts())));
     if (Files.isDirectory(host.brain())) {
       mounts.add(new Mount(host.brain(), BRAIN_IN_JAIL, false));
@@ -226,23 +231,6 @@ public final class Jails {
         mounts,
         // The address of the brain's remote may hold a token.
         Stream.concat(Stream.of(host.brain().resolve(".git")), jail.hidden.stream()).toList());
-  }
-
-  private List<Mount> configuredMounts() {
-    List<Mount> mounts = new ArrayList<>();
-    for (Path path : settings.readOnly()) {
-      String entry = "sandbox.read-only in reeve.yaml lists " + path;
-      try {
-        Path real = path.toRealPath();
-        if (real.getNameCount() == 0 || real.startsWith(host.reeveHome().toRealPath())) {
-          throw Failure.invalid("bad_mount", entry + ", which no agent may read. Remove it.");
-        }
-      } catch (IOException _) {
-        throw Failure.invalid("bad_mount", entry + ", which does not exist.");
-      }
-      mounts.add(Mount.readOnly(path));
-    }
-    return mounts;
   }
 
   private static Path created(Path directory) throws IOException {

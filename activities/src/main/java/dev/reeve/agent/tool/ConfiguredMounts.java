@@ -1,0 +1,69 @@
+package dev.reeve.agent.tool;
+
+import dev.reeve.base.config.Config;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.sandbox.Mount;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The paths that reeve.yaml adds to every jail. */
+final class ConfiguredMounts {
+  private ConfiguredMounts() {}
+
+  /**
+   * Checked each time, since a link can change.
+   *
+   * @throws Failure naming the entry that no jail may have
+   */
+  static List<Mount> of(Config.Jail settings, Jails.Host host) {
+    List<Mount> mounts = new ArrayList<>();
+    for (Path path : settings.readOnly()) {
+      var _ = readable("sandbox.read-only in reeve.yaml lists " + path, path, host);
+      mounts.add(Mount.readOnly(path));
+    }
+    for (Path path : settings.writable()) {
+      String entry = "sandbox.writable in reeve.yaml lists " + path;
+      Path real = readable(entry, path, host);
+      Path tools = real(host.tools());
+      Path userHome =
+          Path.of(host.environment().getOrDefault("HOME", System.getProperty("user.home")));
+      if (real.startsWith(tools)) {
+        throw refusal(entry + ", which is part of Reeve's tools. Remove it.");
+      }
+      for (Path guarded : List.of(real(userHome), real(host.reeveHome()), tools)) {
+        if (guarded.startsWith(real)) {
+          throw refusal(entry + ", which holds " + guarded + ". List a narrower directory.");
+        }
+      }
+      mounts.add(Mount.writable(path));
+    }
+    return mounts;
+  }
+
+  private static Path readable(String entry, Path path, Jails.Host host) {
+    Path real;
+    try {
+      real = path.toRealPath();
+    } catch (IOException _) {
+      throw refusal(entry + ", which does not exist.");
+    }
+    if (real.getNameCount() == 0 || real.startsWith(real(host.reeveHome()))) {
+      throw refusal(entry + ", which no agent may read. Remove it.");
+    }
+    return real;
+  }
+
+  private static Path real(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException _) {
+      return path;
+    }
+  }
+
+  private static Failure refusal(String message) {
+    return Failure.invalid("bad_mount", message);
+  }
+}

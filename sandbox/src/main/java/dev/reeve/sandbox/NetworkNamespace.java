@@ -1,0 +1,125 @@
+package dev.reeve.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A network with nothing but a loopback, which jails join. A small jail of its own holds it, and
+ * runs its relays where no agent can signal them.
+ */
+final class NetworkNamespace implements AutoCloseable {
+  private static final Duration UNTIL_CLOSED = Duration.ofDays(36_500);
+
+  /** Starts a socat for each line, and answers with an empty line or with socat's complaint. */
+  private static final String RELAYS =
+      """
+      while read -r port address; do
+        ("$0" -d -d -t 60 -b 65536 \
+          "TCP4-LISTEN:$port,bind=127.0.0.1,fork,nodelay,backlog=256" "$address" 2>&1 &) | (
+          while read -r line; do
+            case $line in *listening*) echo; exit;; *" E "*|*error*) last=$line;; esac
+          done
+          echo "socat did not start. $last"
+        )
+      done
+      """;
+
+  private final Launcher launcher;
+  private final BubblewrapProcess holder;
+  private final ProcessHandle init;
+  private final BufferedReader answers;
+  private final Set<Integer> listening = new HashSet<>();
+
+  private NetworkNamespace(Launcher launcher, BubblewrapProcess holder, ProcessHandle init) {
+    this.launcher = launcher;
+    this.holder = holder;
+    this.init = init;
+    this.answers = new BufferedReader(new InputStreamReader(holder.stdout(), UTF_8));
+  }
+
+  static NetworkNamespace open(Launcher launcher, String owner)
+      throws IOException, InterruptedException {
+    List<String> arguments = new ArrayList<>(launcher.bwrap());
+    arguments.addAll(List.of("--unshare-net", "--cap-add", "CAP_NET_BIND_SERVICE"));
+    arguments.addAll(List.of("--dev-bind", "/dev/null", "/dev/null"));
+    Path tools = Route.real(launcher.tools());
+    Stream.of("/usr", "/bin", "/lib", "/lib64", "/nix/store", tools.toString())
+        .forEach(path -> arguments.addAll(List.of("--ro-bind-try", path, path)));
+    String socat = Route.real(launcher.program("socat")).toString();
+    BubblewrapProcess holder =
+        launcher.setUp(owner, arguments, List.of("/bin/sh", "-c", RELAYS, socat));
+    try {
+      holder.release(UNTIL_CLOSED);
+      return new NetworkNamespace(launcher, holder, holder.init());
+    } catch (IOException | RuntimeException e) {
+      holder.close();
+      throw e;
+    }
+  }
+
+  /** What goes before a command that is to run in it. */
+  List<String> entrance() {
+    return List.of(
+        launcher.nsenter().toString(),
+        "--target",
+        Long.toString(init.pid()),
+        "--user",
+        "--net",
+        "--preserve-credentials");
+  }
+
+  boolean isAlive() {
+    return init.isAlive();
+  }
+
+  /** Once the holder is gone, its pid may lead to some other process's network. */
+  void requireAlive() {
+    if (!isAlive()) {
+      throw new SandboxException("The turn's network has been ended.");
+    }
+  }
+
+  /** A file that the relays see at their root. It is in memory, so a crash leaves nothing. */
+  Path file(String name) {
+    return Path.of("/proc", Long.toString(init.pid()), "root", name);
+  }
+
+  /**
+   * Relays a port to an address in socat's notation, unless it does already.
+   *
+   * @return why it cannot, such as that a jail listens there
+   */
+  Optional<String> relay(int port, String address) throws IOException {
+    if (listening.contains(port)) {
+      return Optional.empty();
+    }
+    holder.stdin().write((port + " " + address + "\n").getBytes(UTF_8));
+    holder.stdin().flush();
+    String answer = answers.readLine();
+    if (answer == null) {
+      throw new IOException("its network has ended");
+    }
+    if (!answer.isEmpty()) {
+      return Optional.of(answer);
+    }
+    listening.add(port);
+    return Optional.empty();
+  }
+
+  @Override
+  public void close() {
+    init.destroyForcibly();
+    holder.close();
+  }
+}
