@@ -115,8 +115,7 @@ public final class NativeHarness implements Harness {
       prefixCharacters =
           system.length()
               + tools.stream()
-                  .mapToLong(
-                      tool -> tool.description().length() + tool.schema().toString().length())
+                  .mapToLong(tool -> tool.description().length() + tool.schemaText().length())
                   .sum();
       compaction = new Compaction(turn.journal(), turn.modelCalls(), model);
     }

@@ -19,11 +19,15 @@ public final class Database implements AutoCloseable {
   private static final int POOL_SIZE = 12;
 
   /**
-   * The time-out makes a frozen process give up its locks. A plan that is cached while a table is
-   * still small must not scan it once it has grown.
+   * The time-out makes a frozen process give up its locks. Planning a statement anew costs more
+   * than running it, so plans are kept, and one made while a table is small must not scan it later.
    */
   private static final String SESSION_SETTINGS =
-      "set idle_in_transaction_session_timeout = '5s'; set jit = off; set enable_seqscan = off";
+      """
+      set idle_in_transaction_session_timeout = '5s';
+      set plan_cache_mode = force_generic_plan;
+      set enable_seqscan = off;
+      set jit = off""";
 
   /** Connection errors, lack of resources, an operator's intervention, and the time-out above. */
   private static final Pattern OUTAGE_STATE = Pattern.compile("08|53|57|25P03");

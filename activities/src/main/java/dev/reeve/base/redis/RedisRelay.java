@@ -12,18 +12,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Carries notices between processes in batches, off the publisher's path. While Redis is down they
- * are dropped.
+ * Carries notices between processes in batches, off the publisher's path. While Redis is down, or
+ * no other process listens, they are dropped.
  */
 final class RedisRelay implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(RedisRelay.class);
   private static final Duration GATHER = Duration.ofMillis(25);
   private static final Duration RECONNECT = Duration.ofSeconds(2);
+  private static final Duration GREET_EVERY = Duration.ofSeconds(5);
   private static final int BACKLOG = 50_000;
 
   private final String origin = Ids.next("process");
@@ -32,6 +34,7 @@ final class RedisRelay implements AutoCloseable {
   private final String channel;
   private final Consumer<Notice> incoming;
   private final Thread sender;
+  private volatile boolean alone;
 
   RedisRelay(String url, String channel, Consumer<Notice> incoming) {
     this.url = url;
@@ -42,7 +45,9 @@ final class RedisRelay implements AutoCloseable {
   }
 
   void send(Notice notice) {
-    var _ = outgoing.offer(notice);
+    if (!alone) {
+      var _ = outgoing.offer(notice);
+    }
   }
 
   private void relay() {
@@ -54,15 +59,30 @@ final class RedisRelay implements AutoCloseable {
             .build());
     try {
       var connection = connect(client);
+      publish(connection, List.of());
       while (true) {
-        List<Notice> batch = new ArrayList<>(List.of(outgoing.take()));
-        Thread.sleep(GATHER);
-        outgoing.drainTo(batch);
-        var _ = connection.async().publish(channel, origin + Json.write(batch));
+        Notice first = outgoing.poll(GREET_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+        List<Notice> batch = new ArrayList<>();
+        if (first != null) {
+          batch.add(first);
+          Thread.sleep(GATHER);
+          outgoing.drainTo(batch);
+        }
+        publish(connection, batch);
       }
     } catch (InterruptedException closed) {
       var _ = client.shutdownAsync();
     }
+  }
+
+  /** Redis says how many heard it. An empty batch tells the others that this process listens. */
+  private void publish(
+      StatefulRedisPubSubConnection<String, String> connection, List<Notice> batch) {
+    var _ =
+        connection
+            .async()
+            .publish(channel, origin + Json.write(batch))
+            .thenAccept(listeners -> alone = listeners <= 1);
   }
 
   /** Lettuce reconnects and subscribes again by itself, but only after a first success. */
@@ -76,6 +96,7 @@ final class RedisRelay implements AutoCloseable {
               @Override
               public void message(String from, String batch) {
                 if (!batch.startsWith(origin)) {
+                  alone = false;
                   List.of(Json.read(batch.substring(origin.length()), Notice[].class))
                       .forEach(incoming);
                 }

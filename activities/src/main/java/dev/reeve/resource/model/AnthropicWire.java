@@ -81,7 +81,7 @@ final class AnthropicWire implements Wire {
       var tool = tools.get(i);
       json.writeStartObject().writeStringProperty("name", tool.name());
       writeText(json, "description", tool.description());
-      json.writeName("input_schema").writeTree(tool.schema());
+      json.writeName("input_schema").writeRawValue(tool.schemaText());
       if (i == tools.size() - 1) {
         writeBreakpoint(json);
       }

@@ -82,7 +82,7 @@ final class ChatWire implements Wire {
       json.writeStartObject().writeStringProperty("type", "function");
       json.writeObjectPropertyStart("function").writeStringProperty("name", tool.name());
       writeText(json, "description", tool.description());
-      json.writeName("parameters").writeTree(tool.schema());
+      json.writeName("parameters").writeRawValue(tool.schemaText());
       json.writeEndObject().writeEndObject();
     }
     json.writeEndArray();

@@ -76,7 +76,7 @@ final class ResponsesWire implements Wire {
       // Strict mode is the default here, and would make every optional argument required.
       start(json, "function").writeBooleanProperty("strict", false);
       writeText(json.writeStringProperty("name", tool.name()), "description", tool.description());
-      json.writeName("parameters").writeTree(tool.schema()).writeEndObject();
+      json.writeName("parameters").writeRawValue(tool.schemaText()).writeEndObject();
     }
     json.writeEndArray();
   }
