@@ -2,6 +2,7 @@ package dev.reeve.agent.build;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.reeve.agent.build.Surveys.Survey;
 import dev.reeve.agent.tool.Furnisher;
@@ -69,7 +70,10 @@ public final class Builds implements Furnisher {
    * @param configured the variables that the operator gives every jail, which prevail
    */
   public Builds(
-      Jails jails, Path directory, Map<String, String> environment, Map<String, String> configured) {
+      Jails jails,
+      Path directory,
+      Map<String, String> environment,
+      Map<String, String> configured) {
     this.jails = jails;
     this.directory = directory;
     this.user = new UserHome(environment);
@@ -116,7 +120,8 @@ public final class Builds implements Furnisher {
     jail.variable(Maven.SESSION_VARIABLE, Digests.of(workplace.owner()).substring(0, 16));
     boolean hasNetwork = !(context.role().network() instanceof Reach.None);
     furnishFor(outlook.survey().files(), workplace, hasNetwork, jail);
-    outlook.settings().variables.forEach(jail::variable);
+    Maps.filterKeys(outlook.settings().variables, name -> !configured.containsKey(name))
+        .forEach(jail::variable);
     if (hasNetwork) {
       outlook.survey().needs().registries().endpoints().stream()
           .filter(endpoint -> endpoint.host().equals(Addresses.LOOPBACK))
@@ -126,9 +131,9 @@ public final class Builds implements Furnisher {
     }
   }
 
-  /** Whether the directory has the manifest of a package manager that Reeve knows. */
+  /** Whether the directory is a repository, or has the manifest of a known package manager. */
   public boolean isProject(Path workspace) {
-    return surveys.isRoot(workspace);
+    return Files.exists(workspace.resolve(".git")) || surveys.isRoot(workspace);
   }
 
   /** What of the project in this directory would not work in the jail. */
@@ -201,7 +206,6 @@ public final class Builds implements Furnisher {
 
   private Path prepare(Workplace workplace, JailSettings settings) {
     try {
-      Files.createDirectories(workplace.cache());
       SettingsFiles.linkFrom(workplace.home());
       return files.write(settings);
     } catch (IOException e) {

@@ -63,7 +63,8 @@ public record Diagnosis(List<String> registries, List<Obstacle> obstacles) {
     var found = new Obstacles();
     found.add(
         "docker",
-        Stream.concat(paths(project.named("*compose*.yml", "*compose*.yaml")), mention(project, DOCKER))
+        Stream.concat(
+                paths(project.named("*compose*.yml", "*compose*.yaml")), mention(project, DOCKER))
             .toList(),
         "Docker does not run in the jail, and seems to be needed by %s. Start those services"
             + " yourself and list their ports under the role's network, or say in AGENTS.md which"
@@ -99,7 +100,8 @@ public record Diagnosis(List<String> registries, List<Obstacle> obstacles) {
     found.add(
         "paths",
         Stream.concat(
-                needs.outside.stream(), findings(seen, "link:").stream().map(it -> "the link " + it))
+                needs.outside.stream(),
+                findings(seen, "link:").stream().map(it -> "the link " + it))
             .toList(),
         "The jail sees only the workspace, so not where these lead: %s. Work in a directory that"
             + " holds them, or list them under sandbox.read-only.");

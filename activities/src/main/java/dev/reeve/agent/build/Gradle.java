@@ -11,7 +11,8 @@ final class Gradle implements PackageManager {
   private static final Pattern REPOSITORY =
       Pattern.compile(
           "\\bmaven\\s*+(?:\\(|\\{[^{}]{0,200}?\\b(?:url|setUrl))[\\s=(]*+(?:url *+= *+)?(?:uri\\()?[\"']([^\"'\\s]++)");
-  private static final Pattern INCLUDED = Pattern.compile("\\bincludeBuild[ (]++[\"']([^\"'\\n]++)");
+  private static final Pattern INCLUDED =
+      Pattern.compile("\\bincludeBuild[ (]++[\"']([^\"'\\n]++)");
 
   private final ToolDefaults defaults;
 

@@ -84,7 +84,8 @@ final class Maven implements PackageManager {
     for (String kind : List.of("repository", "pluginRepository")) {
       if (!byKindAndId.containsKey(kind + " " + CENTRAL)) {
         String url = defaults.of("maven").stream().findFirst().orElse("");
-        byKindAndId.put(kind, Xml.of(kind, Stream.of(Xml.leaf("id", CENTRAL), Xml.leaf("url", url))));
+        byKindAndId.put(
+            kind, Xml.of(kind, Stream.of(Xml.leaf("id", CENTRAL), Xml.leaf("url", url))));
       }
     }
     for (Xml repository : byKindAndId.values()) {
@@ -126,7 +127,8 @@ final class Maven implements PackageManager {
                   Stream.of(pom))
               .toList();
       properties.putAll(MavenSettings.properties(active.stream()));
-      active.forEach(it -> repositories.addAll(MavenSettings.repositories(it, properties).toList()));
+      active.forEach(
+          it -> repositories.addAll(MavenSettings.repositories(it, properties).toList()));
       Stream.concat(pom.all("modules", "module"), pom.all("parent", "relativePath"))
           .filter(path -> !path.text().isEmpty())
           .forEach(path -> needs.path(manifest, path.text()));

@@ -121,7 +121,8 @@ record MavenSettings(Xml root) {
       return Stream.of(Xml.of("server", server.only("id", "username", "password")));
     } else if (!headers.isEmpty()) {
       Xml configuration = Xml.of("configuration", Stream.of(new Xml("httpHeaders", "", headers)));
-      return Stream.of(Xml.of("server", Stream.concat(server.only("id"), Stream.of(configuration))));
+      return Stream.of(
+          Xml.of("server", Stream.concat(server.only("id"), Stream.of(configuration))));
     }
     Stream.concat(root.all("mirrors", "mirror"), activeRepositories())
         .filter(registry -> registry.at("id").equals(server.at("id")))

@@ -18,7 +18,8 @@ final class Npm implements PackageManager {
   private static final String FILE = "npmrc";
   private static final String PREFIX = "npm_config_";
   private static final Pattern REGISTRY = Pattern.compile("(@[\\w.~-]+:)?registry");
-  private static final Pattern LOGIN = Pattern.compile("(//[^\\s@?]+):(_authToken|_auth|_password)");
+  private static final Pattern LOGIN =
+      Pattern.compile("(//[^\\s@?]+):(_authToken|_auth|_password)");
   private static final Pattern YARN_REGISTRY =
       Pattern.compile("(?m)^ *+(?:npmRegistryServer:|registry) ++[\"']?([^\\s\"']+)");
   private static final List<String> DEPENDENCIES =

@@ -104,7 +104,8 @@ final class Pip implements PackageManager {
     for (JsonNode requirement : toml.at("/project/dependencies")) {
       readRequirements(new ProjectFiles.File(manifest.path(), Toml.text(requirement)), needs);
     }
-    for (String sources : List.of("uv/index", "uv/sources", "poetry/source", "poetry/dependencies")) {
+    for (String sources :
+        List.of("uv/index", "uv/sources", "poetry/source", "poetry/dependencies")) {
       toml.at("/tool/" + sources).forEach(source -> Toml.readSource(manifest, source, needs));
     }
   }

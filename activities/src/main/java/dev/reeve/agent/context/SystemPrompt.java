@@ -1,41 +1,42 @@
 package dev.reeve.agent.context;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.reeve.record.action.Reach;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.project.Workplace;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.channels.Channels;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.Path;
-import java.nio.file.SecureDirectoryStream;
-import java.nio.file.StandardOpenOption;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** What the model reads first: the role's prompt, where it works, and the workspace's AGENTS.md. */
+/**
+ * What the model reads first: the role's prompt, where it works, and the workspace's instructions
+ * and skills. Those are text alone, and grant nothing.
+ */
 public final class SystemPrompt {
-  private static final String INSTRUCTIONS = "AGENTS.md";
+  private static final List<String> INSTRUCTIONS =
+      List.of("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md");
   private static final int LONGEST_INSTRUCTIONS = 64 * 1024;
 
   private SystemPrompt() {}
 
-  /** Whatever of AGENTS.md has to be left out is told to {@code notices}. */
+  /** Whatever of the workspace's files has to be left out is told to {@code notices}. */
   public static String of(Role role, Workplace workplace, Consumer<String> notices) {
     var prompt = new StringBuilder(role.prompt().strip());
     if (!role.tools().isEmpty()) {
       prompt.append("\n\n").append(surroundings(role, workplace));
     }
-    Path file = workplace.workspace().resolve(INSTRUCTIONS);
-    if (Files.isRegularFile(file)) {
-      try {
-        String instructions = read(workplace.workspace(), file, notices);
-        prompt.append("\n\n# The workspace's AGENTS.md\n\n").append(instructions);
-      } catch (IOException e) {
-        notices.accept(INSTRUCTIONS + " was left out: " + e.getMessage());
+    if (Files.isDirectory(workplace.workspace())) {
+      var workspace = new WorkspaceText(workplace.workspace());
+      prompt.append(instructions(workspace, notices));
+      boolean canRead = role.hasTool("read_file") || role.hasTool("shell");
+      String skills = canRead ? Skills.catalog(workspace, notices) : "";
+      if (!skills.isEmpty()) {
+        prompt
+            .append("\n\n# The workspace's skills\n\n")
+            .append("When one fits the task, read its file first.\n\n")
+            .append(skills);
       }
     }
     return prompt.toString().strip();
@@ -48,52 +49,44 @@ public final class SystemPrompt {
           case Reach.Hosts hosts ->
               "The only hosts in reach are " + String.join(", ", hosts.entries()) + ".";
           case Reach.Asking _ ->
-              "The network is reached through a proxy, and a person is asked about each new host.";
+              "The network is reached through a proxy, which package managers are set up to use."
+                  + " Each new host needs a person's approval, so use few. If one is refused"
+                  + " meanwhile, you will be told the answer after the command.";
           case Reach.Unrestricted _ -> "Public hosts are in reach through a proxy.";
         };
+    String publishing =
+        role.hasTool("open_pull_request") && workplace.project() != null
+            ? " git push does not work: to propose commits, use open_pull_request."
+            : "";
     return """
         # Where you work
 
-        Your tools run in a jail. The workspace is %s. Files for the user that do not belong there go in %s. %s
+        Your tools run in a jail, without Docker or SSH. The workspace is %s. Files for the user that do not belong there go in %s. %s
+        Files that may hold secrets, such as .env, appear empty and cannot be changed.%s
         A call may be denied or may wait for a person's approval. Do not work around a denial."""
-        .formatted(workplace.workspace(), workplace.artifacts(), network);
+        .formatted(workplace.workspace(), workplace.artifacts(), network, publishing);
   }
 
-  private static String read(Path workspace, Path file, Consumer<String> notices)
-      throws IOException {
-    Path root = workspace.toRealPath();
-    Path target = file.toRealPath();
-    if (!target.startsWith(root)) {
-      throw new IOException("it links to a file outside the workspace.");
-    }
-    try (var directory = Files.newDirectoryStream(root);
-        InputStream in = open((SecureDirectoryStream<Path>) directory, root.relativize(target))) {
-      String text = new String(in.readNBytes(LONGEST_INSTRUCTIONS), UTF_8);
-      if (text.indexOf('\0') >= 0) {
-        throw new IOException("it is not UTF-8 text.");
+  private static String instructions(WorkspaceText workspace, Consumer<String> notices) {
+    var sections = new StringBuilder();
+    // A file that only imports AGENTS.md is the usual way to share it.
+    Set<String> said = new HashSet<>(List.of("", "@AGENTS.md"));
+    for (String path : INSTRUCTIONS.stream().filter(workspace::hasFile).toList()) {
+      try {
+        WorkspaceText.Start start = workspace.read(path, LONGEST_INSTRUCTIONS);
+        String text = start.text().strip();
+        if (said.add(text)) {
+          sections.append("\n\n# The workspace's ").append(path).append("\n\n").append(text);
+          if (!start.isWhole()) {
+            notices.accept(
+                "Only the first %d KiB of %s were read."
+                    .formatted(LONGEST_INSTRUCTIONS / 1024, path));
+          }
+        }
+      } catch (IOException e) {
+        notices.accept(path + " was left out: " + e.getMessage());
       }
-      if (in.read() >= 0) {
-        notices.accept(
-            "Only the first "
-                + LONGEST_INSTRUCTIONS / 1024
-                + " KiB of "
-                + INSTRUCTIONS
-                + " were read.");
-      }
-      return text;
     }
-  }
-
-  /** Follows no link at any step, since an agent could swap one in after the check. */
-  private static InputStream open(SecureDirectoryStream<Path> directory, Path relative)
-      throws IOException {
-    if (relative.getNameCount() == 1) {
-      return Channels.newInputStream(
-          directory.newByteChannel(
-              relative, Set.of(StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)));
-    }
-    try (var child = directory.newDirectoryStream(relative.getName(0), LinkOption.NOFOLLOW_LINKS)) {
-      return open(child, relative.subpath(1, relative.getNameCount()));
-    }
+    return sections.toString();
   }
 }

@@ -1,15 +1,23 @@
 package dev.reeve.cli.server;
 
+import dev.reeve.agent.build.Builds;
+import dev.reeve.agent.build.Diagnosis;
+import dev.reeve.assembly.BuildsFeature;
 import dev.reeve.assembly.Resources;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.stack.RunningServer;
 import dev.reeve.stack.StackFailure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Tries what a turn would need, with this command's environment, and starts no server. */
 final class Checkup {
@@ -33,10 +41,13 @@ final class Checkup {
   private static final Set<String> MERE_WARNINGS = Set.of("no_provider", "missing_key");
 
   private final Host host;
+  private final @Nullable Path project;
   private final List<Finding> findings = new ArrayList<>();
 
-  Checkup(Host host) {
+  /** Without a {@code project}, the current directory is checked if it looks like one. */
+  Checkup(Host host, @Nullable Path project) {
     this.host = host;
+    this.project = project;
   }
 
   List<Finding> run() throws InterruptedException {
@@ -52,12 +63,13 @@ final class Checkup {
   }
 
   private void checkWith(Resources resources, Config config) throws InterruptedException {
-    check(
-        "jail",
-        () -> {
-          resources.jails().probe();
-          return "bubblewrap starts with every namespace that Reeve needs";
-        });
+    boolean canJail =
+        check(
+            "jail",
+            () -> {
+              resources.jails().probe();
+              return "bubblewrap starts with every namespace that Reeve needs";
+            });
     for (String name : resources.brain().roleNames()) {
       check("role " + name, () -> role(resources, name));
     }
@@ -69,6 +81,34 @@ final class Checkup {
                 : resources.models().open(config.policy().model().first()).runtime().toString());
     for (String server : config.mcp().keySet()) {
       check("mcp " + server, () -> resources.mcp().tools(server).size() + " tools");
+    }
+    if (canJail) {
+      checkProject(BuildsFeature.builds(resources));
+    }
+  }
+
+  private void checkProject(Builds builds) throws InterruptedException {
+    Path directory = (project == null ? Path.of("") : project).toAbsolutePath();
+    if (project == null && !builds.isProject(directory)) {
+      return;
+    }
+    try {
+      Path real = directory.toRealPath();
+      if (!Files.isDirectory(real)) {
+        throw new NotDirectoryException(real.toString());
+      }
+      Diagnosis diagnosis = builds.diagnose(real);
+      String registries = String.join(", ", diagnosis.registries());
+      findings.add(new Finding("project", Status.OK, real.toString()));
+      findings.add(
+          new Finding("registries", Status.OK, registries.isEmpty() ? "none found" : registries));
+      for (Diagnosis.Obstacle obstacle : diagnosis.obstacles()) {
+        findings.add(new Finding(obstacle.topic(), Status.WARN, obstacle.explanation()));
+      }
+    } catch (IOException _) {
+      findings.add(new Finding("project", Status.FAIL, directory + " is not a directory."));
+    } catch (Failure failure) {
+      findings.add(new Finding("project", Status.WARN, failure.getMessage()));
     }
   }
 

@@ -4,15 +4,19 @@ import dev.reeve.base.json.Json;
 import dev.reeve.cli.screen.Output;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.cli.screen.Screen.Style;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "doctor",
     description = {
       "Check the home, the jail, roles, provider keys and MCP servers.",
+      "In a project, also list its registries and warn of what cannot work in the jail.",
       "Exits 1 if anything would stop Reeve or a role from working."
     })
 public final class DoctorCommand implements Callable<Integer> {
@@ -20,9 +24,15 @@ public final class DoctorCommand implements Callable<Integer> {
 
   @Mixin private Output output;
 
+  @Option(
+      names = "--dir",
+      paramLabel = "PATH",
+      description = "The project to check. Default: the current directory, if it is one.")
+  private @Nullable Path directory;
+
   @Override
   public Integer call() throws InterruptedException {
-    List<Checkup.Finding> findings = new Checkup(new Host(System.getenv())).run();
+    List<Checkup.Finding> findings = new Checkup(new Host(System.getenv()), directory).run();
     boolean ok = findings.stream().noneMatch(finding -> finding.status() == Checkup.Status.FAIL);
     output.print(
         Json.MAPPER.valueToTree(new Report(ok, findings)), screen -> print(screen, findings));
