@@ -3,6 +3,8 @@ package dev.reeve.assembly;
 import dev.reeve.agent.tool.BuiltInTools;
 import dev.reeve.agent.tool.Egress;
 import dev.reeve.agent.tool.Tool;
+import dev.reeve.agent.turn.ProcessLifetime;
+import dev.reeve.agent.turn.TurnHook;
 import java.util.List;
 
 /** The shell, its processes and the file tools. */
@@ -16,5 +18,10 @@ final class ToolsFeature implements Feature {
   @Override
   public List<Tool> tools() {
     return builtIn.all();
+  }
+
+  @Override
+  public List<TurnHook> hooks() {
+    return List.of(new ProcessLifetime(builtIn.processes()));
   }
 }

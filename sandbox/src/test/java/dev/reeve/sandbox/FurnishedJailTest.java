@@ -1,6 +1,7 @@
 package dev.reeve.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -79,6 +80,23 @@ class FurnishedJailTest {
                     .formatted(cache)))
         .isEqualTo("made\nmade\nmade\ncaches\nsession\n");
     assertThat(cache.resolve("file")).hasContent("kept");
+  }
+
+  @Test
+  void aMountThatWasLedAstrayIsFoundOut() {
+    String workspace = "1 0 0:1 / / ro -\n2 1 8:1 /me/my\\040app /me/my\\040app rw -\n";
+    Path git = Path.of("/me/my app/.git");
+
+    new MountCheck(workspace + "3 2 8:1 /me/my\\040app/.git /me/my\\040app/.git rw -")
+        .require(git, true);
+    for (String astray :
+        List.of(
+            "3 2 8:1 /me/.ssh /me/my\\040app/.git rw -",
+            "3 2 8:2 /me/my\\040app/.git /me/my\\040app/.git rw -",
+            "3 2 8:1 /me/my\\040app/.git /me/my\\040app/elsewhere rw -")) {
+      assertThatThrownBy(() -> new MountCheck(workspace + astray).require(git, true))
+          .hasMessageContaining("changed while the jail was built");
+    }
   }
 
   private void hide(String... names) {

@@ -2,6 +2,7 @@ package dev.reeve.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -55,6 +56,62 @@ class LoopbackTest {
 
     machine.network = new Network.Allowlist(List.of("127.0.0.1"), (_, _) -> Optional.of("no"));
     assertThat(machine.inside(get("TCP:localhost:" + port)).output()).doesNotContain("served");
+  }
+
+  @Test
+  void aServerIsReachedByItsNeighboursAlone() throws Exception {
+    machine.prepare("git init -q; mkdir 'é x'; touch 'é x/.env'");
+    machine.hidden.add(machine.workspace.resolve("é x/.env"));
+    String fetch = "socat -u TCP:localhost:8080 -";
+    try (SharedLoopback turn = machine.sandbox().newLoopback();
+        SharedLoopback other = machine.sandbox().newLoopback();
+        JailedProcess dev =
+            turn.startInBackground(
+                machine.spec("a", "socat -d -d TCP-LISTEN:8080,fork 'SYSTEM:echo page'"));
+        var _ = other.startInBackground(machine.spec("b", "sleep 50"))) {
+      assertThat(Worker.firstLine(dev.stdout())).contains("listening");
+
+      assertThat(run(turn, fetch)).isEqualTo("page\n");
+      assertThat(run(turn, "cat /proc/[0-9]*/comm")).doesNotContain("socat");
+      assertThat(run(turn, "unshare --user true || echo no namespaces")).contains("no namespaces");
+      assertThat(run(other, fetch)).contains("refused");
+      assertThat(machine.inside(fetch).output()).contains("refused");
+    }
+    await().until(() -> ProcessHandle.current().descendants().findAny().isEmpty());
+  }
+
+  @Test
+  void eachJailHasItsOwnJudgeAndTheUsualPortTheNewestThatRuns() throws Exception {
+    String through = "PROXY:127.0.0.1:127.0.0.1:" + port + ",proxyport=";
+    String own = get(through + "${HTTP_PROXY##*:}") + " | tail -1\n";
+    String usual = get(through + "3128") + " | tail -1\n";
+    try (SharedLoopback turn = machine.sandbox().newLoopback()) {
+      judgeAs("server");
+      try (JailedProcess dev =
+          turn.startInBackground(machine.spec("a", "read; " + own + "read; " + usual))) {
+        judgeAs("call");
+        try (JailedProcess call = turn.start(machine.spec("a", "read; " + own))) {
+          step(dev);
+          step(call);
+        }
+        step(dev);
+      }
+    }
+    assertThat(asked)
+        .map(entry -> entry.split(" ", -1)[0])
+        .containsExactly("server", "call", "server");
+  }
+
+  private static void step(JailedProcess process) throws IOException {
+    process.stdin().write('\n');
+    process.stdin().flush();
+    assertThat(Worker.firstLine(process.stdout())).contains("served");
+  }
+
+  private String run(SharedLoopback loopback, String script) throws InterruptedException {
+    return Transcript.of(loopback.start(machine.spec("a", script)), new byte[0], 4096)
+        .stdout()
+        .text();
   }
 
   private void judgeAs(String name) {

@@ -5,12 +5,15 @@ import java.util.List;
 /** The tools that work on a session's files and processes, all inside the jail. */
 public final class BuiltInTools {
   private final List<Tool> tools;
+  private final Processes processes;
 
   public BuiltInTools(Jails jails, Egress egress) {
     var files = new JailedFiles(jails);
+    this.processes = new Processes(jails);
     this.tools =
         List.of(
-            new ShellTool(jails, egress),
+            new ShellTool(jails, egress, processes),
+            new ProcessTool(jails, processes),
             new ReadFileTool(files),
             new WriteFileTool(files),
             new EditFileTool(files));
@@ -18,5 +21,10 @@ public final class BuiltInTools {
 
   public List<Tool> all() {
     return tools;
+  }
+
+  /** Whoever calls the shell must end its processes. */
+  public Processes processes() {
+    return processes;
   }
 }

@@ -5,10 +5,12 @@ import dev.reeve.base.failure.Failure;
 import dev.reeve.resource.project.Workplace;
 import dev.reeve.sandbox.Bubblewrap;
 import dev.reeve.sandbox.JailSpec;
+import dev.reeve.sandbox.JailedProcess;
 import dev.reeve.sandbox.Mount;
 import dev.reeve.sandbox.Network;
 import dev.reeve.sandbox.Sandbox;
 import dev.reeve.sandbox.SandboxException;
+import dev.reeve.sandbox.SharedLoopback;
 import dev.reeve.sandbox.Transcript;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -107,10 +109,30 @@ public final class Jails {
     }
   }
 
-  /** Runs an agent's command, with the user's toolchains. */
-  Transcript run(ToolContext context, Script script, Network network, Duration timeout)
+  /** One of the ways to start a jail. */
+  interface Starter {
+    JailedProcess start(JailSpec spec) throws InterruptedException;
+  }
+
+  SharedLoopback newLoopback() {
+    return sandbox.newLoopback();
+  }
+
+  /** Starts the bash script that runs an agent's command, with the user's toolchains. */
+  JailedProcess start(
+      ToolContext context, Starter starter, String script, Network network, Duration timeout)
       throws InterruptedException {
-    return run(context.workplace(), script, furnished(context, true), network, timeout);
+    return start(context.workplace(), starter, script, furnished(context, true), network, timeout);
+  }
+
+  /** Gives a process all its input, and runs it to its end. */
+  static Transcript finish(JailedProcess process, byte[] input, int outputLimit)
+      throws InterruptedException {
+    try {
+      return Transcript.of(process, input, outputLimit);
+    } catch (SandboxException e) {
+      throw unavailable("The jail failed: " + e.getMessage(), e);
+    }
   }
 
   private Furnishings furnished(ToolContext context, boolean runsCommand)
@@ -187,7 +209,19 @@ public final class Jails {
   private Transcript run(
       Workplace workplace, Script script, Furnishings jail, Network network, Duration timeout)
       throws InterruptedException {
-    List<String> command = List.of("/bin/bash", "--norc", "-c", script.text, "bash");
+    JailedProcess process = start(workplace, sandbox::start, script.text, jail, network, timeout);
+    return finish(process, script.input, script.outputLimit);
+  }
+
+  private JailedProcess start(
+      Workplace workplace,
+      Starter starter,
+      String script,
+      Furnishings jail,
+      Network network,
+      Duration timeout)
+      throws InterruptedException {
+    List<String> command = List.of("/bin/bash", "--norc", "-c", script, "bash");
     try {
       var spec =
           new JailSpec(
@@ -198,7 +232,7 @@ public final class Jails {
               network,
               jail.hostPorts,
               timeout);
-      return Transcript.of(sandbox.start(spec), script.input, script.outputLimit);
+      return starter.start(spec);
     } catch (IOException e) {
       throw unavailable("The session's directories could not be created: " + e, e);
     } catch (SandboxException e) {

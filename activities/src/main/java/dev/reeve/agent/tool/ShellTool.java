@@ -5,42 +5,50 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reeve.record.action.Action;
 import dev.reeve.record.action.ActionResult;
 import dev.reeve.sandbox.JailedProcess;
+import dev.reeve.sandbox.LiveProcess;
 import dev.reeve.sandbox.Network;
+import dev.reeve.sandbox.SharedLoopback;
 import dev.reeve.sandbox.Transcript;
 import java.time.Duration;
-import java.util.Set;
-import java.util.concurrent.CopyOnWriteArraySet;
 import tools.jackson.databind.JsonNode;
 
 /** Runs one bash command in a jail of its own. */
 final class ShellTool extends BuiltIn {
   private static final int OUTPUT_LIMIT = 8 * MEBIBYTE;
-  private static final int REFUSALS_SHOWN = 10;
+  private static final Duration FIRST_OUTPUT = Duration.ofSeconds(2);
+
+  /** A comment, so that a person sees it on the card and rules judge the command as any other. */
+  private static final String BACKGROUND_MARK = "\n\n# Runs in the background, until the turn ends";
 
   /** The command comes as input, which has no size limit, and runs only if its final NUL came. */
-  private static final String SCRIPT =
-      "exec 2>&1; IFS= read -r -d '' reeve_command || exit; exec </dev/null;"
-          + " eval \"$reeve_command\"";
+  private static final String RECEIVE = "exec 2>&1; IFS= read -r -d '' reeve_command || exit; ";
+
+  private static final String RUN = "eval \"$reeve_command\"";
 
   private final Jails jails;
   private final Egress egress;
+  private final Processes processes;
 
-  ShellTool(Jails jails, Egress egress) {
+  ShellTool(Jails jails, Egress egress, Processes processes) {
     super(
         "shell",
         """
         Run a bash command in the workspace. Returns stdout and stderr together, and the exit code \
         if it is not 0. Each call is a new shell with no input: the directory and variables do not \
-        carry over, and background processes end with the call. Files in the workspace, $HOME and \
-        /tmp persist; all else is read-only. Search with rg.""",
+        carry over, and what you start with & ends with the call. Files in the workspace, $HOME \
+        and /tmp persist; all else is read-only. Search with rg.""",
         """
         {"type": "object", "additionalProperties": false, "required": ["command"], "properties": {
           "command": {"type": "string", "minLength": 1},
           "timeout_seconds": {"type": "integer", "minimum": 1,
-            "description": "Kill it after this long. The default and maximum is %d."}}}"""
-            .formatted(jails.processTimeout().toSeconds()));
+            "description": "Kill it after this long. The default and maximum is %d."},
+          "background": {"type": "boolean", "description": "%s"}}}"""
+            .formatted(
+                jails.processTimeout().toSeconds(),
+                "For a server or watcher, without &. Returns an id for the process tool. Later calls reach it on localhost. It is killed when the turn ends or waits for a person."));
     this.jails = jails;
     this.egress = egress;
+    this.processes = processes;
   }
 
   @Override
@@ -48,31 +56,42 @@ final class ShellTool extends BuiltIn {
     String command = text(arguments, "command", MEBIBYTE);
     Duration asked = Duration.ofSeconds(number(arguments, "timeout_seconds", Integer.MAX_VALUE));
     Duration timeout = asked.compareTo(jails.processTimeout()) < 0 ? asked : jails.processTimeout();
-    var script = new Jails.Script(SCRIPT, (command + '\0').getBytes(UTF_8), OUTPUT_LIMIT);
-    return invocation(
+    boolean background = arguments.path("background").asBoolean(false);
+    var action =
         new Action.Command(
-            spec().name(), jails.workspace(context.workplace()), command, context.role().network()),
+            spec().name(),
+            jails.workspace(context.workplace()),
+            background ? command + BACKGROUND_MARK : command,
+            context.role().network());
+    byte[] input = (action.command() + '\0').getBytes(UTF_8);
+    return invocation(
+        action,
         permit -> {
-          Set<String> refusals = new CopyOnWriteArraySet<>();
-          Network network =
-              egress.of(
-                  context,
-                  permit,
-                  refusal -> {
-                    if (refusals.size() < REFUSALS_SHOWN) {
-                      refusals.add(refusal);
-                    }
-                  });
-          Transcript ran = jails.run(context, script, network, timeout);
-          return result(ran, refusals, timeout);
+          var refusals = new Refusals();
+          Network network = egress.of(context, permit, refusals::add);
+          SharedLoopback loopback = processes.loopback(context);
+          if (!background) {
+            JailedProcess jail =
+                jails.start(
+                    context,
+                    loopback::start,
+                    RECEIVE + "exec </dev/null; " + RUN,
+                    network,
+                    timeout);
+            return result(Jails.finish(jail, input, OUTPUT_LIMIT), refusals, timeout);
+          }
+          processes.requireRoom(context);
+          JailedProcess jail =
+              jails.start(context, loopback::startInBackground, RECEIVE + RUN, network, timeout);
+          var process =
+              new BackgroundProcess(command, LiveProcess.of(jail, input), refusals, timeout);
+          processes.add(context, process);
+          return process.read(FIRST_OUTPUT, false);
         });
   }
 
-  private static ActionResult result(Transcript ran, Set<String> refusals, Duration timeout) {
-    String output = ran.stdout().text();
-    for (String refusal : refusals) {
-      output = withNote(output, refusal);
-    }
+  private static ActionResult result(Transcript ran, Refusals refusals, Duration timeout) {
+    String output = refusals.below(ran.stdout().text());
     JailedProcess.Exit exit = ran.exit();
     if (exit.timedOut()) {
       return ActionResult.error(

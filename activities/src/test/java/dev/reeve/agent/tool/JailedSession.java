@@ -42,7 +42,15 @@ final class JailedSession {
   Role role = Roles.with("network: none");
   Verdict connectionVerdict = Verdict.deny(Verdict.Source.RULE, "rule 1 forbids it");
 
+  private final BuiltInTools tools;
+  private ToolContext context;
+
   JailedSession(Path directory, Path... readOnly) throws IOException {
+    this(directory, List.of(readOnly), List.of(), Map.of());
+  }
+
+  JailedSession(Path directory, List<Path> readOnly, List<Path> writable, Map<String, String> env)
+      throws IOException {
     root = directory.toRealPath();
     workspace = Files.createDirectories(root.resolve("my project"));
     Path home = Files.createDirectories(root.resolve("reeve"));
@@ -65,16 +73,25 @@ final class JailedSession {
                 Path.of(Objects.requireNonNull(System.getenv("REEVE_TOOLS"), "REEVE_TOOLS")),
                 Map.of("HOME", root.toString(), "PATH", workspace + "/bin:/usr/bin:/bin"),
                 Set::of),
-            new Config.Jail(Duration.ofSeconds(30), List.of(readOnly), List.of(), Map.of()));
+            new Config.Jail(Duration.ofSeconds(30), readOnly, writable, env));
+    tools = new BuiltInTools(jails, new Egress());
+    context = new ToolContext(workplace, role);
+  }
+
+  List<String> endTurn() {
+    return tools.processes().end(context, "its turn ended");
   }
 
   Tool.Invocation describe(String tool, Map<String, ?> arguments) throws InterruptedException {
-    return new BuiltInTools(jails, new Egress())
-        .all().stream()
-            .filter(known -> known.spec().name().equals(tool))
-            .findFirst()
-            .orElseThrow()
-            .describe(Json.MAPPER.valueToTree(arguments), new ToolContext(workplace, role));
+    if (!context.role().equals(role)) {
+      endTurn();
+      context = new ToolContext(workplace, role);
+    }
+    return tools.all().stream()
+        .filter(known -> known.spec().name().equals(tool))
+        .findFirst()
+        .orElseThrow()
+        .describe(Json.MAPPER.valueToTree(arguments), context);
   }
 
   ActionResult execute(Tool.Invocation invocation) throws InterruptedException {

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -28,6 +29,11 @@ class ShellToolTest {
   @BeforeEach
   void setUp(@TempDir Path root) throws IOException {
     session = new JailedSession(root);
+  }
+
+  @AfterEach
+  void tearDown() {
+    session.endTurn();
   }
 
   @Test
