@@ -1,17 +1,48 @@
 package dev.reeve.assembly;
 
+import dev.reeve.agent.credential.JailTrust;
+import dev.reeve.agent.credential.ProxyTls;
+import dev.reeve.agent.credential.RoleCredentials;
 import dev.reeve.agent.tool.Egress;
+import dev.reeve.agent.tool.Furnisher;
+import dev.reeve.record.secret.KeyDirectory;
+import dev.reeve.record.secret.SecretValues;
+import dev.reeve.record.secret.Secrets;
+import java.util.List;
 
 /** Stored secrets, and the proxy that adds them. */
 public final class SecretsFeature implements Feature {
-  SecretsFeature(Foundation foundation) {}
+  private final Secrets store;
+  private final SecretValues values;
+  private final RoleCredentials credentials;
+  private final JailTrust trust;
+
+  SecretsFeature(Foundation foundation) {
+    Site site = foundation.resources().site();
+    Connections connections = foundation.connections();
+    var keys = new KeyDirectory(site.home().resolve("keys"));
+    var tls = new ProxyTls(keys, site.environment());
+    store = new Secrets(connections.database(), connections.bus(), keys);
+    values = new SecretValues(store, connections.bus());
+    credentials = new RoleCredentials(values, tls);
+    trust = new JailTrust(tls, site.run().resolve("trust"));
+  }
+
+  public Secrets store() {
+    return store;
+  }
+
+  @Override
+  public List<Furnisher> furnishers() {
+    return List.of(credentials, trust);
+  }
 
   Egress egress() {
-    return new Egress();
+    return new Egress(credentials);
   }
 
   /** Replaces stored secrets in what a tool gave back. */
   String redact(String text) {
-    return text;
+    return values.redact(text);
   }
 }

@@ -16,6 +16,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -28,6 +29,7 @@ final class EgressProxy implements AutoCloseable {
 
   private static final Logger LOG = LoggerFactory.getLogger(EgressProxy.class);
   private static final int CONNECT_MILLIS = 10_000;
+  private static final String ESTABLISHED = "HTTP/1.1 200 Connection established\r\n\r\n";
 
   private final ServerSocketChannel listener;
   private final EgressRules rules;
@@ -84,16 +86,51 @@ final class EgressProxy implements AutoCloseable {
       try {
         ProxyRequest request = ProxyRequest.read(in);
         subject = "the connection to " + request.target();
-        relay(request, in, client, connect(rules.admit(request.target()), request.target().port()));
+        carry(request, in, client);
       } catch (Refusal refusal) {
         refuse(client, in, refusal, subject);
       }
     } catch (IOException | InterruptedException e) {
-      LOG.debug("A proxied connection broke", e);
+      // The message could quote a host's answer, and so a secret.
+      LOG.debug("A proxied connection broke with {}", e.getClass().getName());
+    } catch (RuntimeException e) {
+      LOG.warn("A proxied connection failed", e);
     } finally {
       discard(client);
       slots.release();
     }
+  }
+
+  private void carry(ProxyRequest request, InputStream in, SocketChannel client)
+      throws Refusal, IOException, InterruptedException {
+    Endpoint target = rules.meant(request.target());
+    List<InetAddress> addresses = rules.admit(target);
+    Optional<Interception> interception = rules.hook().interception(target.host(), target.port());
+    if (interception.isEmpty()) {
+      relay(request, in, client, connect(addresses, target.port()));
+      return;
+    }
+    try (var upstream = new Upstream(dialer(addresses, target.port()))) {
+      if (request.isTunnel()) {
+        Channels.newOutputStream(client).write(ESTABLISHED.getBytes(UTF_8));
+      }
+      new SecretRelay(target, interception.get(), upstream, refusal -> rules.report(target, refusal))
+          .run(request, in, client);
+    }
+  }
+
+  private Upstream.Dialer dialer(List<InetAddress> addresses, int port) {
+    return new Upstream.Dialer() {
+      @Override
+      public Socket dial() throws Refusal {
+        return connect(addresses, port);
+      }
+
+      @Override
+      public void hangUp(Socket socket) {
+        discard(socket);
+      }
+    };
   }
 
   private Socket connect(List<InetAddress> addresses, int port) throws Refusal {
@@ -118,7 +155,7 @@ final class EgressProxy implements AutoCloseable {
     try {
       OutputStream out = Channels.newOutputStream(client);
       if (request.isTunnel()) {
-        out.write("HTTP/1.1 200 Connection established\r\n\r\n".getBytes(UTF_8));
+        out.write(ESTABLISHED.getBytes(UTF_8));
       } else {
         origin.getOutputStream().write(request.forwardedBytes());
       }
@@ -143,17 +180,7 @@ final class EgressProxy implements AutoCloseable {
 
   private static void refuse(SocketChannel client, InputStream in, Refusal refusal, String subject)
       throws IOException {
-    String body = "Reeve did not carry out " + subject + ": " + refusal.getMessage() + "\n";
-    String answer =
-        """
-        HTTP/1.1 %s\r
-        Content-Type: text/plain; charset=utf-8\r
-        Content-Length: %d\r
-        Connection: close\r
-        \r
-        %s"""
-            .formatted(refusal.status(), body.getBytes(UTF_8).length, body);
-    Channels.newOutputStream(client).write(answer.getBytes(UTF_8));
+    Channels.newOutputStream(client).write(refusal.answer(subject));
     client.shutdownOutput();
     // Closing on unread input would reset the connection, and lose the answer.
     in.transferTo(OutputStream.nullOutputStream());

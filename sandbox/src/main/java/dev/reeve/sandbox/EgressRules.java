@@ -29,6 +29,18 @@ record EgressRules(
     InetAddress[] resolve(String host) throws UnknownHostException;
   }
 
+  /**
+   * A forwarded port arrives as 127.0.0.1 whatever the client wrote. If its secrets are listed under
+   * localhost, it is judged and carried as that.
+   */
+  Endpoint meant(Endpoint asked) {
+    return asked.host().equals("127.0.0.1")
+            && hook.interception(asked.host(), asked.port()).isEmpty()
+            && hook.interception("localhost", asked.port()).isPresent()
+        ? new Endpoint("localhost", asked.port())
+        : asked;
+  }
+
   /** The caller connects to these addresses, and never looks the name up again. */
   List<InetAddress> admit(Endpoint target) throws Refusal {
     Refusal refusal;
@@ -42,15 +54,26 @@ record EgressRules(
       LOG.warn("Could not judge a connection to {}, so it is refused", target, e);
       refusal = Refusal.forbidden("it could not be judged");
     }
+    report(target, refusal);
+    throw refusal;
+  }
+
+  void report(Endpoint target, Refusal refusal) {
     try {
       hook.refused(target.host(), target.port(), refusal.getMessage());
     } catch (RuntimeException e) {
       LOG.warn("Could not report a refused connection to {}", target, e);
     }
-    throw refusal;
   }
 
   private List<InetAddress> check(Endpoint target) throws Refusal, IOException {
+    // What is refused whatever the answer is not put to policy, or to a person.
+    Optional<InetAddress> literal = literal(target.host());
+    if (literal.isPresent()
+        ? Addresses.isThisMachine(literal.get())
+        : ("." + target.host()).endsWith(".localhost")) {
+      refuseOwnPort(target);
+    }
     Optional<String> objection = hook.objection(target.host(), target.port());
     if (objection.isPresent()) {
       throw Refusal.forbidden(objection.get());
@@ -60,10 +83,11 @@ record EgressRules(
       throw Refusal.forbidden("the host is not on the role's network list");
     }
     List<InetAddress> admitted = new ArrayList<>();
-    for (InetAddress address : resolve(target.host())) {
+    for (InetAddress address :
+        literal.isPresent() ? List.of(literal.get()) : List.of(resolver.resolve(target.host()))) {
       boolean local = Addresses.isThisMachine(address);
-      if (local && ownPorts.get().contains(target.port())) {
-        throw Refusal.forbidden("that port is Reeve's own");
+      if (local) {
+        refuseOwnPort(target);
       }
       if (hosts.names(target)
           || (!local && Addresses.isPublic(address))
@@ -78,16 +102,22 @@ record EgressRules(
     return admitted;
   }
 
-  private InetAddress[] resolve(String host) throws Refusal, UnknownHostException {
+  private void refuseOwnPort(Endpoint target) throws Refusal {
+    if (ownPorts.get().contains(target.port())) {
+      throw Refusal.forbidden("that port is Reeve's own");
+    }
+  }
+
+  private static Optional<InetAddress> literal(String host) throws Refusal {
     if (!NUMERIC.matcher(host).matches()) {
-      return resolver.resolve(host);
+      return Optional.empty();
     }
     try {
       InetAddress address = InetAddress.ofLiteral(host);
       boolean mapped = host.contains(":") && address.getAddress().length == 4;
       // Another spelling of an address would slip past a rule about it.
       if (USUAL_NUMERIC.matcher(host).matches() && !mapped) {
-        return new InetAddress[] {address};
+        return Optional.of(address);
       }
     } catch (IllegalArgumentException _) {
       // Refused below, like the other odd spellings.

@@ -1,5 +1,6 @@
 package dev.reeve.sandbox;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -7,6 +8,8 @@ import java.util.regex.Pattern;
 
 /** A host in lower case, without brackets or a final dot, and a port. */
 record Endpoint(String host, int port) {
+  static final List<String> LOOPBACK_NAMES = List.of("localhost", "127.0.0.1", "::1");
+
   private static final int MAX_PORT = 65535;
   private static final Pattern AUTHORITY =
       Pattern.compile(
@@ -24,8 +27,17 @@ record Endpoint(String host, int port) {
         : Optional.of(new Endpoint(host, port));
   }
 
+  boolean isLoopbackName() {
+    return LOOPBACK_NAMES.contains(host);
+  }
+
+  /** As in a URL, or a Host header. */
+  String authority(int usualPort) {
+    return (host.contains(":") ? "[" + host + "]" : host) + (port == usualPort ? "" : ":" + port);
+  }
+
   @Override
   public String toString() {
-    return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    return authority(-1);
   }
 }

@@ -29,6 +29,14 @@ public sealed interface Network {
       return false;
     }
 
+    /**
+     * The secrets for this host, if there are any. They are used only once a connection has been
+     * allowed, and the proxy then takes nothing but HTTP on it.
+     */
+    default Optional<Interception> interception(String host, int port) {
+      return Optional.empty();
+    }
+
     /** Told of each refusal, the proxy's own included. */
     default void refused(String host, int port, String reason) {}
   }

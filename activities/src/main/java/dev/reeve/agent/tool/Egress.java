@@ -3,18 +3,36 @@ package dev.reeve.agent.tool;
 import dev.reeve.govern.gate.Permit;
 import dev.reeve.record.action.Reach;
 import dev.reeve.record.action.Verdict;
+import dev.reeve.resource.brain.Role;
+import dev.reeve.sandbox.Interception;
 import dev.reeve.sandbox.Network;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Ties the proxy of one permitted process to the gate. */
 public final class Egress {
+  /** Which secrets the proxy adds to a role's requests to one host. */
+  public interface Credentials {
+    Optional<Interception> of(Role role, String host, int port);
+  }
+
+  private final Credentials credentials;
+
+  public Egress(Credentials credentials) {
+    this.credentials = credentials;
+  }
+
+  /** One that adds no secret. */
+  public Egress() {
+    this((_, _, _) -> Optional.empty());
+  }
+
   /**
    * Each refusal is told to {@code refusals} for the model, since few clients show a proxy's
    * explanation.
    */
   Network of(ToolContext context, Permit permit, Consumer<String> refusals) {
-    var hook = new PermitHook(permit, refusals);
+    var hook = new PermitHook(permit, context.role(), credentials, refusals);
     return switch (context.role().network()) {
       case Reach.None _ -> new Network.None();
       case Reach.Hosts hosts -> new Network.Allowlist(hosts.entries(), hook);
@@ -23,7 +41,7 @@ public final class Egress {
     };
   }
 
-  private record PermitHook(Permit permit, Consumer<String> refusals) implements Network.Hook {
+  private record PermitHook(Permit permit, Role role, Credentials credentials, Consumer<String> refusals) implements Network.Hook {
     @Override
     public Optional<String> objection(String host, int port) {
       Verdict verdict = permit.connect(host, port);
@@ -36,6 +54,11 @@ public final class Egress {
     public boolean vouchesFor(String host, int port) {
       Verdict verdict = permit.connect(host, port);
       return verdict.effect() == Verdict.Effect.ALLOW && verdict.isByPerson();
+    }
+
+    @Override
+    public Optional<Interception> interception(String host, int port) {
+      return credentials.of(role, host, port);
     }
 
     @Override
