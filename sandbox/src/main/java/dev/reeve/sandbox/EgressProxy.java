@@ -114,7 +114,8 @@ final class EgressProxy implements AutoCloseable {
       if (request.isTunnel()) {
         Channels.newOutputStream(client).write(ESTABLISHED.getBytes(UTF_8));
       }
-      new SecretRelay(target, interception.get(), upstream, refusal -> rules.report(target, refusal))
+      new SecretRelay(
+              target, interception.get(), upstream, refusal -> rules.report(target, refusal))
           .run(request, in, client);
     }
   }

@@ -30,8 +30,8 @@ record EgressRules(
   }
 
   /**
-   * A forwarded port arrives as 127.0.0.1 whatever the client wrote. If its secrets are listed under
-   * localhost, it is judged and carried as that.
+   * A forwarded port arrives as 127.0.0.1 whatever the client wrote. If its secrets are listed
+   * under localhost, it is judged and carried as that.
    */
   Endpoint meant(Endpoint asked) {
     return asked.host().equals("127.0.0.1")

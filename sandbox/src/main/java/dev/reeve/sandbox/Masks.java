@@ -161,7 +161,8 @@ public final class Masks {
     for (int offset = 0; offset < 3; offset++) {
       String shifted = " ".repeat(offset) + secret;
       String core =
-          base64(shifted).substring(Math.ceilDiv(offset * 4, 3), shifted.getBytes(UTF_8).length * 4 / 3);
+          base64(shifted)
+              .substring(Math.ceilDiv(offset * 4, 3), shifted.getBytes(UTF_8).length * 4 / 3);
       for (String form :
           List.of(core, core.replace("/", "\\/"), core.replace('+', '-').replace('/', '_'))) {
         forms.putIfAbsent(form, standIn);

@@ -22,8 +22,7 @@ record ProxyRequest(Endpoint target, String forwarded) {
   private static final Pattern CONNECT = Pattern.compile("CONNECT ([!-~]++) HTTP/1\\.[01]");
   private static final Pattern PLAIN =
       Pattern.compile("([A-Z-]++) (?i:http)://([^/?# ]++)([!-~\\x80-\\xff]*+) (HTTP/1\\.[01])");
-  static final Pattern HEADER =
-      Pattern.compile("([\\w!#$%&'*+.^`|~-]++):[\\t -~\\x80-\\xff]*+");
+  static final Pattern HEADER = Pattern.compile("([\\w!#$%&'*+.^`|~-]++):[\\t -~\\x80-\\xff]*+");
   private static final Set<String> REPLACED =
       Set.of("host", "connection", "keep-alive", "proxy-connection", "proxy-authorization");
 

@@ -19,6 +19,7 @@ class EgressRulesTest {
   private static final String PUBLIC = "93.184.216.34";
 
   private final List<String> lookedUp = new ArrayList<>();
+  private final List<String> asked = new ArrayList<>();
 
   @ParameterizedTest
   @ValueSource(
@@ -97,6 +98,15 @@ class EgressRulesTest {
   void anOddlySpeltAddressIsRefused(String host) {
     assertThatThrownBy(() -> admit(rules(true, "a.test", PUBLIC), host + ":80"))
         .hasMessageContaining("usual form");
+    assertThat(asked).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"localhost", "a.localhost", "127.0.0.1", "127.9.9.9", "0.0.0.0", "[::1]"})
+  void nobodyIsAskedAboutReevesPortsOnLoopback(String host) {
+    assertThatThrownBy(() -> admit(rules(true, host), host + ":" + OWN_PORT))
+        .hasMessageContaining("Reeve's own");
+    assertThat(asked).isEmpty();
   }
 
   @ParameterizedTest
@@ -109,7 +119,10 @@ class EgressRulesTest {
     return new EgressRules(
         new HostList(List.of(entry)),
         anyPublic,
-        (_, _) -> Optional.empty(),
+        (host, _) -> {
+          asked.add(host);
+          return Optional.empty();
+        },
         () -> Set.of(OWN_PORT),
         host -> {
           lookedUp.add(host);

@@ -41,7 +41,9 @@ public final class Egress {
     };
   }
 
-  private record PermitHook(Permit permit, Role role, Credentials credentials, Consumer<String> refusals) implements Network.Hook {
+  private record PermitHook(
+      Permit permit, Role role, Credentials credentials, Consumer<String> refusals)
+      implements Network.Hook {
     @Override
     public Optional<String> objection(String host, int port) {
       Verdict verdict = permit.connect(host, port);

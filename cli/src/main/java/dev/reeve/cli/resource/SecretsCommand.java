@@ -16,6 +16,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -77,9 +78,9 @@ public final class SecretsCommand {
   }
 
   private static String readValue(String name) throws IOException {
-    Console console = System.console();
-    if (console != null && console.isTerminal()) {
-      char[] typed = console.readPassword("Value of %s: ", name);
+    Optional<Console> console = Optional.ofNullable(System.console()).filter(Console::isTerminal);
+    if (console.isPresent()) {
+      char[] typed = console.get().readPassword("Value of %s: ", name);
       return typed == null ? "" : new String(typed);
     }
     if (Files.readSymbolicLink(Path.of("/proc/self/fd/0")).toString().matches("/dev/(pts|tty).*")) {
