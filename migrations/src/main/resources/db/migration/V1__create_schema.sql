@@ -43,6 +43,7 @@ create table outbox (
 );
 create index outbox_by_due on outbox (due_at);
 
+-- A card is next looked at when the first of its waiters expires.
 create table approvals (
   id text primary key,
   position bigint generated always as identity,
@@ -68,6 +69,7 @@ create table waiters (
   project text,
   approval_id text not null references approvals,
   joined_version integer not null,
+  expires_at timestamptz,
   primary key (owner, call)
 );
 create index waiters_by_approval on waiters (approval_id);

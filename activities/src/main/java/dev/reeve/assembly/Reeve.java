@@ -91,7 +91,7 @@ public record Reeve(
         workspaces,
         secrets,
         new RunningTurns(records.turns(), driver, records.inbox(), records.journal(), bus),
-        new Submissions(records.inbox(), checkStyle, checkRole, workflows, bus),
+        new Submissions(records.inbox(), checkStyle, checkRole, workflows, wakes::wake, bus),
         new TurnResults(records.journal(), records.sessions(), bus),
         new EventFeed(records.journal(), bus),
         stops,

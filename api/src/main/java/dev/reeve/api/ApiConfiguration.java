@@ -12,6 +12,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.PropertySource;
 import org.springframework.format.FormatterRegistry;
+import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
@@ -28,7 +29,8 @@ import tools.jackson.databind.type.LogicalType;
   Doorkeeper.class,
   BodyLimit.class,
   Problems.class,
-  EnumNames.class,
+  OpenApiDetails.class,
+  TomcatSetUp.class,
   SessionRoutes.class,
   EventRoutes.class,
   ApprovalRoutes.class,
@@ -44,6 +46,11 @@ public class ApiConfiguration implements WebMvcConfigurer {
   @Override
   public void addFormatters(FormatterRegistry registry) {
     ApplicationConversionService.addApplicationConverters(registry);
+  }
+
+  @Override
+  public void addInterceptors(InterceptorRegistry registry) {
+    registry.addInterceptor(new KnownParameters());
   }
 
   /** Requests are read strictly, so that a misspelt field is an error and not a default. */

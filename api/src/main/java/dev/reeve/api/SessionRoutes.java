@@ -101,8 +101,10 @@ final class SessionRoutes {
 
   @PostMapping("/sessions/{id}/stop")
   @Operation(summary = "End the current turn, running or parked")
-  Session stopSession(@PathVariable String id) throws InterruptedException {
-    reeve.stops().stop(new SessionId(id));
+  Session stopSession(
+      @PathVariable String id, @RequestParam(required = false) @Nullable Integer turn)
+      throws InterruptedException {
+    reeve.stops().stop(new SessionId(id), turn);
     return getSession(id);
   }
 

@@ -10,6 +10,7 @@ import dev.reeve.resource.brain.Role;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.security.SecurityRequirements;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,9 @@ final class StatusRoutes {
   @SecurityRequirements
   @Operation(summary = "Answers once a turn can be taken")
   Health getHealth() {
+    if (!reeve.connections().database().answersWithin(Duration.ofSeconds(5))) {
+      throw Failure.unavailable("database_unavailable", "PostgreSQL cannot be reached.");
+    }
     return new Health("ok", 1);
   }
 
@@ -73,7 +77,7 @@ final class StatusRoutes {
         ProcessHandle.current().pid(),
         resources.site().home().toString(),
         startedAt,
-        settings.temporalUi(),
+        settings.temporalUi().get(),
         resources.config().providers().values().stream()
             .map(
                 provider ->

@@ -28,6 +28,7 @@ final class Sweeps implements SmartLifecycle {
     Duration period = reeve.resources().config().timing().sweep();
     repeat("lost wakes", period, reeve.records().outbox()::sweep);
     repeat("untaken messages", period, reeve.wakes()::sweep);
+    repeat("ended workflows", period, reeve.wakes()::sweepEnded);
     repeat("expired approvals", period, reeve.records().decisions()::expireOverdue);
     repeat("superseded turns", OFTEN, reeve.runningTurns()::abandonSuperseded);
     repeat("unreported spending", OFTEN, reeve.records().budgets()::settle);

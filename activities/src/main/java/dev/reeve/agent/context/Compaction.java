@@ -43,7 +43,7 @@ public final class Compaction {
   }
 
   /**
-   * Makes the conversation take well under half of a window of this many tokens.
+   * Makes the conversation fit well within a window of this many tokens.
    *
    * @return false if there is nothing to summarise
    */
@@ -54,6 +54,10 @@ public final class Compaction {
     History history = journal.history();
     List<Transcript.Entry> entries = history.transcript().entries();
     int cut = cut(entries, window / 5);
+    if (cut == entries.size()) {
+      // The model has not yet seen the latest results, so they stay if they fit at all.
+      cut = Math.max(cut(entries, window / 3 * 2), lastAnswer(entries));
+    }
     if (cut == 0) {
       return false;
     }
@@ -94,6 +98,14 @@ public final class Compaction {
       cut = joined ? cut : index;
     }
     return cut;
+  }
+
+  private static int lastAnswer(List<Transcript.Entry> entries) {
+    int index = entries.size() - 1;
+    while (index > 0 && !(entries.get(index).message() instanceof Message.Assistant)) {
+      index--;
+    }
+    return index;
   }
 
   /** In as many passes as the window needs, each of which is given the summary so far. */

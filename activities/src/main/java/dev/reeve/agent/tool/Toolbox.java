@@ -3,6 +3,7 @@ package dev.reeve.agent.tool;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.record.journal.ToolCall;
 import dev.reeve.resource.model.ToolSpec;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -16,20 +17,34 @@ public final class Toolbox {
 
   private final Map<String, Checked> known;
   private final List<ToolSpec> offered;
+  private final List<String> missingServers;
+  private final long openedAt = System.nanoTime();
 
   /** For a call that Reeve makes on the agent's behalf. */
   public static Toolbox of(Tool tool) {
-    return new Toolbox(Map.of(tool.spec().name(), new Checked(tool)), List.of(tool.spec()));
+    return new Toolbox(
+        Map.of(tool.spec().name(), new Checked(tool)), List.of(tool.spec()), List.of());
   }
 
   /** A tool may be known but not offered, so that a call to it gets policy's denial. */
-  Toolbox(Map<String, Checked> known, List<ToolSpec> offered) {
+  Toolbox(Map<String, Checked> known, List<ToolSpec> offered, List<String> missingServers) {
+    this.missingServers = missingServers;
     this.known = known;
     this.offered = offered;
   }
 
   public List<ToolSpec> offered() {
     return offered;
+  }
+
+  /** Whether a server was down when it was opened, and has had this long to come back. */
+  boolean isWorthReopening(Duration after) {
+    return !missingServers.isEmpty() && System.nanoTime() - openedAt > after.toNanos();
+  }
+
+  boolean lacksServerOf(ToolCall call) {
+    return missingServers.stream()
+        .anyMatch(server -> call.name().startsWith("mcp__" + server + "__"));
   }
 
   Tool.Invocation describe(ToolCall call, ToolContext context) throws InterruptedException {

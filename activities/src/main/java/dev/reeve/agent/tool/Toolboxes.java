@@ -3,10 +3,12 @@ package dev.reeve.agent.tool;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.record.journal.ToolCall;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.mcp.McpServers;
 import dev.reeve.resource.mcp.McpTool;
 import dev.reeve.resource.model.ToolSpec;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,6 +18,9 @@ import java.util.function.Consumer;
 
 /** Gathers a role's tools, compiling each schema once. */
 public final class Toolboxes {
+  private static final Duration RETRY_EVERY = Duration.ofSeconds(10);
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+
   private final Map<String, Toolbox.Checked> builtIn = new LinkedHashMap<>();
   private final McpServers servers;
   private final LoadingCache<List<McpTool>, List<Toolbox.Checked>> listings;
@@ -42,6 +47,7 @@ public final class Toolboxes {
         .map(Toolbox.Checked::tool)
         .filter(tool -> role.hasTool(tool.spec().name()) && tool.isOffered(context))
         .forEach(tool -> offered.add(tool.spec()));
+    List<String> missing = new ArrayList<>();
     for (String server : role.mcp()) {
       try {
         for (Toolbox.Checked checked : listings.get(servers.tools(server))) {
@@ -50,9 +56,30 @@ public final class Toolboxes {
           }
         }
       } catch (Failure down) {
+        missing.add(server);
         notices.accept("The tools of " + server + " are left out. " + down.getMessage());
       }
     }
-    return new Toolbox(known, List.copyOf(offered));
+    return new Toolbox(known, List.copyOf(offered), missing);
+  }
+
+  /** Between steps: tries the servers that were down again, from time to time. */
+  public Toolbox refresh(Toolbox toolbox, ToolContext context) throws InterruptedException {
+    return toolbox.isWorthReopening(RETRY_EVERY) ? open(context, _ -> {}) : toolbox;
+  }
+
+  /**
+   * Waits a while for the server of a call that the model has made, whose approval may have taken
+   * days.
+   */
+  public Toolbox awaitServerOf(ToolCall call, Toolbox toolbox, ToolContext context)
+      throws InterruptedException {
+    Toolbox latest = toolbox;
+    for (long began = System.nanoTime();
+        latest.lacksServerOf(call) && System.nanoTime() - began < PATIENCE.toNanos(); ) {
+      Thread.sleep(Duration.ofSeconds(1));
+      latest = open(context, _ -> {});
+    }
+    return latest;
   }
 }

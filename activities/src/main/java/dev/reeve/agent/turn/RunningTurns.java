@@ -153,12 +153,12 @@ public final class RunningTurns {
       try (var _ = bus.subscribe(Topics.steered(writer.owner()), _ -> steering.expectMessages())) {
         return driver.drive(held, writer, steering);
       } catch (InterruptedException | RuntimeException e) {
-        if (!steering.isAbandoned()) {
-          throw e;
-        }
         // What is known goes into the journal, if the claim still holds, for the next holder.
         var _ = Thread.interrupted();
         writer.commit();
+        if (!steering.isAbandoned()) {
+          throw e;
+        }
         return Progress.MORE;
       }
     }

@@ -92,7 +92,7 @@ public final class TurnSetup {
         new Policy.Subject(
             journal.owner(),
             role,
-            String.join("\n\n", journal.history().requests()),
+            () -> String.join("\n\n", journal.history().requests()),
             List.of(),
             (instructions, question) -> askPolicyModel(calls, instructions, question));
     var tools = new ToolContext(workplaces.of(held.session(), held.style()), role);

@@ -7,6 +7,9 @@ import dev.reeve.migrations.Migrations;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jooq.DSLContext;
@@ -63,6 +66,15 @@ public final class Database implements AutoCloseable {
                 cause instanceof SQLTransientException
                     || (cause instanceof SQLException sql
                         && OUTAGE_STATE.matcher(String.valueOf(sql.getSQLState())).lookingAt()));
+  }
+
+  /** Whether the server answers within this long. */
+  public boolean answersWithin(Duration time) {
+    return CompletableFuture.supplyAsync(
+            () -> sql.fetchValue(DSL.one()) == 1, Thread::startVirtualThread)
+        .exceptionally(_ -> false)
+        .completeOnTimeout(false, time.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
   }
 
   /** For single statements, each of which commits by itself. */

@@ -9,6 +9,7 @@ import dev.reeve.record.session.SessionWorkflows;
 import dev.reeve.record.session.Turns;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,16 +31,19 @@ public final class Stops {
     this.workflows = workflows;
   }
 
-  /** Ends the current turn, and lets the workflow move on to a buffered one. */
-  public void stop(SessionId id) throws InterruptedException {
-    if (endTurn(id)) {
+  /**
+   * Ends the current turn, unless it is not the one named, and lets the workflow move on to a
+   * buffered one.
+   */
+  public void stop(SessionId id, @Nullable Integer onlyTurn) throws InterruptedException {
+    if (endTurn(id, onlyTurn)) {
       Thread.startVirtualThread(() -> wake(id));
     }
   }
 
   /** Returns whether there was a turn to end. */
-  public boolean endTurn(SessionId id) throws InterruptedException {
-    Optional<HeldTurn> held = turns.stop(id);
+  public boolean endTurn(SessionId id, @Nullable Integer onlyTurn) throws InterruptedException {
+    Optional<HeldTurn> held = turns.stop(id, onlyTurn);
     if (held.isEmpty()) {
       return false;
     }

@@ -21,6 +21,7 @@ public final class Submissions {
   private final Consumer<Workstyle> checkStyle;
   private final Consumer<String> checkRole;
   private final SessionWorkflows workflows;
+  private final Consumer<SessionId> wakeBusy;
   private final Bus bus;
 
   /** The checks throw for a place or a role that could not take a turn. */
@@ -29,7 +30,9 @@ public final class Submissions {
       Consumer<Workstyle> checkStyle,
       Consumer<String> checkRole,
       SessionWorkflows workflows,
+      Consumer<SessionId> wakeBusy,
       Bus bus) {
+    this.wakeBusy = wakeBusy;
     this.inbox = inbox;
     this.checkStyle = checkStyle;
     this.checkRole = checkRole;
@@ -55,8 +58,11 @@ public final class Submissions {
     try {
       if (receipt.input() == 1 && !receipt.repeat()) {
         workflows.start(id);
-      } else {
+      } else if (receipt.disposition() == Disposition.NEW_TURN && !receipt.repeat()) {
         workflows.wakeOrStart(id);
+      } else {
+        // The turn ahead of this message must not be revived if an operator ended it.
+        wakeBusy.accept(id);
       }
     } catch (RuntimeException e) {
       log.warn(

@@ -43,7 +43,7 @@ public final class SessionTasks implements SessionActivities {
           id, Progress.IDLE, () -> turns.run(id, interval, () -> activity.heartbeat(null)));
     } catch (ActivityCompletionException givenUp) {
       // A terminated workflow runs no code, so this is the only one to hear of it.
-      var _ = wakes.stopIfEndedByOperator(id);
+      var _ = wakes.stopWhatAnOperatorEnded(id);
       throw givenUp;
     }
   }
@@ -52,7 +52,7 @@ public final class SessionTasks implements SessionActivities {
   public void stopTurn(String sessionId) {
     var id = new SessionId(sessionId);
     requireCurrent(Activity.getExecutionContext(), Duration.ofSeconds(1));
-    var _ = guarded(id, false, () -> stops.endTurn(id));
+    var _ = guarded(id, false, () -> stops.endTurn(id, null));
   }
 
   /**

@@ -136,7 +136,7 @@ public final class Gate {
       Caller caller, Action action, String digest, CallState.Answered answered) {
     Event.ApprovalSettled answer = answered.answer();
     String outcome = Questions.outcome(answer);
-    if (answer.status() != Event.ApprovalSettled.Status.APPROVED) {
+    if (!answered.isApproved()) {
       return Verdict.deny(Source.APPROVAL, outcome);
     }
     if (!digest.equals(answered.digest())) {
@@ -198,7 +198,7 @@ public final class Gate {
 
   private static ApprovalRequest approvalRequest(Action action, String preface, Verdict verdict) {
     return new ApprovalRequest(
-        ApprovalRequest.Kind.ACTION,
+        preface.isEmpty() ? ApprovalRequest.Kind.ACTION : ApprovalRequest.Kind.REPEAT,
         preface + action.subject(),
         null,
         capabilities(action),

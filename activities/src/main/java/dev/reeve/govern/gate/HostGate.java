@@ -67,13 +67,12 @@ public final class HostGate {
                 : Optional.<Ruling.Parked>empty())
             .filter(registries -> registries.request().hosts().contains(connection.destination()))
             .orElseGet(() -> hostQuestion(caller, connection, verdict));
-    if (caller.journal().history().call(question.call()) instanceof CallState.New
-        && caller.journal().history().openQuestions().size() >= MOST_OPEN_QUESTIONS) {
+    if (!questions.raiseAside(caller, question, MOST_OPEN_QUESTIONS)) {
       return Verdict.deny(
           Source.APPROVAL, MOST_OPEN_QUESTIONS + " other hosts already wait for a person.");
     }
     return questions
-        .askAside(caller, question, patience)
+        .awaitAside(caller.journal(), question.call(), patience)
         .map(
             answer ->
                 new Verdict(

@@ -65,28 +65,37 @@ public final class Questions {
   }
 
   /**
-   * Raises the card without parking, unless the turn has done so, and waits for a prompt answer.
+   * Raises the card without parking, unless the turn has done so. Returns false if too many are
+   * open.
    */
-  Optional<Event.ApprovalSettled> askAside(Caller caller, Ruling.Parked question, Duration patience)
-      throws InterruptedException {
+  boolean raiseAside(Caller caller, Ruling.Parked question, int mostOpen) {
     JournalWriter journal = caller.journal();
+    synchronized (journal.history().questionLock()) {
+      if (journal.history().call(question.call()) instanceof CallState.New) {
+        if (journal.history().openQuestions().size() >= mostOpen) {
+          return false;
+        }
+        journal.append(journal.whileHeld(transaction -> join(transaction, caller, question)));
+      }
+      return true;
+    }
+  }
+
+  /** The answer, if it comes within this long of the question. */
+  Optional<Event.ApprovalSettled> awaitAside(JournalWriter journal, String call, Duration patience)
+      throws InterruptedException {
     var decided = new Semaphore(0);
     try (var _ = bus.subscribe(Topics.decided(journal.owner()), _ -> decided.release())) {
-      synchronized (journal.history().questionLock()) {
-        if (journal.history().call(question.call()) instanceof CallState.New) {
-          journal.append(journal.whileHeld(transaction -> join(transaction, caller, question)));
-        }
-      }
-      while (journal.history().call(question.call()) instanceof CallState.Asked asked) {
+      while (journal.history().call(call) instanceof CallState.Asked asked) {
         long left = patience.toNanos() - (System.nanoTime() - asked.sinceNanos());
-        if (!hear(journal, question.call(), left < -LOOK_EVERY.toNanos())) {
+        if (!hear(journal, call, left < -LOOK_EVERY.toNanos())) {
           if (left <= 0) {
             return Optional.empty();
           }
           var _ = decided.tryAcquire(Math.min(left, LOOK_EVERY.toNanos()), TimeUnit.NANOSECONDS);
         }
       }
-      return Optional.of(((CallState.Answered) journal.history().call(question.call())).answer());
+      return Optional.of(((CallState.Answered) journal.history().call(call)).answer());
     }
   }
 

@@ -16,6 +16,16 @@ final class Excerpt {
     return text.substring(0, end) + "...";
   }
 
+  /** Keeps the end too, where the latest instructions are. */
+  static String ends(String text, int length) {
+    if (text.length() <= length) {
+      return text;
+    }
+    int start = text.length() - length / 2;
+    return of(text, length / 2)
+        + text.substring(Character.isLowSurrogate(text.charAt(start)) ? start + 1 : start);
+  }
+
   /** Fit to stand in a reason, which is shown on terminals and cards. */
   static String line(String text, int length) {
     return BLANK_OR_CONTROL.matcher(of(text, length)).replaceAll(" ").strip();

@@ -59,7 +59,8 @@ final class ModelReview {
       return Verdict.ask(
           Source.PROFILE, askPerson.reason() + " This one is too large for the policy model.");
     }
-    String question = Json.write(new Question(Excerpt.of(subject.task(), LONGEST_TASK), shown));
+    String question =
+        Json.write(new Question(Excerpt.ends(subject.task().get(), LONGEST_TASK), shown));
     FutureTask<String> call = new FutureTask<>(() -> subject.model().ask(INSTRUCTIONS, question));
     Thread asking = Thread.ofVirtual().name("policy-model").start(call);
     try {

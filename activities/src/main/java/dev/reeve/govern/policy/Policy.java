@@ -14,6 +14,7 @@ import dev.reeve.resource.brain.Rule;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,12 +29,16 @@ public final class Policy {
   /**
    * Who wants to act.
    *
-   * @param task what the user asked for, which the policy model is shown
+   * @param task what the user has asked for so far, which the policy model is shown
    * @param model called only when {@code policy.model} is set, on a thread of its own that is
    *     interrupted after {@code policy.timeout}
    */
   public record Subject(
-      String owner, Role role, String task, List<Restriction> restrictions, PolicyModel model) {}
+      String owner,
+      Role role,
+      Supplier<String> task,
+      List<Restriction> restrictions,
+      PolicyModel model) {}
 
   private record Compiled(Envelope envelope, Rules rules) {}
 

@@ -52,6 +52,7 @@ public record Answer(
     if (scope == Scope.ALWAYS && (prefix != null || kind == ApprovalRequest.Kind.HOST)) {
       return Scope.PROJECT;
     }
-    return scope == null ? Scope.ONCE : scope;
+    // Each repeat of a call whose outcome is unknown needs a person of its own.
+    return scope == null || kind == ApprovalRequest.Kind.REPEAT ? Scope.ONCE : scope;
   }
 }

@@ -23,6 +23,7 @@ public record ApprovalRequest(
   /** What sort of answer is wanted. */
   public enum Kind {
     ACTION,
+    REPEAT,
     HOST,
     REGISTRIES
   }

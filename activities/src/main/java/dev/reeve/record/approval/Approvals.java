@@ -2,8 +2,10 @@ package dev.reeve.record.approval;
 
 import static dev.reeve.migrations.jooq.Tables.APPROVALS;
 import static dev.reeve.migrations.jooq.Tables.WAITERS;
+import static org.jooq.impl.DSL.excluded;
 import static org.jooq.impl.DSL.field;
 import static org.jooq.impl.DSL.inline;
+import static org.jooq.impl.DSL.least;
 import static org.jooq.impl.DSL.selectOne;
 
 import dev.reeve.base.db.Ids;
@@ -23,7 +25,7 @@ import org.slf4j.LoggerFactory;
 
 /** The waiters' side of the ledger. Each call is part of the waiter's own fenced transaction. */
 public final class Approvals {
-  static final Condition PENDING = APPROVALS.STATUS.eq(inline("pending"));
+  public static final Condition PENDING = APPROVALS.STATUS.eq(inline("pending"));
 
   private static final Logger log = LoggerFactory.getLogger(Approvals.class);
   private static final Field<Boolean> FIRST_WRITER = field("xmax = 0", Boolean.class);
@@ -49,6 +51,7 @@ public final class Approvals {
             .where(PENDING)
             .doUpdate()
             .set(APPROVALS.VERSION, APPROVALS.VERSION.plus(1))
+            .set(APPROVALS.EXPIRES_AT, least(APPROVALS.EXPIRES_AT, excluded(APPROVALS.EXPIRES_AT)))
             .returningResult(APPROVALS.ID, APPROVALS.VERSION, FIRST_WRITER)
             .fetchSingle();
     transaction
@@ -58,6 +61,7 @@ public final class Approvals {
         .set(WAITERS.PROJECT, waiter.project())
         .set(WAITERS.APPROVAL_ID, card.value1())
         .set(WAITERS.JOINED_VERSION, card.value2())
+        .set(WAITERS.EXPIRES_AT, expiresAt)
         .execute();
     if (card.value3()) {
       log.info("Approval {} is raised by {}", card.value1(), waiter.owner());

@@ -3,6 +3,8 @@ package dev.reeve.record.approval;
 import static dev.reeve.migrations.jooq.Tables.APPROVALS;
 import static dev.reeve.migrations.jooq.Tables.WAITERS;
 import static java.util.Objects.requireNonNullElse;
+import static org.jooq.impl.DSL.min;
+import static org.jooq.impl.DSL.select;
 
 import dev.reeve.base.db.Database;
 import dev.reeve.base.db.Ids;
@@ -13,7 +15,10 @@ import dev.reeve.migrations.jooq.tables.records.ApprovalsRecord;
 import dev.reeve.migrations.jooq.tables.records.WaitersRecord;
 import dev.reeve.record.outbox.Outbox;
 import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import org.jooq.Condition;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -76,11 +81,50 @@ public final class Decisions {
     if (!Approvals.isPending(card)) {
       return new Settled(Cards.card(card, waiters(waiters)), List.of());
     }
-    if (answer == null
-        || (card.getExpiresAt() != null && !card.getExpiresAt().isAfter(clock.instant()))) {
+    Instant now = clock.instant();
+    List<WaitersRecord> overdue =
+        waiters.stream()
+            .filter(waiter -> waiter.getExpiresAt() != null && !waiter.getExpiresAt().isAfter(now))
+            .toList();
+    if (overdue.size() == waiters.size()) {
       return settle(transaction, card, Approval.Status.EXPIRED, null, waiters(waiters));
     }
+    List<Outbox.Letter> wakes = new ArrayList<>(expire(transaction, card, overdue));
+    waiters.removeAll(overdue);
+    Settled settled =
+        answer == null
+            ? new Settled(Cards.card(card, waiters(waiters)), List.of())
+            : answer(transaction, card, waiters, answer);
+    wakes.addAll(settled.wakes());
+    return new Settled(settled.card(), wakes);
+  }
 
+  /**
+   * Each role has its own expiry. Those whose time is up leave for an expired card, and the rest
+   * keep theirs.
+   */
+  private static List<Outbox.Letter> expire(
+      DSLContext transaction, ApprovalsRecord card, List<WaitersRecord> overdue) {
+    if (!overdue.isEmpty()) {
+      List<Integer> versions = overdue.stream().map(WaitersRecord::getJoinedVersion).toList();
+      move(transaction, card, Approval.Status.EXPIRED, 0, WAITERS.JOINED_VERSION.in(versions));
+    }
+    if (card.getExpiresAt() != null) {
+      transaction
+          .update(APPROVALS)
+          .set(
+              APPROVALS.EXPIRES_AT,
+              select(min(WAITERS.EXPIRES_AT))
+                  .from(WAITERS)
+                  .where(WAITERS.APPROVAL_ID.eq(card.getId())))
+          .where(APPROVALS.ID.eq(card.getId()))
+          .execute();
+    }
+    return Outbox.add(transaction, WAKE, owners(waiters(overdue)));
+  }
+
+  private Settled answer(
+      DSLContext transaction, ApprovalsRecord card, List<WaitersRecord> waiters, Answer answer) {
     int seen = versionSeen(card, waiters.size(), answer);
     ApprovalRequest request = Cards.request(card);
     if (answer.prefix() != null
@@ -99,7 +143,8 @@ public final class Decisions {
             answer.by(), clock.instant(), scope, answer.prefix(), answer.reason());
     Settled settled = settle(transaction, card, answer.status(), decision, answered);
     if (answered.size() < waiters.size()) {
-      moveToNewCard(transaction, card, covered);
+      // A joiner that races this waits on the old row's lock, and then finds the new card.
+      move(transaction, card, Approval.Status.PENDING, covered, WAITERS.JOINED_VERSION.gt(covered));
     }
     Grants.add(transaction, card, decision, answered);
     return settled;
@@ -138,12 +183,18 @@ public final class Decisions {
         Cards.card(settled, waiters), Outbox.add(transaction, WAKE, owners(waiters)));
   }
 
-  /** A joiner that races this waits on the old row's lock, and then finds the new card. */
-  private static void moveToNewCard(DSLContext transaction, ApprovalsRecord old, int afterVersion) {
+  /** Moves some waiters to a copy of their card, whose versions count from {@code afterVersion}. */
+  private static void move(
+      DSLContext transaction,
+      ApprovalsRecord old,
+      Approval.Status status,
+      int afterVersion,
+      Condition which) {
     String id = Ids.next("ap");
     transaction
         .insertInto(APPROVALS)
         .set(APPROVALS.ID, id)
+        .set(APPROVALS.STATUS, Words.of(status))
         .set(APPROVALS.KIND, old.getKind())
         .set(APPROVALS.DEDUP_KEY, old.getDedupKey())
         .set(APPROVALS.REQUEST, old.getRequest())
@@ -154,7 +205,7 @@ public final class Decisions {
         .update(WAITERS)
         .set(WAITERS.APPROVAL_ID, id)
         .set(WAITERS.JOINED_VERSION, WAITERS.JOINED_VERSION.minus(afterVersion))
-        .where(WAITERS.APPROVAL_ID.eq(old.getId()), WAITERS.JOINED_VERSION.gt(afterVersion))
+        .where(WAITERS.APPROVAL_ID.eq(old.getId()), which)
         .execute();
   }
 

@@ -8,6 +8,13 @@ public record Budget(Limits turn, Limits day) {
   public static final Budget DEFAULT =
       new Budget(new Limits(500, UNLIMITED, UNLIMITED), new Limits(5_000, 500_000_000, 50_000_000));
 
+  /** Whether a model that is never charged for would be without any limit. */
+  boolean limitsOnlyMoney() {
+    return Math.min(turn.microUsd(), day.microUsd()) < UNLIMITED
+        && Math.min(Math.min(turn.calls(), day.calls()), Math.min(turn.tokens(), day.tokens()))
+            == UNLIMITED;
+  }
+
   /** Money is in millionths of a dollar. */
   public record Limits(long calls, long tokens, long microUsd) {}
 }

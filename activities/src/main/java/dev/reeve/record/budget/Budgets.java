@@ -36,6 +36,12 @@ public final class Budgets {
   public void reserve(String role, Budget budget, Usage ofTurn) {
     refuse(
         role, "turn", reached(budget.turn(), ofTurn.calls(), ofTurn.tokens(), ofTurn.microUsd()));
+    if (ofTurn.unpricedCalls() > 0 && budget.limitsOnlyMoney()) {
+      throw Failure.conflict(
+          "budget_unenforceable",
+          "The role %s limits only money, and its model's price is unknown. Add the price to reeve.yaml, or a limit on calls or tokens to brain/roles/%s.md."
+              .formatted(role, role));
+    }
     refuse(role, "day", meter(role).reserve(budget.day()));
   }
 

@@ -11,7 +11,11 @@ public sealed interface CallState {
   record Asked(Event.ApprovalRequested question, long sinceNanos) implements CallState {}
 
   /** The wait is over, one way or another. */
-  record Answered(Event.ApprovalSettled answer, String digest) implements CallState {}
+  record Answered(Event.ApprovalSettled answer, String digest) implements CallState {
+    public boolean isApproved() {
+      return answer.status() == Event.ApprovalSettled.Status.APPROVED;
+    }
+  }
 
   /** It may be running, or may have run. */
   record Started(String digest) implements CallState {}

@@ -116,7 +116,7 @@ public final class History {
   }
 
   /** What the user said in this turn. */
-  public List<String> requests() {
+  public synchronized List<String> requests() {
     return List.copyOf(requests);
   }
 

@@ -33,18 +33,25 @@ public final class Journal implements AutoCloseable {
    */
   public static Claim claim(DSLContext transaction, String owner) {
     long began = System.nanoTime();
-    long epoch =
-        transaction
-            .insertInto(JOURNALS)
-            .set(JOURNALS.OWNER, owner)
-            .set(JOURNALS.EPOCH, 1L)
-            .onConflict(JOURNALS.OWNER)
-            .doUpdate()
-            .set(JOURNALS.EPOCH, JOURNALS.EPOCH.plus(1))
-            .returningResult(JOURNALS.EPOCH)
-            .fetchSingle()
-            .value1();
-    return new Claim(owner, epoch, began);
+    return new Claim(owner, advance(transaction, owner, 1), began);
+  }
+
+  /** Locks the journal as a claim would, for a transaction that may yet decide against one. */
+  public static void lock(DSLContext transaction, String owner) {
+    var _ = advance(transaction, owner, 0);
+  }
+
+  private static long advance(DSLContext transaction, String owner, long by) {
+    return transaction
+        .insertInto(JOURNALS)
+        .set(JOURNALS.OWNER, owner)
+        .set(JOURNALS.EPOCH, by)
+        .onConflict(JOURNALS.OWNER)
+        .doUpdate()
+        .set(JOURNALS.EPOCH, JOURNALS.EPOCH.plus(by))
+        .returningResult(JOURNALS.EPOCH)
+        .fetchSingle()
+        .value1();
   }
 
   /**

@@ -52,10 +52,20 @@ public final class Inbox {
     return untaken(database.sql(), id, turn, lastTaken);
   }
 
-  public boolean hasMessageSince(SessionId id, Instant time) {
+  /** The session's open turn, if its first message came before this time. */
+  public Optional<Integer> openTurnFromBefore(SessionId id, Instant time) {
     return database
         .sql()
-        .fetchExists(MESSAGES, MESSAGES.SESSION_ID.eq(id.value()), MESSAGES.CREATED_AT.gt(time));
+        .selectDistinct(SESSIONS.TURN)
+        .from(
+            SESSIONS
+                .join(MESSAGES)
+                .on(MESSAGES.SESSION_ID.eq(SESSIONS.ID), MESSAGES.TURN.eq(SESSIONS.TURN)))
+        .where(
+            SESSIONS.ID.eq(id.value()),
+            SESSIONS.STATUS.ne(Words.of(Session.Status.IDLE)),
+            MESSAGES.CREATED_AT.le(time))
+        .fetchOptional(SESSIONS.TURN);
   }
 
   static List<Event.MessageReceived> untaken(

@@ -20,6 +20,7 @@ public record SessionId(String value) {
 
   public static Optional<SessionId> ofOwner(String owner) {
     return owner.startsWith(OWNER_PREFIX)
+            && FORM.matcher(owner.substring(OWNER_PREFIX.length())).matches()
         ? Optional.of(new SessionId(owner.substring(OWNER_PREFIX.length())))
         : Optional.empty();
   }

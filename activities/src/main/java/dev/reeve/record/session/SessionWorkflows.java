@@ -1,5 +1,6 @@
 package dev.reeve.record.session;
 
+import com.google.common.collect.Comparators;
 import dev.reeve.base.config.Config;
 import dev.reeve.workflows.session.SessionStart;
 import dev.reeve.workflows.session.SessionWorkflow;
@@ -11,6 +12,9 @@ import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.client.WorkflowStub;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Reaches sessions' workflows. Each call is safe to repeat. */
@@ -57,6 +61,23 @@ public final class SessionWorkflows {
     } catch (WorkflowNotFoundException e) {
       return Optional.empty();
     }
+  }
+
+  /** Candidates for {@link #endedByOperator}, from Temporal's listing, which may be stale. */
+  public Map<SessionId, Instant> listedAsEndedSince(Instant time) {
+    Map<SessionId, Instant> ended = new HashMap<>();
+    temporal
+        .listExecutions(
+            "WorkflowType = '%s' and ExecutionStatus in ('Terminated', 'Canceled') and CloseTime > '%s'"
+                .formatted(SessionWorkflow.TYPE, time))
+        .forEach(
+            run ->
+                SessionId.ofOwner(run.getExecution().getWorkflowId())
+                    .ifPresent(
+                        id ->
+                            ended.merge(
+                                id, Objects.requireNonNull(run.getCloseTime()), Comparators::max)));
+    return ended;
   }
 
   private WorkflowStub stub(SessionId id) {

@@ -1,5 +1,6 @@
 package dev.reeve.record.session;
 
+import static dev.reeve.migrations.jooq.Tables.APPROVALS;
 import static dev.reeve.migrations.jooq.Tables.EVENTS;
 import static dev.reeve.migrations.jooq.Tables.SESSIONS;
 import static dev.reeve.migrations.jooq.Tables.WAITERS;
@@ -16,6 +17,7 @@ import dev.reeve.base.db.Paging;
 import dev.reeve.base.db.Words;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
+import dev.reeve.record.approval.Approvals;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Journal;
 import dev.reeve.record.journal.Usage;
@@ -51,8 +53,9 @@ public final class Sessions {
   private static final Field<String> APPROVAL_ID =
       field(
               select(WAITERS.APPROVAL_ID)
-                  .from(WAITERS)
+                  .from(WAITERS.join(APPROVALS).on(APPROVALS.ID.eq(WAITERS.APPROVAL_ID)))
                   .where(
+                      Approvals.PENDING,
                       WAITERS.OWNER.eq(OWNER.collate("default")),
                       WAITERS.CALL.eq(SESSIONS.WAITING_CALL)))
           .as("approval_id");

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jooq.DSLContext;
 import org.jooq.UpdateSetMoreStep;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves a session's current turn between running, parked and ended. Every move advances the epoch.
@@ -72,15 +73,20 @@ public final class Turns {
         });
   }
 
-  /** Stores a stop and fences the turn off. If the caller never closes it, a worker will. */
-  public Optional<HeldTurn> stop(SessionId id) {
+  /**
+   * Stores a stop and fences the current turn off, unless it is not the one named. If the caller
+   * never closes it, a worker will.
+   */
+  public Optional<HeldTurn> stop(SessionId id, @Nullable Integer onlyTurn) {
     return database.transaction(
         transaction -> {
-          Claim claim = Journal.claim(transaction, id.owner());
+          Journal.lock(transaction, id.owner());
           SessionsRecord session = lock(transaction, id);
-          if (Words.to(Session.Status.class, session.getStatus()) == Session.Status.IDLE) {
+          if (Words.to(Session.Status.class, session.getStatus()) == Session.Status.IDLE
+              || (onlyTurn != null && !onlyTurn.equals(session.getTurn()))) {
             return Optional.empty();
           }
+          Claim claim = Journal.claim(transaction, id.owner());
           set(transaction, Session.Status.RUNNING)
               .set(SESSIONS.STOPPING, true)
               .set(SESSIONS.UNCLAIMED_SINCE, currentInstant())

@@ -60,7 +60,7 @@ class CompactionTest {
                       Event.ActionFinished.of(call.id(), ActionResult.ok("x".repeat(size)))));
       if (transcript.estimateTokens(0) > WINDOW) {
         assertThat(compaction.shrink(WINDOW)).isTrue();
-        assertThat(transcript.estimateTokens(0)).isLessThan(WINDOW / 2);
+        assertThat(transcript.estimateTokens(0)).isLessThan(WINDOW * 85 / 100);
       }
       assertWellFormed(transcript.messages());
       assertThat(((Message.User) transcript.messages().getFirst()).text())

@@ -129,7 +129,7 @@ class GateTest {
 
   private Caller takeOver() {
     return new Caller(
-        new Policy.Subject(owner, ROLE, "task", List.of(), (_, _) -> ""),
+        new Policy.Subject(owner, ROLE, () -> "task", List.of(), (_, _) -> ""),
         Stores.claim(owner),
         null,
         () -> Registries.NONE);

@@ -109,9 +109,8 @@ class GrantsAndHostsTest {
     Caller caller = caller(project);
     Permit permit = permit(caller, "scan");
 
-    for (int n = 0; n < 20; n++) {
-      assertThat(permit.connect("host" + n + ".test", 443).effect()).isEqualTo(Effect.DENY);
-    }
+    assertThat(Stores.atOnce(30, n -> () -> permit.connect("host" + n + ".test", 443).effect()))
+        .containsOnly(Effect.DENY);
 
     assertThat(caller.journal().history().openQuestions()).hasSize(5);
   }
@@ -227,7 +226,7 @@ class GrantsAndHostsTest {
   private Caller caller(String ofProject) {
     String owner = Stores.freshName();
     return new Caller(
-        new Policy.Subject(owner, role, "task", List.of(), (_, _) -> ""),
+        new Policy.Subject(owner, role, () -> "task", List.of(), (_, _) -> ""),
         Stores.claim(owner),
         ofProject,
         () -> registries);

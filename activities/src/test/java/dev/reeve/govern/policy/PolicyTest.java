@@ -314,7 +314,7 @@ class PolicyTest {
   }
 
   private Policy.Subject subject(Role role) {
-    return new Policy.Subject("session/me", role, "Fix it", restrictions, model);
+    return new Policy.Subject("session/me", role, () -> "Fix it", restrictions, model);
   }
 
   private static Action write(String path) {

@@ -127,6 +127,26 @@ class LedgerTest {
     await().until(() -> woken.contains(waiter.owner()));
   }
 
+  @Test
+  void eachWaiterOfASharedCardExpiresByItsOwnTime() {
+    Waiter hasty = freshWaiter();
+    Waiter patient = freshWaiter();
+    String id = join(hasty, Instant.now().minusSeconds(1));
+    join(patient, null);
+    Waiter late = freshWaiter();
+    join(late, Instant.now().minusSeconds(1));
+
+    decisions.expireOverdue();
+
+    assertThat(List.of(hasty, late))
+        .allSatisfy(
+            waiter -> assertThat(outcome(waiter)).contains(Event.ApprovalSettled.Status.EXPIRED));
+    assertThat(RECORDS.cards().get(id).expiresAt()).isNull();
+    assertThat(decisions.decide(id, answer(Answer.Choice.APPROVE, null)).waiters())
+        .containsExactly(patient);
+    await().until(() -> woken.containsAll(List.of(hasty.owner(), patient.owner(), late.owner())));
+  }
+
   /** An answer reaches exactly the waiters that were on the card when the person looked at it. */
   @Property(tries = 40, seed = "7")
   void theLedgerFollowsItsModel(@ForAll @Size(max = 14) List<Move> moves) {

@@ -65,6 +65,15 @@ class BudgetsTest {
         .hasMessageContaining("budget.turn");
   }
 
+  @Test
+  void aLimitOnMoneyAloneDoesNotLetAnUnpricedModelRunOn() {
+    var budget = new Budget(NO_LIMITS, new Budget.Limits(UNLIMITED, UNLIMITED, 20_000_000));
+
+    assertThatThrownBy(
+            () -> processes.getFirst().reserve(role, budget, new Usage(1, 1, 1, 0, 0, 0, 1)))
+        .hasMessageContaining("price is unknown");
+  }
+
   private long spendAll(Budget.Limits day) throws InterruptedException {
     var budget = new Budget(NO_LIMITS, day);
     return Stores.atOnce(SESSIONS, n -> () -> spend(processes.get(n % 2), budget)).stream()

@@ -103,7 +103,7 @@ class SessionOrderTest {
         Turns.park(DATABASE.sql(), claim(), "1.0", Usage.NONE);
         closedToSteering = true;
       } else if (move == Move.STOP && !openTurns.isEmpty()) {
-        assertThat(RECORDS.turns().stop(id)).isPresent();
+        assertThat(RECORDS.turns().stop(id, null)).isPresent();
         assertThat(claim().stopping()).isTrue();
         closedToSteering = true;
       } else if (move == Move.END && !openTurns.isEmpty()) {
@@ -122,7 +122,7 @@ class SessionOrderTest {
 
   /** Returns the ids of the turn's messages. */
   private List<String> end() {
-    HeldTurn turn = RECORDS.turns().stop(id).orElseThrow();
+    HeldTurn turn = RECORDS.turns().stop(id, null).orElseThrow();
     return DATABASE.transaction(
         transaction -> {
           Turns.Closing closing = Turns.beginClose(transaction, turn, 0);

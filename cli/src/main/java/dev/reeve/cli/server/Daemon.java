@@ -89,7 +89,12 @@ final class Daemon {
             worker,
             port,
             reeve::join,
-            () -> new ApiSettings(home.token(host.env()), version, servers.temporalUi())));
+            () ->
+                new ApiSettings(
+                    home.token(host.env()),
+                    version,
+                    servers::temporalUi,
+                    home.run().resolve("web"))));
 
     System.out.println("Reeve " + version + " is up on " + home.root());
     if (api) {

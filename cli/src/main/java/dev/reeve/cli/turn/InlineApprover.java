@@ -19,6 +19,7 @@ public final class InlineApprover implements Approver {
   private final Keyboard keyboard;
   private @Nullable CompletableFuture<?> typed;
   private Runnable wake = () -> {};
+  private boolean mayBeForAnother;
   private String question = "";
   private String cardId = "";
   private String version = "";
@@ -34,6 +35,8 @@ public final class InlineApprover implements Approver {
     cardId = card.path("id").asString("");
     version = card.path("version").asString("");
     question = question(card);
+    // A terminal holds a half-typed line where it cannot be discarded.
+    mayBeForAnother = typed != null && !typed.isDone() && Screen.isTerminal(0);
     keyboard.discardTypedAhead();
     Card.print(screen, card);
     prompt();
@@ -54,6 +57,12 @@ public final class InlineApprover implements Approver {
             reeve approvals approve %s --version %s
             reeve approvals deny %s --version %s --reason WHY"""
               .formatted(cardId, version, cardId, version));
+      return Optional.empty();
+    }
+    if (mayBeForAnother) {
+      mayBeForAnother = false;
+      screen.line("The card changed while the question was open, so please answer once more.");
+      prompt();
       return Optional.empty();
     }
     Optional<Decision> decision = parse(line.get());
@@ -104,6 +113,7 @@ public final class InlineApprover implements Approver {
     return switch (card.path("kind").asString("")) {
       case "registries" ->
           "Approve? For this [p]roject, only this [s]ession, or [d]eny and say why: ";
+      case "repeat" -> "Approve? [o]nce, or [d]eny and say why: ";
       case "host" ->
           "Approve? [o]nce for this turn, for this [s]ession or [p]roject, or [d]eny and say why: ";
       default -> "Approve? [o]nce, for this [s]ession, [a]lways, or [d]eny and say why: ";

@@ -103,7 +103,11 @@ class HttpApiTest {
       api.post("/sessions/" + id + "/messages", Map.of("text", "Hi."))
           .expectProblem(400, "invalid_id");
     }
-    for (String query : List.of("limit=0", "limit=501", "cursor=next", "status=asleep")) {
+    for (String id : List.of("a%2Fb", "%ff")) {
+      api.get("/sessions/" + id).expectProblem(400, "bad_request");
+    }
+    for (String query :
+        List.of("limit=0", "limit=501", "cursor=next", "status=asleep", "stauts=idle")) {
       assertThat(api.get("/sessions?" + query).expectProblem(400, "invalid_query"))
           .contains(query.substring(0, query.indexOf('=')));
     }

@@ -28,6 +28,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ExtendWith(SharedReeve.class)
 class StopTest {
   @Test
+  void aRepeatedStopThatNamesItsTurnSparesTheBufferedOne(Reeve reeve) {
+    Session session =
+        reeve.session(
+            reeve.provider().script(calls(shell("true")), say("Second.")), "profile: manual");
+    session.park("First.");
+    session.send("Buffered.");
+
+    reeve.api().post(session.path() + "/stop?turn=1", "").expect(200);
+    reeve.api().post(session.path() + "/stop?turn=1", "").expect(200);
+
+    session.awaitStopped(1);
+    assertThat(session.awaitAnswer(2)).isEqualTo("Second.");
+  }
+
+  @Test
   void endsATurnThatWaitsForItsModel(Reeve reeve) {
     var hold = new Hold();
     String issue = unique("issue");

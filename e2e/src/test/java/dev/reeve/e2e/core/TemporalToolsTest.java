@@ -101,7 +101,7 @@ class TemporalToolsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"signal", "cancel"})
+  @ValueSource(strings = {"signal", "cancel", "terminate"})
   void endingAParkedWorkflowWithdrawsItsCard(String verb, Reeve reeve) {
     Session session = filing(reeve);
     Card card = session.park("File it.");

@@ -8,6 +8,8 @@ import dev.reeve.migrations.jooq.DefaultSchema;
 import dev.reeve.migrations.jooq.Keys;
 import dev.reeve.migrations.jooq.tables.records.WaitersRecord;
 
+import java.time.Instant;
+
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Name;
@@ -43,6 +45,8 @@ public class Waiters extends TableImpl<WaitersRecord> {
     public final TableField<WaitersRecord, String> APPROVAL_ID = createField(DSL.name("approval_id"), SQLDataType.CLOB.nullable(false), this, "");
 
     public final TableField<WaitersRecord, Integer> JOINED_VERSION = createField(DSL.name("joined_version"), SQLDataType.INTEGER.nullable(false), this, "");
+
+    public final TableField<WaitersRecord, Instant> EXPIRES_AT = createField(DSL.name("expires_at"), SQLDataType.INSTANT, this, "");
 
     private Waiters(Name alias, Table<WaitersRecord> aliased) {
         this(alias, aliased, (Field<?>[]) null, null);

@@ -6,6 +6,8 @@ package dev.reeve.migrations.jooq.tables.records;
 
 import dev.reeve.migrations.jooq.tables.Waiters;
 
+import java.time.Instant;
+
 import org.jooq.Record2;
 import org.jooq.impl.UpdatableRecordImpl;
 
@@ -55,6 +57,14 @@ public class WaitersRecord extends UpdatableRecordImpl<WaitersRecord> {
         return (Integer) get(4);
     }
 
+    public void setExpiresAt(Instant value) {
+        set(5, value);
+    }
+
+    public Instant getExpiresAt() {
+        return (Instant) get(5);
+    }
+
     // -------------------------------------------------------------------------
     // Primary key information
     // -------------------------------------------------------------------------
@@ -72,7 +82,7 @@ public class WaitersRecord extends UpdatableRecordImpl<WaitersRecord> {
         super(Waiters.WAITERS);
     }
 
-    public WaitersRecord(String owner, String call, String project, String approvalId, Integer joinedVersion) {
+    public WaitersRecord(String owner, String call, String project, String approvalId, Integer joinedVersion, Instant expiresAt) {
         super(Waiters.WAITERS);
 
         setOwner(owner);
@@ -80,6 +90,7 @@ public class WaitersRecord extends UpdatableRecordImpl<WaitersRecord> {
         setProject(project);
         setApprovalId(approvalId);
         setJoinedVersion(joinedVersion);
+        setExpiresAt(expiresAt);
         resetTouchedOnNotNull();
     }
 }
