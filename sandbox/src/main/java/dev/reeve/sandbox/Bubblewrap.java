@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +67,6 @@ public final class Bubblewrap implements Sandbox {
   }
 
   private final class Loopback implements SharedLoopback {
-    private final AtomicInteger jails = new AtomicInteger();
     private @Nullable Switchboard board;
     private boolean closed;
 
@@ -90,8 +88,6 @@ public final class Bubblewrap implements Sandbox {
       boolean released = false;
       try {
         held.add(afterwards);
-        boolean hasNeighbours = jails.getAndIncrement() > 0;
-        held.add(jails::decrementAndGet);
         Layout layout = view.layOut(spec.storage(), etc.get());
         held.add(layout.git()::sweep);
         Map<String, String> environment = new TreeMap<>(layout.environment());
@@ -108,11 +104,7 @@ public final class Bubblewrap implements Sandbox {
         if (joined != null) {
           joined.namespace().requireAlive();
         }
-        if (hasNeighbours) {
-          layout
-              .table()
-              .verify(new MountCheck(ProcessTree.read(process.init().pid(), "mountinfo")));
-        }
+        layout.table().verify(process.init());
         process.hold(held);
         process.release(spec.timeout());
         released = true;

@@ -69,9 +69,7 @@ final class BubblewrapProcess implements JailedProcess {
 
   /** The jail's pid 1, once it is set up. */
   ProcessHandle init() {
-    return bwrap
-        .children()
-        .findFirst()
+    return ProcessTree.child(bwrap.toHandle())
         .orElseThrow(() -> new SandboxException("The jail ended as it started."));
   }
 

@@ -75,7 +75,8 @@ final class MountTable {
   }
 
   /** Checks the mounts whose places an agent can write. */
-  void verify(MountCheck built) {
+  void verify(ProcessHandle jail) {
+    var built = new MountCheck(ProcessTree.read(jail.pid(), "mountinfo"));
     entries.forEach(
         (target, entry) -> {
           if (!(entry instanceof Link) && isMovable(target)) {

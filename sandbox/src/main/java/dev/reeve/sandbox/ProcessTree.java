@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
 /** Ends the processes under a bwrap, which need not be a child of this JVM. */
@@ -41,6 +42,14 @@ final class ProcessTree {
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  /** The JDK reads every process of the machine for this, and not every kernel has the shortcut. */
+  static Optional<ProcessHandle> child(ProcessHandle bwrap) {
+    String listed = read(bwrap.pid(), "task/" + bwrap.pid() + "/children").strip();
+    return listed.matches("\\d+")
+        ? ProcessHandle.of(Long.parseLong(listed))
+        : bwrap.children().findFirst();
   }
 
   /** The text of a file under {@code /proc/<pid>}, or nothing once the process is gone. */
