@@ -21,8 +21,9 @@ final class Addresses {
           Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
   private static final Pattern SSH = Pattern.compile("(git\\+)?ssh://.*|git@[\\w.-]+:.*");
 
-  /** To the last {@code @} but a scope's, since people leave a password's slashes unescaped. */
-  private static final Pattern LOGIN = Pattern.compile("^((?:[\\w+]+:)?//)?(?:.*[^/])@");
+  /** A path may hold an {@code @} too. A password with a bare slash shows by not being a port. */
+  private static final Pattern LOGIN =
+      Pattern.compile("^((?:[\\w+]+:)?//)?+(?:[^/]*@|[^/:\\[]*:(?!\\d+/).*@)");
 
   private Addresses() {}
 

@@ -23,7 +23,8 @@ final class Maven implements PackageManager {
 
   /**
    * Sessions share downloads under file locks, but not what they install, lest one be tested
-   * against another's snapshot. The last option serves a build that brings its own settings.
+   * against another's snapshot. A build that brings its own settings loses our proxy, so it is told
+   * to use the JVM's, which Maven does with a warning.
    */
   private static final String STARTUP =
       """
@@ -34,8 +35,11 @@ final class Maven implements PackageManager {
         -Daether.named.file-lock.deleteLockFiles=false \\
         -Daether.enhancedLocalRepository.split=true \\
         -Daether.enhancedLocalRepository.remotePrefix=. \\
-        -Daether.enhancedLocalRepository.localPrefix=.installed/$%s \\
-        -Daether.connector.http.useSystemProperties=true $MAVEN_OPTS"
+        -Daether.enhancedLocalRepository.localPrefix=.installed/$%s $MAVEN_OPTS"
+      case " $* $MAVEN_ARGS $(cat .mvn/maven.config 2>/dev/null)" in
+        *[[:space:]]-s* | *--settings*)
+          MAVEN_OPTS="-Daether.connector.http.useSystemProperties=true $MAVEN_OPTS" ;;
+      esac
       """
           .formatted(REPOSITORY, SESSION_VARIABLE);
 

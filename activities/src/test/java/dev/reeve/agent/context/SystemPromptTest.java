@@ -50,6 +50,58 @@ class SystemPromptTest {
             "AGENTS.md was left out: it is not UTF-8 text.");
   }
 
+  @Test
+  void instructionsAreGivenOnceHoweverTheyWereSaved() throws IOException {
+    write("AGENTS.md", "Use tabs.\nAlways.\n");
+    write("CLAUDE.md", "\uFEFFUse tabs.\r\nAlways.");
+    write(".claude/CLAUDE.md", "Run the tests.");
+
+    assertThat(prompt()).containsOnlyOnce("Use tabs.").contains("Run the tests.");
+  }
+
+  @Test
+  void aLinkDoesNotUnmaskAFile() throws IOException {
+    Files.createSymbolicLink(workspace.resolve("CLAUDE.md"), write(".env", "KEY=the secret"));
+
+    assertThat(prompt()).doesNotContain("the secret");
+  }
+
+  @Test
+  void skillsAreListedWithoutTheirBodies() throws IOException {
+    write(
+        ".claude/skills/a/SKILL.md",
+        "\uFEFF---\r\nname: 'release'\r\ndescription: >-\r\n  Cuts a\r\n  release.\r\n---\r\nBody");
+    write(".claude/skills/b/SKILL.md", "---\ndescription: Use when: [it is unclosed");
+    write(".agents/skills/c/SKILL.md", "\nNo front matter.\nBody");
+    Files.createSymbolicLink(
+        workspace.resolve(".agents/skills/a"), Path.of("../../.claude/skills/a"));
+    Files.writeString(outside.resolve("SKILL.md"), "the secret");
+    Files.createSymbolicLink(workspace.resolve(".agents/skills/d"), outside);
+
+    assertThat(prompt())
+        .endsWith(
+            """
+            - release (.claude/skills/a/SKILL.md): Cuts a release.
+            - b (.claude/skills/b/SKILL.md): Use when: [it is unclosed
+            - c (.agents/skills/c/SKILL.md): No front matter.""");
+    assertThat(notices).singleElement().asString().contains("outside the workspace");
+  }
+
+  @Test
+  void theCatalogIsBounded() throws IOException {
+    for (int skill = 0; skill < 60; skill++) {
+      write(".claude/skills/s" + skill + "/SKILL.md", "x".repeat(20_000));
+    }
+
+    assertThat(prompt()).hasSizeLessThan(25_000);
+    assertThat(notices).containsExactly("Only the first 50 of the workspace's skills are listed.");
+  }
+
+  private Path write(String path, String text) throws IOException {
+    Files.createDirectories(workspace.resolve(path).getParent());
+    return Files.writeString(workspace.resolve(path), text);
+  }
+
   private String prompt() {
     return SystemPrompt.of(
         Roles.with("profile: guarded"),
