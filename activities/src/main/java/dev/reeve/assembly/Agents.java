@@ -28,10 +28,12 @@ final class Agents {
 
     var policy = new Policy(config.policy());
     var questions =
-        new Questions(foundation.connections().database(), foundation.connections().bus(), clock);
-    var hosts =
-        new HostGate(
-            policy, records.grants(), records.cards(), questions, config.timing().connectionWait());
+        new Questions(
+            foundation.connections().database(),
+            foundation.connections().bus(),
+            clock,
+            config.timing().connectionWait());
+    var hosts = new HostGate(policy, records.grants(), records.cards(), questions);
     var gate = new Gate(policy, records.grants(), questions, hosts);
     var toolCalls =
         new ToolCalls(

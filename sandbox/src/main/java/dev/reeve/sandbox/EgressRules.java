@@ -83,17 +83,22 @@ record EgressRules(
       throw Refusal.forbidden("the host is not on the role's network list");
     }
     List<InetAddress> admitted = new ArrayList<>();
-    for (InetAddress address :
-        literal.isPresent() ? List.of(literal.get()) : List.of(resolver.resolve(target.host()))) {
+    List<InetAddress> addresses =
+        literal.isPresent() ? List.of(literal.get()) : List.of(resolver.resolve(target.host()));
+    for (InetAddress address : addresses) {
       boolean local = Addresses.isThisMachine(address);
       if (local) {
         refuseOwnPort(target);
       }
-      if (hosts.names(target)
-          || (!local && Addresses.isPublic(address))
-          || hook.vouchesFor(target.host(), target.port())) {
+      if (hosts.names(target) || (!local && Addresses.isPublic(address))) {
         admitted.add(address);
       }
+    }
+    if (admitted.isEmpty() && hook.vouchesFor(target.host(), target.port(), addresses.getFirst())) {
+      // A server on localhost may listen on either family's loopback.
+      return addresses.stream().allMatch(InetAddress::isLoopbackAddress)
+          ? addresses
+          : List.of(addresses.getFirst());
     }
     if (admitted.isEmpty()) {
       throw Refusal.forbidden(

@@ -1,5 +1,6 @@
 package dev.reeve.sandbox;
 
+import java.net.InetAddress;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,8 +25,10 @@ public sealed interface Network {
      */
     Optional<String> objection(String host, int port);
 
-    /** Whether a person has approved this very host, which then counts as listed by name. */
-    default boolean vouchesFor(String host, int port) {
+    /**
+     * Whether a person has approved this private address of an unlisted host. It may wait for one.
+     */
+    default boolean vouchesFor(String host, int port, InetAddress address) {
       return false;
     }
 

@@ -56,7 +56,7 @@ public final class Compaction {
     int cut = cut(entries, window / 5);
     if (cut == entries.size()) {
       // The model has not yet seen the latest results, so they stay if they fit at all.
-      cut = Math.max(cut(entries, window / 3 * 2), lastAnswer(entries));
+      cut = Math.max(cut(entries, 2L * window / 3), lastAnswer(entries));
     }
     if (cut == 0) {
       return false;

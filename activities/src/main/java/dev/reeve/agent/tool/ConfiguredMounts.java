@@ -32,6 +32,12 @@ final class ConfiguredMounts {
       if (real.startsWith(tools)) {
         throw refusal(entry + ", which is part of Reeve's tools. Remove it.");
       }
+      String installation = host.environment().get("REEVE_INSTALL");
+      if (installation != null
+          && (real.startsWith(real(Path.of(installation)))
+              || real(Path.of(installation)).startsWith(real))) {
+        throw refusal(entry + ", through which an agent could change Reeve itself. Remove it.");
+      }
       for (Path guarded : List.of(real(userHome), real(host.reeveHome()), tools)) {
         if (guarded.startsWith(real)) {
           throw refusal(entry + ", which holds " + guarded + ". List a narrower directory.");

@@ -1,11 +1,13 @@
 package dev.reeve.agent.tool;
 
+import com.google.common.net.InetAddresses;
 import dev.reeve.govern.gate.Permit;
 import dev.reeve.record.action.Reach;
 import dev.reeve.record.action.Verdict;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.sandbox.Interception;
 import dev.reeve.sandbox.Network;
+import java.net.InetAddress;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -53,8 +55,15 @@ public final class Egress {
     }
 
     @Override
-    public boolean vouchesFor(String host, int port) {
-      Verdict verdict = permit.connect(host, port);
+    public boolean vouchesFor(String host, int port, InetAddress address) {
+      // A harmless name can lead anywhere, so its private address needs a card of its own.
+      boolean evident = host.equals("localhost") || InetAddresses.isInetAddress(host);
+      return isApproved(permit.connect(host, port))
+          && (evident
+              || isApproved(permit.connectAt(host, InetAddresses.toAddrString(address), port)));
+    }
+
+    private static boolean isApproved(Verdict verdict) {
       return verdict.effect() == Verdict.Effect.ALLOW && verdict.isByPerson();
     }
 

@@ -93,9 +93,22 @@ public final class Gate {
             request.action() instanceof Action.Command && verdict.effect() != Verdict.Effect.DENY
                 ? hosts.beforeCommand(caller)
                 : Optional.empty();
-        yield registries.isPresent() ? registries.get() : apply(caller, request, digest, verdict);
+        Ruling ruling =
+            registries.isPresent() ? registries.get() : apply(caller, request, digest, verdict);
+        yield ruling instanceof Ruling.Parked question
+                && isAnsweredPromptly(caller, request.action(), question)
+            ? rule(caller, request)
+            : ruling;
       }
     };
+  }
+
+  /** A park would end the process that the input is for. */
+  private boolean isAnsweredPromptly(Caller caller, Action action, Ruling.Parked question)
+      throws InterruptedException {
+    return action instanceof Action.ProcessInput
+        && questions.raiseAside(caller, question, Integer.MAX_VALUE)
+        && questions.awaitAside(caller.journal(), question.call()).isPresent();
   }
 
   private Verdict judge(Caller caller, Action action, String digest) throws InterruptedException {

@@ -12,7 +12,6 @@ import dev.reeve.record.approval.Cards;
 import dev.reeve.record.approval.Grants;
 import dev.reeve.record.journal.CallState;
 import dev.reeve.record.journal.Event;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,16 +26,12 @@ public final class HostGate {
   private final Grants grants;
   private final Cards cards;
   private final Questions questions;
-  private final Duration patience;
 
-  /** A connection is held for {@code patience} while a person is asked. */
-  public HostGate(
-      Policy policy, Grants grants, Cards cards, Questions questions, Duration patience) {
+  public HostGate(Policy policy, Grants grants, Cards cards, Questions questions) {
     this.policy = policy;
     this.grants = grants;
     this.cards = cards;
     this.questions = questions;
-    this.patience = patience;
   }
 
   /**
@@ -51,7 +46,9 @@ public final class HostGate {
         : Optional.empty();
   }
 
-  Verdict judge(Caller caller, Action.Connection connection) throws InterruptedException {
+  /** The background, if there is any, goes on the card before the reason. */
+  Verdict judge(Caller caller, Action.Connection connection, String background)
+      throws InterruptedException {
     Verdict verdict = policy.judge(caller.subject(), connection);
     if (verdict.effect() != Verdict.Effect.ASK) {
       return verdict;
@@ -66,13 +63,18 @@ public final class HostGate {
                 ? registriesQuestion(caller, Questions.ASIDE)
                 : Optional.<Ruling.Parked>empty())
             .filter(registries -> registries.request().hosts().contains(connection.destination()))
-            .orElseGet(() -> hostQuestion(caller, connection, verdict));
+            .orElseGet(
+                () ->
+                    hostQuestion(
+                        caller,
+                        connection,
+                        Verdict.ask(verdict.source(), background + verdict.reason())));
     if (!questions.raiseAside(caller, question, MOST_OPEN_QUESTIONS)) {
       return Verdict.deny(
           Source.APPROVAL, MOST_OPEN_QUESTIONS + " other hosts already wait for a person.");
     }
     return questions
-        .awaitAside(caller.journal(), question.call(), patience)
+        .awaitAside(caller.journal(), question.call())
         .map(
             answer ->
                 new Verdict(

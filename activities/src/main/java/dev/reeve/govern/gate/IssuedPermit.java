@@ -32,6 +32,15 @@ final class IssuedPermit implements Permit {
 
   @Override
   public Verdict connect(String host, int port) {
+    return judge(host, port, "");
+  }
+
+  @Override
+  public Verdict connectAt(String name, String address, int port) {
+    return judge(address, port, name + " leads to this private address. ");
+  }
+
+  private Verdict judge(String host, int port, String background) {
     Action.Connection connection = connection(host, port);
     Verdict known = journaled.get(connection);
     // Only a person's silence can turn into something else.
@@ -44,7 +53,7 @@ final class IssuedPermit implements Permit {
           "One command may reach at most " + MOST_DESTINATIONS + " destinations.");
     }
     try {
-      return journal(connection, hosts.judge(caller, connection));
+      return journal(connection, hosts.judge(caller, connection, background));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return Verdict.deny(Verdict.Source.UNCERTAINTY, "The command is ending.");

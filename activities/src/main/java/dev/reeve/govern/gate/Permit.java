@@ -13,6 +13,11 @@ public interface Permit {
    */
   Verdict connect(String host, int port);
 
+  /** The same for the private address to which an approved name has turned out to lead. */
+  default Verdict connectAt(String name, String address, int port) {
+    return connect(address, port);
+  }
+
   /** Journals that the proxy refused a connection for a reason of its own. */
   void refused(String host, int port, String reason);
 }

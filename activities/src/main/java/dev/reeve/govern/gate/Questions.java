@@ -29,8 +29,13 @@ public final class Questions {
   private final Database database;
   private final Bus bus;
   private final Clock clock;
+  private final Duration patience;
 
-  public Questions(Database database, Bus bus, Clock clock) {
+  /**
+   * What runs is held for {@code patience} while a person is asked, before the turn has to park.
+   */
+  public Questions(Database database, Bus bus, Clock clock, Duration patience) {
+    this.patience = patience;
     this.database = database;
     this.bus = bus;
     this.clock = clock;
@@ -81,14 +86,14 @@ public final class Questions {
     }
   }
 
-  /** The answer, if it comes within this long of the question. */
-  Optional<Event.ApprovalSettled> awaitAside(JournalWriter journal, String call, Duration patience)
+  /** The answer, if it comes promptly. */
+  Optional<Event.ApprovalSettled> awaitAside(JournalWriter journal, String call)
       throws InterruptedException {
     var decided = new Semaphore(0);
     try (var _ = bus.subscribe(Topics.decided(journal.owner()), _ -> decided.release())) {
       while (journal.history().call(call) instanceof CallState.Asked asked) {
         long left = patience.toNanos() - (System.nanoTime() - asked.sinceNanos());
-        if (!hear(journal, call, left < -LOOK_EVERY.toNanos())) {
+        if (!hear(journal, call, call.startsWith(ASIDE) && left < -LOOK_EVERY.toNanos())) {
           if (left <= 0) {
             return Optional.empty();
           }

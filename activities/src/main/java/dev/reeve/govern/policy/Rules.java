@@ -1,6 +1,7 @@
 package dev.reeve.govern.policy;
 
 import dev.reeve.record.action.Action;
+import dev.reeve.record.action.Reach;
 import dev.reeve.record.action.Verdict;
 import dev.reeve.record.action.Verdict.Source;
 import dev.reeve.resource.brain.CompiledRule;
@@ -29,10 +30,26 @@ final class Rules {
       case Action.OnFile file -> first(action, onFile(file));
       case Action.McpCall call -> first(action, rule -> matches(rule, call));
       case Action.Connection connection -> first(action, rule -> matches(rule, connection));
-      case Action.ProcessInput _, Action.ProcessRead _, Action.PullRequest _ ->
-          first(action, CompiledRule::isCatchAll);
+      case Action.ProcessInput input -> judge(input);
+      case Action.ProcessRead _, Action.PullRequest _ -> first(action, CompiledRule::isCatchAll);
       case Action.Cancel _ -> Ruling.NONE;
     };
+  }
+
+  /**
+   * The process may be a shell, so what restricts commands restricts its input. No allow carries
+   * over.
+   */
+  private Ruling judge(Action.ProcessInput input) {
+    Verdict asCommand =
+        commands
+            .judge(new Action.Command("shell", input.workspace(), input.input(), new Reach.None()))
+            .verdict();
+    Ruling own = first(input, CompiledRule::isCatchAll);
+    Verdict.Effect floor = own.verdict() == null ? Verdict.Effect.ALLOW : own.verdict().effect();
+    return asCommand != null && asCommand.effect().compareTo(floor) > 0
+        ? Ruling.of(asCommand)
+        : own;
   }
 
   /** The verdict of {@code rule} on {@code what}, in the operator's own words if it has any. */

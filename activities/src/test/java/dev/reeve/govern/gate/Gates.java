@@ -11,17 +11,18 @@ import java.time.Duration;
 
 /** A real gate on the tests' database. */
 final class Gates {
-  static final Questions QUESTIONS = new Questions(DATABASE, BUS, Clock.systemUTC());
+  static final Questions QUESTIONS = new Questions(DATABASE, BUS, Clock.systemUTC(), Duration.ZERO);
 
   private Gates() {}
 
   static Gate with(Duration connectionWait) {
     var policy =
         new Policy(new Config.Policy(null, Config.Uncertainty.DENY, Duration.ofSeconds(1)));
+    var questions = new Questions(DATABASE, BUS, Clock.systemUTC(), connectionWait);
     return new Gate(
         policy,
         RECORDS.grants(),
-        QUESTIONS,
-        new HostGate(policy, RECORDS.grants(), RECORDS.cards(), QUESTIONS, connectionWait));
+        questions,
+        new HostGate(policy, RECORDS.grants(), RECORDS.cards(), questions));
   }
 }

@@ -186,6 +186,41 @@ class GrantsAndHostsTest {
     assertThat(authorise(caller(Stores.freshName()), "npm test")).isInstanceOf(Ruling.Parked.class);
   }
 
+  @Test
+  void aPrivateAddressBehindAGrantedNameHasACardOfItsOwn() throws InterruptedException {
+    grantHost(caller(project), "docs.test", Scope.PROJECT);
+    Caller caller = caller(project);
+
+    assertThat(permit(caller, "curl").connectAt("docs.test", "10.0.0.7", 443).effect())
+        .isEqualTo(Effect.DENY);
+
+    assertThat(onlyCard(caller).subject()).startsWith("Connect to 10.0.0.7:443");
+    assertThat(onlyCard(caller).reason()).startsWith("docs.test leads to this private address.");
+  }
+
+  @Test
+  void inputForAProcessObeysCommandRulesAndWaitsForAPromptAnswerWithoutParking()
+      throws InterruptedException {
+    gate = Gates.with(Duration.ofMinutes(1));
+    role = Roles.with("rules: [{ command: wipe, effect: deny }, { command: deploy, effect: ask }]");
+    Caller caller = caller(project);
+    assertThat(type(caller, "yes\n")).isInstanceOf(Ruling.Permitted.class);
+    assertThat(type(caller, "wipe all\n")).isInstanceOf(Ruling.Denied.class);
+
+    Thread.startVirtualThread(
+        () -> {
+          await().until(() -> !caller.journal().history().openQuestions().isEmpty());
+          decide(onlyCard(caller), Answer.Choice.APPROVE, null, null);
+        });
+
+    assertThat(type(caller, "deploy\n")).isInstanceOf(Ruling.Permitted.class);
+  }
+
+  private Ruling type(Caller caller, String input) throws InterruptedException {
+    var action = new Action.ProcessInput("process", Path.of("/" + project), "bash", input);
+    return gate.authorise(caller, List.of(new Gate.Request(Stores.freshName(), action))).getFirst();
+  }
+
   private void grantHost(Caller caller, String host, Scope scope) throws InterruptedException {
     permit(caller, "curl").connect(host, 443);
     decide(onlyCard(caller), Answer.Choice.APPROVE, scope, null);
