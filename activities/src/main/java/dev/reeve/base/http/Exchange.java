@@ -10,7 +10,7 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
-import org.apache.hc.client5.http.classic.methods.HttpPost;
+import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.core5.http.ContentType;
@@ -23,16 +23,20 @@ final class Exchange {
   /** How long a server gets to end a reply whose reader is done, to keep its connection. */
   private static final Duration LINGER = Duration.ofMillis(50);
 
-  private final HttpPost request;
+  private final HttpUriRequestBase request;
   private final Http.Limits limits;
   private boolean sending;
 
   Exchange(JsonPost post, RequestConfig config, Http.Limits limits) {
     this.limits = limits;
-    request = new HttpPost(post.url);
+    request = new HttpUriRequestBase(post.method, post.url);
     request.setConfig(config);
     post.headers.forEach(request::addHeader);
-    request.setEntity(new EntityTemplate(post.body.length, JSON, null, out -> send(post, out)));
+    if (post.method.equals("GET")) {
+      sending = true;
+    } else {
+      request.setEntity(new EntityTemplate(post.body.length, JSON, null, out -> send(post, out)));
+    }
   }
 
   <T, E extends Exception> T run(CloseableHttpClient client, Http.Reader<T, E> reader)
