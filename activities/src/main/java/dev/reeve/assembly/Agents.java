@@ -39,14 +39,15 @@ final class Agents {
         new ToolCalls(
             gate, new LongOutputs(records.artifacts()), workspaces.changedFiles(), secrets::redact);
 
+    var tools = new ToolsFeature(foundation, secrets.egress());
     var builds = new BuildsFeature(foundation);
     List<Feature> features =
         List.of(
             workspaces,
-            new ToolsFeature(foundation, secrets.egress()),
+            tools,
             builds,
             secrets,
-            new PullRequestFeature(foundation, toolCalls));
+            new PullRequestFeature(foundation, toolCalls, tools));
     all(features, Feature::furnishers).forEach(resources.jails()::furnishWith);
 
     return new TurnDriver(

@@ -1,6 +1,55 @@
 package dev.reeve.assembly;
 
+import dev.reeve.agent.pullrequest.Checkouts;
+import dev.reeve.agent.pullrequest.Drafts;
+import dev.reeve.agent.pullrequest.OpenPullRequestTool;
+import dev.reeve.agent.pullrequest.ProjectRemotes;
+import dev.reeve.agent.pullrequest.Publisher;
+import dev.reeve.agent.pullrequest.PullRequestHook;
+import dev.reeve.agent.pullrequest.TurnWork;
+import dev.reeve.agent.tool.Tool;
+import dev.reeve.agent.tool.ToolCalls;
+import dev.reeve.agent.turn.TurnHook;
+import dev.reeve.agent.workspace.Worktrees;
+import dev.reeve.resource.forge.Forges;
+import java.util.List;
+
 /** Pull requests, opened on the host. */
 final class PullRequestFeature implements Feature {
-  PullRequestFeature(Foundation foundation, dev.reeve.agent.tool.ToolCalls toolCalls) {}
+  private final Tool tool;
+  private final TurnHook hook;
+
+  PullRequestFeature(Foundation foundation, ToolCalls toolCalls, Feature builtIn) {
+    Resources resources = foundation.resources();
+    Site site = resources.site();
+    var forges =
+        new Forges(
+            new Forges.Host(site.tools().resolve("bin/git"), site.environment()),
+            resources.config().forges(),
+            resources.http());
+    Worktrees worktrees = WorkspaceFeature.worktrees(foundation);
+    var remotes = new ProjectRemotes(forges, site.home().resolve("mirrors"));
+    var checkouts = new Checkouts(resources.jails(), worktrees, site.tools());
+    tool =
+        new OpenPullRequestTool(
+            new Drafts(checkouts, remotes, worktrees, foundation.records().sessions()),
+            new Publisher(forges, worktrees));
+    Tool shell =
+        builtIn.tools().stream()
+            .filter(known -> known.spec().name().equals("shell"))
+            .findFirst()
+            .orElseThrow();
+    var work = new TurnWork(foundation.records().journal(), checkouts);
+    hook = new PullRequestHook(tool, shell, toolCalls, remotes, work);
+  }
+
+  @Override
+  public List<Tool> tools() {
+    return List.of(tool);
+  }
+
+  @Override
+  public List<TurnHook> hooks() {
+    return List.of(hook);
+  }
 }
