@@ -8,6 +8,9 @@ import dev.reeve.cli.screen.EventView;
 import dev.reeve.cli.screen.Output;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.cli.screen.Table;
+import dev.reeve.cli.turn.Conversation;
+import dev.reeve.cli.turn.InlineApprover;
+import dev.reeve.cli.turn.Keyboard;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -44,6 +47,8 @@ public final class SessionsCommand {
     output.one(
         client.api().get(Api.route("/sessions/%s", id)),
         table()
+            .column("Worktree", "worktree")
+            .column("Pull request", "pullRequest")
             .column("Approval", "approvalId")
             .column("Cost", session -> Cost.full(session.path("usage")))
             .column("Answer", "lastText"));
@@ -63,7 +68,7 @@ public final class SessionsCommand {
       @Option(names = "--project", paramLabel = "NAME", description = "A new session's project.")
           @Nullable String project,
       @Mixin Output output) {
-    JsonNode acknowledgement = client.send(id, text, role, project);
+    JsonNode acknowledgement = client.send(id, text, role, project, Client.Workstyle.PLAIN);
     String effect =
         switch (acknowledgement.path("disposition").asString("")) {
           case "active_steer" -> "steers";
@@ -73,6 +78,23 @@ public final class SessionsCommand {
     output.say(
         acknowledgement,
         "The message " + effect + " turn " + acknowledgement.path("turn").asString("") + ".");
+  }
+
+  @Command(
+      name = "attach",
+      description = {
+        "Show the current or last turn from its start, and answer its approvals.",
+        "Ctrl-C stops the turn; closing the terminal leaves it running. Exits 0 only if the turn"
+            + " completes."
+      })
+  int attach(
+      @Parameters(paramLabel = "ID", description = "The session.") String id, @Mixin Output output)
+      throws InterruptedException {
+    Screen screen = output.progress();
+    var approver = new InlineApprover(screen, Keyboard.standardInput(screen));
+    JsonNode outcome = new Conversation(client, id, null, null, screen, approver).attach();
+    output.print(outcome, _ -> {});
+    return Conversation.exitCode(outcome);
   }
 
   @Command(name = "events", description = "Show what has happened in a session.")

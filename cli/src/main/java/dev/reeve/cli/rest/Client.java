@@ -70,10 +70,20 @@ public final class Client {
     return api().post("/projects", name == null ? project : project.put("name", name));
   }
 
+  /** What a message asks of the session that it creates. */
+  public record Workstyle(boolean worktree, boolean pullRequest) {
+    public static final Workstyle PLAIN = new Workstyle(false, false);
+  }
+
   /** Sends the message exactly once, even across a restart, and gives the acknowledgement. */
   public JsonNode send(
-      String session, String text, @Nullable String role, @Nullable String project) {
+      String session,
+      String text,
+      @Nullable String role,
+      @Nullable String project,
+      Workstyle style) {
     ObjectNode message = Json.MAPPER.createObjectNode().put("text", text);
+    message.put("worktree", style.worktree()).put("pullRequest", style.pullRequest());
     if (role != null) {
       message.put("role", role);
     }
@@ -92,6 +102,23 @@ public final class Client {
       server.restartFor(keyThatServerLacks(failure).orElseThrow(() -> failure));
       return Api.patiently(() -> ready.post(route, once, message));
     }
+  }
+
+  /** The sequence after which a turn's events begin, found without reading the earlier turns. */
+  public long sequenceBefore(String session, long turn, long lastSequence) {
+    long low = 0;
+    long high = turn > 1 ? lastSequence : 0;
+    while (low < high) {
+      long middle = (low + high) / 2;
+      String route =
+          Api.route("/sessions/%s/journal", session) + "?limit=1&afterSequence=" + middle;
+      if (api().get(route).at("/items/0/turn").asLong(turn) < turn) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 
   public JsonNode stopTurn(String session) {

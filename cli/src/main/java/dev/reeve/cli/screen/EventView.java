@@ -14,6 +14,8 @@ public final class EventView {
   private final Screen screen;
   private final StringBuilder streamed = new StringBuilder();
   private final Map<String, String> runningCalls = new HashMap<>();
+  private final Map<String, String> openCards = new HashMap<>();
+  private String lastCard = "";
   private String lastCall = "";
   private String lastAnswer = "";
   private String ownMessage = "";
@@ -51,8 +53,8 @@ public final class EventView {
           denied("connection to " + text(data, "host") + ":" + text(data, "port"), data);
         }
       }
-      case "approval.requested" ->
-          screen.line(Style.ATTENTION, "? Waiting for approval: " + summary(data));
+      case "approval.requested" -> requested(data);
+      case "agent.told" -> told(text(data, "text"));
       case "approval.settled" -> settled(data);
       case "context.compacted" ->
           screen.line(Style.FAINT, "The earlier conversation was summarised to fit the model.");
@@ -131,20 +133,45 @@ public final class EventView {
     }
   }
 
+  /** A card that a running command raised is requested again when the turn parks on it. */
+  private void requested(JsonNode data) {
+    if (openCards.put(text(data, "approvalId"), summary(data)) == null) {
+      lastCard = text(data, "approvalId");
+      screen.line(Style.ATTENTION, "? Waiting for approval: " + summary(data));
+    }
+  }
+
+  private void told(String words) {
+    screen.line(
+        Style.FAINT, "Told the agent: " + Text.brief(words.replace("[Reeve] ", ""), LINE_WIDTH));
+  }
+
   private void settled(JsonNode data) {
+    String card = text(data, "approvalId");
+    String summary = openCards.remove(card);
+    boolean isPlain = summary == null || (openCards.isEmpty() && card.equals(lastCard));
     String status = text(data, "status");
     screen.line(
         status.equals("approved") ? Style.GOOD : Style.BAD,
-        "The request was "
+        (isPlain ? "The request" : "The request to " + summary)
+            + " was "
             + status
             + (data.has("decidedBy") ? " by " + text(data, "decidedBy") : "")
             + (data.has("reason") ? ": " + text(data, "reason") : "."));
+    if (data.has("told")) {
+      screen.line(Style.FAINT, "  The command did not wait for that, so the agent is told.");
+    }
   }
 
   private void ended(JsonNode data) {
-    if (!text(data, "text").isBlank() && !text(data, "text").equals(lastAnswer)) {
-      screen.line(text(data, "text"));
+    // Reeve may have added to the model's answer, which is on the screen already.
+    String answer = text(data, "text");
+    String unseen =
+        answer.startsWith(lastAnswer + "\n") ? answer.substring(lastAnswer.length() + 1) : answer;
+    if (!unseen.isBlank() && !answer.equals(lastAnswer)) {
+      screen.line(unseen);
     }
+    openCards.clear();
     lastAnswer = "";
     streamed.setLength(0);
     screen.line("");

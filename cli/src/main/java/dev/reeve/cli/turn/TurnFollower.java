@@ -7,6 +7,7 @@ import dev.reeve.cli.screen.EventView;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.cli.screen.Screen.Style;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -47,8 +48,10 @@ final class TurnFollower {
     }
   }
 
-  /** Gives the data of the turn's {@code turn.ended} event. */
-  JsonNode follow(long afterSequence) throws InterruptedException {
+  /**
+   * Gives the data of the turn's {@code turn.ended} event, unless nobody reads the screen any more.
+   */
+  Optional<JsonNode> follow(long afterSequence) throws InterruptedException {
     var events = new EventStream(client.api(), session, afterSequence);
     // Unlike a platform thread, a virtual one can be interrupted out of a socket read.
     Thread reader =
@@ -56,12 +59,12 @@ final class TurnFollower {
             .uncaughtExceptionHandler((_, cause) -> inbox.add(() -> giveUp(cause)))
             .start(() -> events.read(item -> inbox.add(() -> handle(item))));
     try {
-      while (outcome == null) {
+      while (outcome == null && (stopping || !screen.isClosed())) {
         Runnable next = inbox.poll(TICK.toMillis(), TimeUnit.MILLISECONDS);
         unlessServerIsAway(next == null ? this::lookForCard : next);
         unlessServerIsAway(card::deliver);
       }
-      return outcome;
+      return Optional.ofNullable(outcome);
     } finally {
       reader.interrupt();
     }

@@ -61,6 +61,26 @@ class EventViewTest {
         .endsWith("  from one\n  │ x\n");
   }
 
+  @Test
+  void aCardIsAnnouncedOnceAndNamedIfOthersAreOpen() {
+    String first = "approval.requested {'approvalId': 'a', 'summary': 'connect to a:443'}";
+    assertThat(
+            shown(
+                first,
+                "approval.requested {'approvalId': 'b', 'summary': 'connect to b:443'}",
+                first,
+                "approval.settled {'approvalId': 'a', 'status': 'approved', 'told': 'Retry.'}",
+                "agent.told {'text': '[Reeve] Commit.'}"))
+        .isEqualTo(
+            """
+            ? Waiting for approval: connect to a:443
+            ? Waiting for approval: connect to b:443
+            The request to connect to a:443 was approved.
+              The command did not wait for that, so the agent is told.
+            Told the agent: Commit.
+            """);
+  }
+
   /** Each event is its type, a space, and its data. */
   private static String shown(String... events) {
     return Printed.by(

@@ -6,15 +6,15 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 
 /**
- * Gives Ctrl-C another meaning for a while. The JDK's only means is {@code sun.misc.Signal}, which
- * javac warns of unless it is reached by reflection.
+ * Gives a signal another meaning for a while. The JDK's only means is {@code sun.misc.Signal},
+ * which javac warns of unless it is reached by reflection.
  */
-final class CtrlC implements AutoCloseable {
+final class Signal implements AutoCloseable {
   private final Object signal;
   private final Method handle;
   private final Object previous;
 
-  CtrlC(Runnable action) {
+  Signal(String name, Runnable action) {
     try {
       Class<?> signalType = Class.forName("sun.misc.Signal");
       Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
@@ -25,7 +25,7 @@ final class CtrlC implements AutoCloseable {
       Object handler =
           MethodHandleProxies.asInterfaceInstance(
               handlerType, MethodHandles.dropArguments(run, 0, signalType));
-      signal = signalType.getConstructor(String.class).newInstance("INT");
+      signal = signalType.getConstructor(String.class).newInstance(name);
       handle = signalType.getMethod("handle", signalType, handlerType);
       previous = handle.invoke(null, signal, handler);
     } catch (ReflectiveOperationException e) {
