@@ -125,6 +125,14 @@ public final class Client {
     return api().post(Api.route("/sessions/%s/stop", session), Json.MAPPER.createObjectNode());
   }
 
+  /** Safe to repeat, since it does nothing once that turn is over. */
+  public void stopTurn(String session, long turn) {
+    api()
+        .post(
+            Api.route("/sessions/%s/stop?turn=%s", session, Long.toString(turn)),
+            Json.MAPPER.createObjectNode());
+  }
+
   /** Answers a card for the waiters that it had at that version. */
   public JsonNode decide(String card, long version, Decision decision) {
     return api()

@@ -40,6 +40,6 @@ public final class ChatCommand implements Callable<Integer> {
 
   private static Optional<String> next(Keyboard keyboard) {
     keyboard.ask("\n> ").join();
-    return keyboard.take().filter(line -> !line.strip().equals("/exit"));
+    return keyboard.takePasted().filter(line -> !line.strip().equals("/exit"));
   }
 }

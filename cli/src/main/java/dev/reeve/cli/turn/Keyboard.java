@@ -48,6 +48,19 @@ public final class Keyboard {
     return line;
   }
 
+  /** Like {@link #take}, with the further lines of a paste. A pipe's lines stay apart. */
+  Optional<String> takePasted() {
+    Optional<String> text = take();
+    try {
+      while (terminal && text.isPresent() && input.ready()) {
+        text = Optional.of(text.get() + "\n" + readLine().orElse(""));
+      }
+    } catch (IOException _) {
+      // The next read reports the end of the input.
+    }
+    return text;
+  }
+
   /** What a person typed before a question appeared is no answer to it. A pipe's lines are. */
   void discardTypedAhead() {
     if (!terminal || (reading != null && !reading.isDone())) {

@@ -87,7 +87,7 @@ final class TurnFollower {
         view.showConnection(up);
         card.connectionChanged(up);
         if (up && stopping) {
-          client.stopTurn(session);
+          client.stopTurn(session, turn);
         }
       }
     }
@@ -105,7 +105,7 @@ final class TurnFollower {
       case "turn.started" -> {
         // The stop met the turn that this one was queued behind.
         if (stopping && event.path("turn").asLong(0) == turn) {
-          client.stopTurn(session);
+          client.stopTurn(session, turn);
         }
       }
       case "turn.ended" -> {
