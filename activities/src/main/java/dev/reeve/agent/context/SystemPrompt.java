@@ -56,7 +56,7 @@ public final class SystemPrompt {
         };
     String publishing =
         role.hasTool("open_pull_request") && workplace.project() != null
-            ? " git push does not work: to propose commits, use open_pull_request."
+            ? " Never git push: in a repository, open_pull_request proposes your commits."
             : "";
     return """
         # Where you work
