@@ -1,5 +1,6 @@
 package dev.reeve.sandbox;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
@@ -15,6 +16,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -161,12 +163,39 @@ final class EgressProxy implements AutoCloseable {
         origin.getOutputStream().write(request.forwardedBytes());
       }
       Thread upload = Thread.startVirtualThread(() -> upload(in, origin));
-      origin.getInputStream().transferTo(out);
+      var answer = new BufferedInputStream(origin.getInputStream());
+      if (!request.isTunnel()) {
+        relayHeadAsLast(answer, out);
+      }
+      answer.transferTo(out);
       client.shutdownOutput();
       upload.join();
     } finally {
       discard(origin);
     }
+  }
+
+  /**
+   * Not every origin confirms that it will close, and the client would then reuse a dead
+   * connection.
+   */
+  private static void relayHeadAsLast(InputStream answer, OutputStream out) throws IOException {
+    boolean interim;
+    do {
+      List<String> head;
+      try {
+        head = new ArrayList<>(ProxyRequest.readLines(answer));
+      } catch (Refusal _) {
+        out.write(Refusal.unreachable("its answer is not HTTP").answer("the request"));
+        return;
+      }
+      interim = !head.isEmpty() && head.getFirst().matches("\\S+ 1\\d\\d\\b.*");
+      if (!interim) {
+        head.removeIf(line -> line.matches("(?i)(connection|keep-alive):.*"));
+        head.add("Connection: close");
+      }
+      out.write((String.join("\r\n", head) + "\r\n\r\n").getBytes(ISO_8859_1));
+    } while (interim);
   }
 
   private static void upload(InputStream in, Socket origin) {

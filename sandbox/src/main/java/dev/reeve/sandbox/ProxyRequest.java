@@ -69,13 +69,14 @@ record ProxyRequest(Endpoint target, String forwarded) {
         .orElseThrow(() -> Refusal.malformed("the host or port is malformed"));
   }
 
-  private static List<String> readLines(InputStream in) throws IOException, Refusal {
+  /** The lines of a request's or a response's head. */
+  static List<String> readLines(InputStream in) throws IOException, Refusal {
     List<String> lines = new ArrayList<>();
     var line = new StringBuilder();
     for (int count = 0; count < HEAD_LIMIT; count++) {
       int next = in.read();
       if (next < 0) {
-        throw Refusal.malformed("the request ended within its headers");
+        throw Refusal.malformed("the message ended within its headers");
       }
       if (next != '\n') {
         line.append((char) next);

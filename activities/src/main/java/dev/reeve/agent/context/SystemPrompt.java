@@ -56,7 +56,7 @@ public final class SystemPrompt {
         };
     String publishing =
         role.hasTool("open_pull_request") && workplace.project() != null
-            ? " Never git push: in a repository, open_pull_request proposes your commits."
+            ? " git push does not work: to propose commits, use open_pull_request."
             : "";
     return """
         # Where you work

@@ -4,8 +4,8 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The directories of one session. Each is at the same path in the jail as on the host, and all but
- * a project's own directory are created on first use.
+ * The directories of one session. Each but the cache is at the same path in the jail as on the
+ * host, and all but a project's own directory are created on first use.
  *
  * @param owner whose processes run here, such as {@code session/fix-1}
  * @param project null for a scratch workspace

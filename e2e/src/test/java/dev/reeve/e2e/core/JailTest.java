@@ -145,7 +145,7 @@ class JailTest {
       assertThat(outside(reeve, connect(other.port()))).contains("reached");
       assertThat(script.lastPrompt().toolResults())
           .satisfiesExactly(
-              result -> assertThat(result).contains("the page"),
+              result -> assertThat(result).contains("Connection: close", "the page"),
               result -> assertThat(statuses(result)).containsExactly("403"),
               result -> assertThat(result).contains("refused"));
       assertThat(session.events("connection.judged"))

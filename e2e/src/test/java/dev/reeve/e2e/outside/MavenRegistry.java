@@ -79,10 +79,6 @@ public final class MavenRegistry implements AutoCloseable {
   }
 
   private void serve(HttpExchange exchange) throws IOException {
-    // Real servers confirm that they will close, and the JDK's does not.
-    if ("close".equals(exchange.getRequestHeaders().getFirst("Connection"))) {
-      exchange.getResponseHeaders().set("Connection", "close");
-    }
     String path = exchange.getRequestURI().getPath().substring(1);
     Path file = repository.resolve(path.replace(CHECKSUM, "")).normalize();
     if (!file.startsWith(repository) || !Files.isRegularFile(file)) {

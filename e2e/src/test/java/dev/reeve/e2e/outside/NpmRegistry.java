@@ -73,10 +73,6 @@ public final class NpmRegistry implements AutoCloseable {
   }
 
   private void serve(HttpExchange exchange) throws IOException {
-    // Real servers confirm that they will close, and the JDK's does not.
-    if ("close".equals(exchange.getRequestHeaders().getFirst("Connection"))) {
-      exchange.getResponseHeaders().set("Connection", "close");
-    }
     logins.addAll(exchange.getRequestHeaders().getOrDefault("Authorization", List.of()));
     String path = exchange.getRequestURI().getPath();
     byte[] body = files.get(path);
