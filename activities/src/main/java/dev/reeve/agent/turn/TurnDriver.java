@@ -117,7 +117,7 @@ public final class TurnDriver {
       }
       return outcome;
     } finally {
-      hooks.forEach(hook -> hook.leaving(turn.journal()));
+      hooks.reversed().forEach(hook -> hook.leaving(turn.journal()));
     }
   }
 }
