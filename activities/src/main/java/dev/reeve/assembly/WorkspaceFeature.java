@@ -2,9 +2,12 @@ package dev.reeve.assembly;
 
 import dev.reeve.agent.tool.ChangedFiles;
 import dev.reeve.agent.tool.Furnisher;
-import dev.reeve.agent.tool.WorkspaceListing;
 import dev.reeve.agent.turn.TurnHook;
 import dev.reeve.agent.workspace.JailedGit;
+import dev.reeve.agent.workspace.Masks;
+import dev.reeve.agent.workspace.Safekeeping;
+import dev.reeve.agent.workspace.SessionChanges;
+import dev.reeve.agent.workspace.WorkspaceSnapshots;
 import dev.reeve.agent.workspace.WorktreeHook;
 import dev.reeve.agent.workspace.Worktrees;
 import dev.reeve.base.failure.Failure;
@@ -18,14 +21,29 @@ import java.util.Map;
 public final class WorkspaceFeature implements Feature {
   private final Projects projects;
   private final Worktrees worktrees;
-  private final ChangedFiles changedFiles;
+  private final Safekeeping safekeeping;
+  private final Masks masks;
+  private final SessionChanges changes;
 
   WorkspaceFeature(Foundation foundation) {
+    JailedGit git = git(foundation);
+    var snapshots =
+        new WorkspaceSnapshots(foundation.resources().site().home().resolve("snapshots"), git);
     projects = foundation.projects();
     worktrees = worktrees(foundation);
-    changedFiles =
-        new ChangedFiles(
-            new WorkspaceListing(foundation.resources().jails()), foundation.records().blobs());
+    safekeeping = new Safekeeping(snapshots, worktrees);
+    masks = new Masks(snapshots, git, worktrees);
+    changes =
+        new SessionChanges(
+            foundation.records().sessions(),
+            projects,
+            foundation.workplaces(),
+            snapshots,
+            worktrees);
+  }
+
+  public SessionChanges changes() {
+    return changes;
   }
 
   /** Their state is on disk, so each feature may have its own. */
@@ -45,16 +63,17 @@ public final class WorkspaceFeature implements Feature {
 
   @Override
   public List<Furnisher> furnishers() {
-    return List.of((context, jail) -> worktrees.mounts(context.workplace()).forEach(jail::mount));
+    return List.of(
+        masks, (context, jail) -> worktrees.mounts(context.workplace()).forEach(jail::mount));
   }
 
   @Override
   public List<TurnHook> hooks() {
-    return List.of(new WorktreeHook(worktrees));
+    return List.of(new WorktreeHook(worktrees), safekeeping);
   }
 
   ChangedFiles changedFiles() {
-    return changedFiles;
+    return safekeeping;
   }
 
   /** Throws if a session could not work so. */

@@ -73,7 +73,7 @@ public final class TurnExits {
       throws InterruptedException {
     History history = journal.history();
     List<FileChange> changes =
-        changedFiles.of(history, () -> workplaces.of(held.session(), held.style())).orElse(null);
+        changedFiles.of(journal, () -> workplaces.of(held.session(), held.style())).orElse(null);
     Event.TurnEnded ending = ending(outcome, history.usage(), changes);
     try {
       return Optional.of(

@@ -46,11 +46,18 @@ public final class WorktreeHook implements TurnHook {
       return;
     }
     try {
+      publish(worktrees, workplace, journal);
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  static void publish(Worktrees worktrees, Workplace workplace, JournalWriter journal)
+      throws InterruptedException {
+    try {
       var _ = worktrees.publish(workplace);
     } catch (Failure | UncheckedIOException e) {
       journal.append(new Event.Notice(String.valueOf(e.getMessage())));
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
     }
   }
 }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reeve.record.action.Action;
 import dev.reeve.record.action.ActionResult;
-import dev.reeve.record.journal.FileChange;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -171,24 +170,6 @@ class FileToolsTest {
                         }))
         .hasMessageContaining("changed during the edit");
     assertThat(file).doesNotExist();
-  }
-
-  @Test
-  void theListingReportsWhatAnyToolChangedLessWhatGitIgnores() throws Exception {
-    var listing = new WorkspaceListing(session.jails);
-    assertThat(listing.scan(session.workplace)).isEmpty();
-    session.prepare("echo build/ > .gitignore; touch same gone mode; echo a > 'é x'");
-    byte[] before = listing.scan(session.workplace);
-
-    session.prepare(
-        "git init -q; mkdir build; touch build/a .new; rm gone; chmod +x mode; echo b > 'é x'");
-
-    assertThat(WorkspaceListing.changes(before, listing.scan(session.workplace)))
-        .containsExactly(
-            new FileChange(".new", FileChange.Kind.ADDED),
-            new FileChange("gone", FileChange.Kind.DELETED),
-            new FileChange("mode", FileChange.Kind.MODIFIED),
-            new FileChange("é x", FileChange.Kind.MODIFIED));
   }
 
   private ActionResult read(String path) throws InterruptedException {

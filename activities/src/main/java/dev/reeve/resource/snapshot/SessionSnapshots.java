@@ -1,0 +1,215 @@
+package dev.reeve.resource.snapshot;
+
+import dev.reeve.base.failure.Failure;
+import dev.reeve.record.journal.FileChange;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One session's snapshots. Each method throws a {@link Failure} if they cannot be kept or read. */
+public final class SessionSnapshots {
+  /** A snapshot, and the raw paths in it whose content could not be read. */
+  public record Taken(String id, List<String> unreadable) {}
+
+  /** Work on a patch, whose content is kept meanwhile. */
+  @FunctionalInterface
+  public interface PatchReader<T> {
+    T read(Patch patch) throws IOException;
+  }
+
+  private static final Logger log = LoggerFactory.getLogger(SessionSnapshots.class);
+
+  private final Snapshots snapshots;
+  private final Path file;
+  private final Path workspace;
+
+  SessionSnapshots(Snapshots snapshots, Path file, Path workspace) {
+    this.snapshots = snapshots;
+    this.file = file;
+    this.workspace = workspace;
+  }
+
+  /** Snapshots the workspace before the turn writes, unless it is writing already. */
+  public Taken begin(int turn) throws InterruptedException {
+    return writing(
+        timeline -> {
+          Span open = timeline.writing().filter(span -> span.turn() == turn).orElse(null);
+          if (open != null) {
+            return new Taken(open.before(), List.of());
+          }
+          close(timeline);
+          Snapshot before = snapshots.take(workspace, List.of());
+          timeline.spans.add(
+              new Span(
+                  Span.Kind.TURN,
+                  turn,
+                  0,
+                  snapshots.clock.instant(),
+                  before.id,
+                  null,
+                  true,
+                  List.of(),
+                  0));
+          DurableFiles.write(file, timeline);
+          return new Taken(before.id, before.manifest.unreadable());
+        });
+  }
+
+  /** Snapshots what the turn has made of the workspace. False if it was not writing. */
+  public boolean rest(int turn) throws InterruptedException {
+    return peek().writing().isPresent()
+        && writing(
+            timeline -> {
+              boolean open = timeline.writing().filter(span -> span.turn() == turn).isPresent();
+              if (open) {
+                close(timeline);
+              }
+              return open;
+            });
+  }
+
+  private void close(Timeline timeline) throws IOException, InterruptedException {
+    Span span = timeline.writing().orElse(null);
+    if (span == null) {
+      return;
+    }
+    String after = null;
+    try {
+      after = snapshots.take(workspace, snapshots.starts(List.of(span))).id;
+    } catch (IOException | Failure e) {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      // It stays without an end, since a later one would count the user's changes as the turn's.
+      log.warn("{} cannot be snapshotted after a turn: {}", workspace, e.getMessage());
+    }
+    timeline.spans.set(timeline.spans.size() - 1, span.closed(after, timeline.masked));
+    DurableFiles.write(file, timeline);
+  }
+
+  /** Empty if that cannot be known. */
+  public Optional<List<FileChange>> changedFiles(int turn) throws InterruptedException {
+    return snapshots.locked(
+        file,
+        null,
+        timeline -> {
+          List<Span> spans = timeline.ofTurns(turn, turn);
+          return turn <= timeline.expired || spans.stream().anyMatch(span -> span.after() == null)
+              ? Optional.empty()
+              : Optional.of(
+                  snapshots.changes(spans, null, List.of()).listed().stream()
+                      .map(Change::summary)
+                      .toList());
+        });
+  }
+
+  /** The changes of one turn, or of all that are not undone. A running turn's count up to now. */
+  public <T> T patch(@Nullable Integer turn, PatchReader<T> reader) throws InterruptedException {
+    return snapshots.locked(
+        file,
+        null,
+        timeline -> {
+          requireKept(timeline, turn == null ? 1 : turn);
+          List<Span> spans =
+              turn != null
+                  ? timeline.ofTurns(turn, turn)
+                  : timeline.ofTurns(1, Integer.MAX_VALUE).stream()
+                      .filter(span -> span.undoneBy() == 0)
+                      .toList();
+          List<Span> endless = spans.stream().filter(span -> span.after() == null).toList();
+          Snapshot now =
+              endless.isEmpty()
+                  ? null
+                  : writing(_ -> snapshots.take(workspace, snapshots.starts(endless)));
+          return reader.read(
+              new Patch(snapshots.store, snapshots.changes(spans, now, timeline.masked).listed()));
+        });
+  }
+
+  /**
+   * Takes back that turn and all after it. The default is the last turn that changed anything.
+   *
+   * @param requireIdle throws if an agent may be writing; none can start until this returns
+   */
+  public Undone undo(@Nullable Integer turn, boolean force, Runnable requireIdle)
+      throws InterruptedException {
+    return writing(
+        timeline -> {
+          requireIdle.run();
+          return new Undo(snapshots, file, workspace, timeline).turns(turn, force);
+        });
+  }
+
+  /** Takes back the last undo. */
+  public Undone revert(Runnable requireIdle) throws InterruptedException {
+    return writing(
+        timeline -> {
+          requireIdle.run();
+          return new Undo(snapshots, file, workspace, timeline).revert();
+        });
+  }
+
+  /** What has been undone since the agent was last told. */
+  public List<String> news() {
+    return peek().news;
+  }
+
+  public void told() throws InterruptedException {
+    update(timeline -> timeline.news.clear());
+  }
+
+  /** Changes to these raw paths are not the agent's, and stay out of its diffs and undos. */
+  public void masked(List<String> paths) throws InterruptedException {
+    if (!peek().masked.equals(paths)) {
+      update(timeline -> timeline.masked = paths);
+    }
+  }
+
+  /** The digests of the files that the session wrote in plain sight, by their raw paths. */
+  public Map<String, String> ownFiles() throws InterruptedException {
+    return snapshots.locked(
+        file,
+        null,
+        timeline ->
+            snapshots
+                .changes(timeline.ofTurns(1, Integer.MAX_VALUE), null, List.of())
+                .all()
+                .stream()
+                .filter(change -> change.after().kind() == Entry.Kind.FILE)
+                .collect(Collectors.toMap(Change::path, change -> change.after().content())));
+  }
+
+  static void requireKept(Timeline timeline, int turn) {
+    if (turn <= timeline.expired) {
+      throw Failure.conflict(
+          "snapshot_expired",
+          "The snapshots up to turn %d are past their retention. Name a later turn."
+              .formatted(timeline.expired));
+    }
+  }
+
+  private Timeline peek() {
+    return DurableFiles.read(file, Timeline.class).orElseGet(Timeline::new);
+  }
+
+  private void update(Consumer<Timeline> change) throws InterruptedException {
+    var _ =
+        writing(
+            timeline -> {
+              change.accept(timeline);
+              DurableFiles.write(file, timeline);
+              return timeline;
+            });
+  }
+
+  private <T> T writing(Snapshots.Work<T> work) throws InterruptedException {
+    return snapshots.locked(file, workspace, work);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.reeve.resource.snapshot;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stretch in which the workspace was written: a turn from its first write until it ends or parks,
+ * or an undo. What the user changes between spans is thus told from the session's work.
+ *
+ * @param turn for an undo, the first turn that it takes back
+ * @param after null while it lasts, and if that snapshot failed
+ * @param masked raw paths that the agent could not see, and so did not change
+ * @param undoneBy the number of the undo that took it back, or 0
+ * @param number of an undo or its revert, and the same for each attempt at it; 0 for a turn
+ */
+record Span(
+    Kind kind,
+    int turn,
+    int number,
+    Instant at,
+    String before,
+    @Nullable String after,
+    boolean open,
+    List<String> masked,
+    int undoneBy) {
+  enum Kind {
+    TURN,
+    UNDO,
+    REVERT
+  }
+
+  Span closed(@Nullable String snapshot, List<String> unseen) {
+    return new Span(kind, turn, number, at, before, snapshot, false, unseen, undoneBy);
+  }
+
+  Span undoneBy(int undo) {
+    return new Span(kind, turn, number, at, before, after, open, masked, undo);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.reeve.resource.snapshot;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** One session's spans, oldest first. It is stored whole as JSON, under its workspace's lock. */
+final class Timeline {
+  public List<Span> spans = new ArrayList<>();
+
+  /** The raw paths that are masked at present. */
+  public List<String> masked = List.of();
+
+  /** What the agent has yet to be told. */
+  public List<String> news = new ArrayList<>();
+
+  /** The last turn that has lost a snapshot to the retention. */
+  public int expired;
+
+  public int undos;
+
+  List<Span> ofTurns(int first, int last) {
+    return spans.stream()
+        .filter(
+            span -> span.kind() == Span.Kind.TURN && span.turn() >= first && span.turn() <= last)
+        .toList();
+  }
+
+  /** The span of a turn that is writing, or whose process died. */
+  Optional<Span> writing() {
+    return last().filter(span -> span.open() && span.kind() == Span.Kind.TURN);
+  }
+
+  Optional<Span> last() {
+    return spans.isEmpty() ? Optional.empty() : Optional.of(spans.getLast());
+  }
+}
