@@ -23,9 +23,10 @@ public final class WorkspaceSnapshots {
   private static final Logger log = LoggerFactory.getLogger(WorkspaceSnapshots.class);
   private static final String READ_INDEX =
       """
-      staged=$(git ls-files -z --stage -v | git hash-object --stdin)
+      # git waits for ever on a pipe in the place of one of its files.
+      staged=$(timeout 10 git ls-files -z --stage -v | git hash-object --stdin)
       printf '%s\\0' "$staged"
-      git ls-files -z --cached --ignored --exclude-standard
+      timeout 10 git ls-files -z --cached --ignored --exclude-standard
       """;
 
   private final Snapshots snapshots;

@@ -1,23 +1,19 @@
-package dev.reeve.e2e.work....bench;
+package dev.reeve.e2e.bench;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.reeve.e2e.outside.Call.readFile;
 import static dev.reeve.e2e.outside.Call.shell;
-import static dev.reeve.e2e.outside.Call.writeFile;
 import static dev.reeve.e2e.outside.Reply.calls;
 import static dev.reeve.e2e.outside.Reply.say;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reeve.e2e.outside.Reply;
 import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
-import dev.reeve.e2e.rig.SharedReeve;
-import org.junit.jupiter.api.Tag;
-
-import dev.reeve.e2e.outside.Reply;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Prints what snapshots add to a turn: the time through REST of a turn that edits one file in a
@@ -43,11 +39,14 @@ public final class SnapshotBench {
       var _ = measure(reeve, repository(reeve, 1));
       Times base = measure(reeve, small);
       Times times = measure(reeve, large);
-      System.out.printf("A turn on one file takes %.0f ms. On %,d files it adds:%n", base.laterMedian(), files);
+      System.out.printf(
+          "A turn on one file takes %.0f ms. On %,d files it adds:%n", base.laterMedian(), files);
       System.out.printf("  first turn   %.0f ms%n", times.first() - base.first());
       System.out.printf(
           "  later turns  %.0f ms (median of %d), %.0f ms (worst)%n",
-          times.laterMedian() - base.laterMedian(), LATER_TURNS, times.laterWorst() - base.laterMedian());
+          times.laterMedian() - base.laterMedian(),
+          LATER_TURNS,
+          times.laterWorst() - base.laterMedian());
     }
   }
 
@@ -56,7 +55,8 @@ public final class SnapshotBench {
     Script script = reeve.provider().script(prompt -> prompt.step() % 2 == 0 ? edit : say("Done."));
     Session session = reeve.session(script, "profile: autonomous").in(project);
     double first = millis(session);
-    List<Double> later = Stream.generate(() -> millis(session)).limit(LATER_TURNS).sorted().toList();
+    List<Double> later =
+        Stream.generate(() -> millis(session)).limit(LATER_TURNS).sorted().toList();
     return new Times(first, later.get(LATER_TURNS / 2), later.getLast());
   }
 
@@ -73,8 +73,10 @@ public final class SnapshotBench {
     Path project = reeve.machine().newDirectory();
     for (int i = 0; i < files; i++) {
       int group = i / FILES_IN_DIRECTORY;
-      Path directory = Files.createDirectories(project.resolve("part" + group / 50 + "/package" + group));
-      Files.writeString(directory.resolve("file" + i + ".txt"), ("a line of file " + i + "\n").repeat(100));
+      Path directory =
+          Files.createDirectories(project.resolve("part" + group / 50 + "/package" + group));
+      Files.writeString(
+          directory.resolve("file" + i + ".txt"), ("a line of file " + i + "\n").repeat(100));
     }
     String commit =
         """
