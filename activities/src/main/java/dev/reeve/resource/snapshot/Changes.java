@@ -35,7 +35,7 @@ final class Changes {
                   path,
                   first.before(),
                   to,
-                  first.shared() || !isAsLeft(first, before),
+                  first.shared() || holdsOthersWork(first, before),
                   first.listed() || listed));
       if (isIndex) {
         staged = after.manifest.index().staged();
@@ -62,6 +62,12 @@ final class Changes {
   boolean isAsLeft(Change change, Snapshot now) {
     return change.after().equals(now.at(change.path()))
         || (change.path().equals(Change.INDEX) && stagesTheSame(staged, now));
+  }
+
+  /** A path that is gone or back as it was holds nothing to lose, as after a killed undo. */
+  private boolean holdsOthersWork(Change change, Snapshot now) {
+    Entry entry = now.at(change.path());
+    return !isAsLeft(change, now) && !entry.equals(change.before()) && !entry.equals(Entry.ABSENT);
   }
 
   private static boolean stagesTheSame(String staged, Snapshot snapshot) {

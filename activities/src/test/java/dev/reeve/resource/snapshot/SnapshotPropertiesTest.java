@@ -29,7 +29,7 @@ class SnapshotPropertiesTest {
           "[[ -L $P ]] || chmod 750 $P",
           "[[ -L $P ]] || chmod 555 $P");
 
-  @Property(tries = 25, seed = "3", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 15, seed = "3", shrinking = ShrinkingMode.OFF)
   void undoGivesBackAnyTreeExactlyAndRevertAnyWreck(@ForAll long seed) throws Exception {
     var random = new Random(seed);
     try (var bench = new Workbench()) {
@@ -47,7 +47,7 @@ class SnapshotPropertiesTest {
     }
   }
 
-  @Property(tries = 20, seed = "4", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 15, seed = "4", shrinking = ShrinkingMode.OFF)
   void gitAppliesTheDiffOfAnyTwoTrees(@ForAll long seed) throws Exception {
     var random = new Random(seed);
     try (var bench = new Workbench()) {

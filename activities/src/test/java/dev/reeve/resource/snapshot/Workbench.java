@@ -94,7 +94,9 @@ final class Workbench implements AutoCloseable {
       return GitIndex.NONE;
     }
     List<String> lines =
-        run("git ls-files -sv | sha256sum; [[ -p .gitignore ]] || git ls-files -ci --exclude-standard").lines().toList();
+        run("git ls-files -sv | sha256sum; [[ -p .gitignore ]] || git ls-files -ci --exclude-standard")
+            .lines()
+            .toList();
     return new GitIndex(lines.getFirst(), lines.subList(1, lines.size()));
   }
 

@@ -38,7 +38,10 @@ final class DiffCommand implements Runnable {
     String query = turn == null ? "?" : "?turn=" + turn + "&";
     if (stat || output.isJson()) {
       output.list(
-          api.list(session + "/changes" + (turn == null ? "" : "?turn=" + turn)),
+          api.get(session + "/changes" + (turn == null ? "" : "?turn=" + turn))
+              .path("items")
+              .valueStream()
+              .toList(),
           new Table()
               .column("Change", "kind")
               .column("Lines", DiffCommand::lines)

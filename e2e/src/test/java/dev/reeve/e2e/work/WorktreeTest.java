@@ -53,6 +53,11 @@ class WorktreeTest {
     String log = "git log --format='%s %an' --name-only main..reeve/";
     assertThat(user.run(log + first.id())).isEqualTo("one Tester\n\nfirst");
     assertThat(user.run(log + second.id())).isEqualTo("two Tester\n\nsecond");
+
+    reeve.api().post(second.path() + "/undo", "").expect(200);
+
+    assertThat(user.run(log + second.id())).isEmpty();
+    assertThat(user.run(log + first.id())).startsWith("one");
   }
 
   @Test
