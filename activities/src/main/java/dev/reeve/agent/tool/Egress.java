@@ -24,11 +24,6 @@ public final class Egress {
     this.credentials = credentials;
   }
 
-  /** One that adds no secret. */
-  public Egress() {
-    this((_, _, _) -> Optional.empty());
-  }
-
   /**
    * Each refusal is told to {@code refusals} for the model, since few clients show a proxy's
    * explanation.

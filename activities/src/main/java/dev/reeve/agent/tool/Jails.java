@@ -151,12 +151,7 @@ public final class Jails {
 
   /** Runs a script of Reeve's own, on a PATH where no agent can have put a program. */
   Transcript runOwn(ToolContext context, Script script) throws InterruptedException {
-    return runOwn(context.workplace(), script, furnished(context, false));
-  }
-
-  /** The same with nothing masked or added. */
-  Transcript runBare(Workplace workplace, Script script) throws InterruptedException {
-    return runOwn(workplace, script, new Furnishings(false));
+    return run(context.workplace(), script, furnished(context, false));
   }
 
   /**
@@ -174,17 +169,7 @@ public final class Jails {
       throws InterruptedException {
     var jail = new Furnishings(true);
     mounts.forEach(jail::mount);
-    return run(
-        workplace,
-        new Script(script, input, outputLimit),
-        jail,
-        new Network.None(),
-        OWN_SCRIPT_TIMEOUT);
-  }
-
-  private Transcript runOwn(Workplace workplace, Script script, Furnishings jail)
-      throws InterruptedException {
-    return run(workplace, script, jail, new Network.None(), OWN_SCRIPT_TIMEOUT);
+    return run(workplace, new Script(script, input, outputLimit), jail);
   }
 
   /** The workspace as the jail knows it, which is by its real path. */
@@ -206,10 +191,10 @@ public final class Jails {
     }
   }
 
-  private Transcript run(
-      Workplace workplace, Script script, Furnishings jail, Network network, Duration timeout)
+  private Transcript run(Workplace workplace, Script script, Furnishings jail)
       throws InterruptedException {
-    JailedProcess process = start(workplace, sandbox::start, script.text, jail, network, timeout);
+    JailedProcess process =
+        start(workplace, sandbox::start, script.text, jail, new Network.None(), OWN_SCRIPT_TIMEOUT);
     return finish(process, script.input, script.outputLimit);
   }
 

@@ -27,15 +27,15 @@ final class Exchange {
   private final Http.Limits limits;
   private boolean sending;
 
-  Exchange(JsonPost post, RequestConfig config, Http.Limits limits) {
+  Exchange(JsonRequest json, RequestConfig config, Http.Limits limits) {
     this.limits = limits;
-    request = new HttpUriRequestBase(post.method, post.url);
+    request = new HttpUriRequestBase(json.method, json.url);
     request.setConfig(config);
-    post.headers.forEach(request::addHeader);
-    if (post.method.equals("GET")) {
+    json.headers.forEach(request::addHeader);
+    if (json.method.equals("GET")) {
       sending = true;
     } else {
-      request.setEntity(new EntityTemplate(post.body.length, JSON, null, out -> send(post, out)));
+      request.setEntity(new EntityTemplate(json.body.length, JSON, null, out -> send(json, out)));
     }
   }
 
@@ -66,9 +66,9 @@ final class Exchange {
     }
   }
 
-  private void send(JsonPost post, OutputStream out) throws IOException {
+  private void send(JsonRequest json, OutputStream out) throws IOException {
     sending = true;
-    out.write(post.body);
+    out.write(json.body);
   }
 
   private void finish(Reply reply) {

@@ -79,13 +79,13 @@ public final class Http implements AutoCloseable {
   }
 
   /** Interrupting the calling virtual thread closes the connection at once. */
-  public <T, E extends Exception> T post(JsonPost post, Limits limits, Reader<T, E> reader)
+  public <T, E extends Exception> T send(JsonRequest json, Limits limits, Reader<T, E> reader)
       throws HttpFailure, InterruptedException, E {
     var config =
         RequestConfig.copy(defaults)
             .setResponseTimeout(limits.silence().toMillis(), TimeUnit.MILLISECONDS)
             .build();
-    return new Exchange(post, config, limits).run(client, reader);
+    return new Exchange(json, config, limits).run(client, reader);
   }
 
   @Override

@@ -92,12 +92,9 @@ public sealed interface Event {
     }
   }
 
-  /**
-   * The workspace's listing from before the turn's first write is in the blob store, unless listing
-   * it failed.
-   */
+  /** The digest names the snapshot from before the turn's first write. */
   @JsonTypeName("workspace.scanned")
-  record WorkspaceScanned(@Nullable String digest) implements Event {}
+  record WorkspaceScanned(String digest) implements Event {}
 
   /**
    * The summary stands in for every message before the sequence {@code keepFrom}. No event before

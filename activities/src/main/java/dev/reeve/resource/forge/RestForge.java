@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.http.Http;
 import dev.reeve.base.http.HttpFailure;
-import dev.reeve.base.http.JsonPost;
+import dev.reeve.base.http.JsonRequest;
 import dev.reeve.base.json.Json;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -40,7 +40,7 @@ final class RestForge implements Forge {
   static boolean isGitea(Http http, ForgeSite site) throws InterruptedException {
     var limits = new Http.Limits(Duration.ofSeconds(10), Duration.ofSeconds(10), 64 * 1024);
     try {
-      var request = new JsonPost("GET", URI.create(site.api() + "/version"), Map.of(), _ -> {});
+      var request = new JsonRequest("GET", URI.create(site.api() + "/version"), Map.of(), _ -> {});
       JsonNode answer = send(http, request, limits).body();
       // One that hides everything from visitors still says so in its own words.
       return (answer.size() == 1 && answer.path("version").isString())
@@ -121,7 +121,7 @@ final class RestForge implements Forge {
   private JsonNode call(Login login, String method, String rest, Map<String, String> fields)
       throws InterruptedException {
     var request =
-        new JsonPost(
+        new JsonRequest(
             method,
             URI.create(site.api() + "/repos/" + site.repository() + "/pulls" + rest),
             Map.of("Authorization", login.header(), "Accept", "application/json"),
@@ -146,9 +146,9 @@ final class RestForge implements Forge {
     return answer.body();
   }
 
-  private static Answer send(Http http, JsonPost request, Http.Limits limits)
+  private static Answer send(Http http, JsonRequest request, Http.Limits limits)
       throws HttpFailure, InterruptedException {
-    return http.post(
+    return http.send(
         request,
         limits,
         reply -> {

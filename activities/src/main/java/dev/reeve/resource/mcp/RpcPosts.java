@@ -8,7 +8,7 @@ import dev.reeve.base.config.Config;
 import dev.reeve.base.http.Credential;
 import dev.reeve.base.http.Http;
 import dev.reeve.base.http.HttpFailure;
-import dev.reeve.base.http.JsonPost;
+import dev.reeve.base.http.JsonRequest;
 import dev.reeve.base.http.Reply;
 import dev.reeve.base.json.Json;
 import java.io.IOException;
@@ -98,8 +98,8 @@ final class RpcPosts {
     if (session.version() != null) {
       headers.put("MCP-Protocol-Version", session.version());
     }
-    return http.post(
-        new JsonPost(server.url(), headers, json -> json.writeTree(message)),
+    return http.send(
+        new JsonRequest(server.url(), headers, json -> json.writeTree(message)),
         new Http.Limits(timeout, timeout, MAX_REPLY_BYTES),
         reader);
   }

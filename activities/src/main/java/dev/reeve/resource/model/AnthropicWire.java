@@ -2,7 +2,7 @@ package dev.reeve.resource.model;
 
 import static dev.reeve.resource.model.WireJson.writeText;
 
-import dev.reeve.base.http.JsonPost;
+import dev.reeve.base.http.JsonRequest;
 import dev.reeve.record.journal.Message;
 import java.net.URI;
 import java.util.HashMap;
@@ -33,7 +33,7 @@ final class AnthropicWire implements Wire {
   }
 
   @Override
-  public JsonPost post(ModelRequest request) {
+  public JsonRequest post(ModelRequest request) {
     var headers = new HashMap<>(target.key().asHeader("x-api-key"));
     headers.put("anthropic-version", "2023-06-01");
     // Thinking is never asked for, so a model that has thought is one that is adaptive by default.
@@ -41,7 +41,7 @@ final class AnthropicWire implements Wire {
     if (signedThinking) {
       headers.put("anthropic-beta", "thinking-binding-controls-2026-08-01");
     }
-    return new JsonPost(url, headers, json -> write(json, request, signedThinking));
+    return new JsonRequest(url, headers, json -> write(json, request, signedThinking));
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.reeve.resource.model;
 
 import static dev.reeve.resource.model.WireJson.writeText;
 
-import dev.reeve.base.http.JsonPost;
+import dev.reeve.base.http.JsonRequest;
 import dev.reeve.record.journal.Message;
 import dev.reeve.record.journal.ToolCall;
 import java.net.URI;
@@ -30,8 +30,8 @@ final class ChatWire implements Wire {
   }
 
   @Override
-  public JsonPost post(ModelRequest request) {
-    return new JsonPost(url, headers, json -> write(json, request));
+  public JsonRequest post(ModelRequest request) {
+    return new JsonRequest(url, headers, json -> write(json, request));
   }
 
   @Override

@@ -47,7 +47,7 @@ final class HttpModel implements Model {
       throws ModelFailure, InterruptedException {
     var post = wire.post(request);
     try {
-      var draft = http.post(post, LIMITS, reply -> read(reply, new Draft(textDeltas)));
+      var draft = http.send(post, LIMITS, reply -> read(reply, new Draft(textDeltas)));
       return switch (draft.stop) {
         case FINISHED, OUTPUT_LIMIT -> answer(draft, request, post.bodyBytes());
         case NOT_YET -> throw ProviderError.broken("the reply ended before the answer did");

@@ -3,7 +3,7 @@ package dev.reeve.resource.model;
 import static dev.reeve.resource.model.WireJson.text;
 import static dev.reeve.resource.model.WireJson.writeText;
 
-import dev.reeve.base.http.JsonPost;
+import dev.reeve.base.http.JsonRequest;
 import dev.reeve.record.journal.Message;
 import dev.reeve.record.journal.ToolCall;
 import java.net.URI;
@@ -24,8 +24,8 @@ final class ResponsesWire implements Wire {
   }
 
   @Override
-  public JsonPost post(ModelRequest request) {
-    return new JsonPost(url, target.key().asBearer(), json -> write(json, request));
+  public JsonRequest post(ModelRequest request) {
+    return new JsonRequest(url, target.key().asBearer(), json -> write(json, request));
   }
 
   @Override

@@ -1,10 +1,10 @@
 package dev.reeve.resource.model;
 
-import dev.reeve.base.http.JsonPost;
+import dev.reeve.base.http.JsonRequest;
 
 /** A provider's protocol: how a request is written, and how its answer is put together. */
 interface Wire {
-  JsonPost post(ModelRequest request);
+  JsonRequest post(ModelRequest request);
 
   Assembler assembler(Draft draft);
 

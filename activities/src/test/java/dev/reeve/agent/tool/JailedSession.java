@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Level;
@@ -74,7 +75,7 @@ final class JailedSession {
                 Map.of("HOME", root.toString(), "PATH", workspace + "/bin:/usr/bin:/bin"),
                 Set::of),
             new Config.Jail(Duration.ofSeconds(30), readOnly, writable, env));
-    tools = new BuiltInTools(jails, new Egress());
+    tools = new BuiltInTools(jails, new Egress((_, _, _) -> Optional.empty()));
     context = new ToolContext(workplace, role);
   }
 

@@ -78,7 +78,7 @@ class HttpTest {
                 "Location: /b",
                 "Retry-After: 0",
                 "WWW-Authenticate: Basic");
-    assertThat(http.post(post(server.url("/")), ROOMY, Reply::status)).isEqualTo(status);
+    assertThat(http.send(post(server.url("/")), ROOMY, Reply::status)).isEqualTo(status);
     assertThat(server.requests).hasSize(1);
   }
 
@@ -211,18 +211,18 @@ class HttpTest {
   }
 
   private String firstEvent() throws Exception {
-    return http.post(post(server.url("/")), ROOMY, reply -> reply.events().next());
+    return http.send(post(server.url("/")), ROOMY, reply -> reply.events().next());
   }
 
   private String text(Http.Limits limits) throws Exception {
-    return http.post(post(server.url("/")), limits, Reply::text);
+    return http.send(post(server.url("/")), limits, Reply::text);
   }
 
   private HttpFailure failure(Http.Limits limits) {
     return catchThrowableOfType(HttpFailure.class, () -> text(limits));
   }
 
-  private static JsonPost post(URI url) {
-    return new JsonPost(url, Map.of(), json -> json.writeNumber(1));
+  private static JsonRequest post(URI url) {
+    return new JsonRequest(url, Map.of(), json -> json.writeNumber(1));
   }
 }

@@ -14,24 +14,23 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /**
  * Prints what snapshots add to a turn: the time through REST of a turn that edits one file in a
- * large repository, less that of the same turn in a repository of one file. The argument is the
- * number of files.
+ * large repository, less that of the same turn in a repository of one file. The property {@code
+ * files} sets the size.
  */
-public final class SnapshotBench {
+final class SnapshotBench {
   private static final int LATER_TURNS = 9;
   private static final int FILES_IN_DIRECTORY = 20;
 
   private record Times(double first, double laterMedian, double laterWorst) {}
 
-  private SnapshotBench() {}
+  @Test
+  void run() throws IOException {
+    int files = Integer.getInteger("files", 50_000);
 
-  public static void main(String[] arguments) throws IOException {
-    int files = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 50_000;
-    // The server then runs with the compilers that a user's has.
-    System.setProperty("reeve.accept", "full");
     try (var reeve = new Reeve()) {
       Path small = repository(reeve, 1);
       Path large = repository(reeve, files);

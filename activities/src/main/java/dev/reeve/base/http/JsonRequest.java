@@ -8,18 +8,18 @@ import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.util.ByteArrayBuilder;
 
 /** A POST with a JSON body. Not a record, whose text form would show the keys in its headers. */
-public final class JsonPost {
+public final class JsonRequest {
   final String method;
   final URI url;
   final Map<String, String> headers;
   final byte[] body;
 
-  public JsonPost(URI url, Map<String, String> headers, Consumer<JsonGenerator> body) {
+  public JsonRequest(URI url, Map<String, String> headers, Consumer<JsonGenerator> body) {
     this("POST", url, headers, body);
   }
 
   /** The same with another method. A GET writes no body. */
-  public JsonPost(
+  public JsonRequest(
       String method, URI url, Map<String, String> headers, Consumer<JsonGenerator> body) {
     var bytes = new ByteArrayBuilder(4096);
     try (var json = Json.MAPPER.createGenerator(bytes)) {
