@@ -47,7 +47,7 @@ final class Agents {
             tools,
             builds,
             secrets,
-            new PullRequestFeature(foundation, toolCalls, tools));
+            new PullRequestFeature(foundation, toolCalls, tools, secrets));
     all(features, Feature::furnishers).forEach(resources.jails()::furnishWith);
 
     return new TurnDriver(

@@ -19,7 +19,8 @@ final class PullRequestFeature implements Feature {
   private final Tool tool;
   private final TurnHook hook;
 
-  PullRequestFeature(Foundation foundation, ToolCalls toolCalls, Feature builtIn) {
+  PullRequestFeature(
+      Foundation foundation, ToolCalls toolCalls, Feature builtIn, SecretsFeature secrets) {
     Resources resources = foundation.resources();
     Site site = resources.site();
     var forges =
@@ -32,7 +33,8 @@ final class PullRequestFeature implements Feature {
     var checkouts = new Checkouts(resources.jails(), worktrees, site.tools());
     tool =
         new OpenPullRequestTool(
-            new Drafts(checkouts, remotes, worktrees, foundation.records().sessions()),
+            new Drafts(
+                checkouts, remotes, worktrees, foundation.records().sessions(), secrets::redact),
             new Publisher(forges, worktrees));
     Tool shell =
         builtIn.tools().stream()

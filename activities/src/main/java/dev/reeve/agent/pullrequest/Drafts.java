@@ -16,6 +16,7 @@ import dev.reeve.resource.project.Workplace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what a pull request of a session's HEAD would publish. */
@@ -37,9 +38,15 @@ public final class Drafts {
   private final ProjectRemotes remotes;
   private final Worktrees worktrees;
   private final Sessions sessions;
+  private final UnaryOperator<String> redaction;
 
   public Drafts(
-      Checkouts checkouts, ProjectRemotes remotes, Worktrees worktrees, Sessions sessions) {
+      Checkouts checkouts,
+      ProjectRemotes remotes,
+      Worktrees worktrees,
+      Sessions sessions,
+      UnaryOperator<String> redaction) {
+    this.redaction = redaction;
     this.checkouts = checkouts;
     this.remotes = remotes;
     this.worktrees = worktrees;
@@ -89,7 +96,17 @@ public final class Drafts {
             request.body(),
             Changes.between(
                 mirror, pin.commit(), head.commit(), sessions.get(session).createdAt()));
+    requireNoSecret(action.subject());
     return new Draft(action, remote, pin, uncommitted);
+  }
+
+  /** Hiding it on the card would hide what is pushed. */
+  private void requireNoSecret(String published) {
+    if (!redaction.apply(published).equals(published)) {
+      throw Failure.invalid(
+          "secret_in_commits",
+          "the commits or the description hold the value of a stored secret, which you see as its placeholder. Take it out of every commit, not only the last.");
+    }
   }
 
   static String listed(List<String> paths) {

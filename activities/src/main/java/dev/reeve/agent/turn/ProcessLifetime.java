@@ -5,21 +5,43 @@ import dev.reeve.agent.harness.Turn;
 import dev.reeve.agent.tool.Processes;
 import dev.reeve.agent.tool.ToolContext;
 import dev.reeve.record.journal.Event;
+import dev.reeve.record.journal.History;
 import dev.reeve.record.journal.JournalWriter;
+import dev.reeve.record.journal.Message;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 
 /** Lets no process outlast the run of its turn, so that a parked turn holds none. */
 public final class ProcessLifetime implements TurnHook {
   private static final String ENDED = "its turn ended";
   private static final String PAUSED = "the turn waited for a person or was interrupted";
 
+  private static final Pattern BACKGROUND = Pattern.compile("\"background\"\\s*:\\s*true");
+
   private final Processes processes;
   private final Map<JournalWriter, ToolContext> running = new ConcurrentHashMap<>();
 
   public ProcessLifetime(Processes processes) {
     this.processes = processes;
+  }
+
+  @Override
+  public void recovering(JournalWriter journal) {
+    History history = journal.history();
+    boolean startedAny =
+        history.transcript().entries().stream()
+            .filter(entry -> entry.sequence() >= history.firstSequenceOfTurn())
+            .anyMatch(
+                entry ->
+                    entry.message() instanceof Message.ToolOutput output
+                        && BACKGROUND.matcher(output.call().arguments()).find());
+    if (startedAny && !history.transcript().isAnswered()) {
+      journal.append(
+          new Event.AgentTold(
+              "Reeve was interrupted, which ended your background processes. Start again those that you still need."));
+    }
   }
 
   @Override

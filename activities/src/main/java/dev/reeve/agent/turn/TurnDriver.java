@@ -65,6 +65,7 @@ public final class TurnDriver {
       throws InterruptedException {
     if (held.takenOver() && writer.history().start().isPresent()) {
       writer.append(new Event.Notice("The turn was interrupted, and goes on from its journal."));
+      hooks.forEach(hook -> hook.recovering(writer));
     }
 
     while (true) {

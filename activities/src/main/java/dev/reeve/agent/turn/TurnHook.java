@@ -9,6 +9,9 @@ import dev.reeve.record.journal.JournalWriter;
  * park or a crash.
  */
 public interface TurnHook {
+  /** Once, before {@link #opening}, if the last holder of the turn may never have got to leave. */
+  default void recovering(JournalWriter journal) {}
+
   /** Before the harness runs. A {@code Failure} fails the turn. */
   default void opening(Turn turn) throws InterruptedException {}
 

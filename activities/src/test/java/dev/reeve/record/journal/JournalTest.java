@@ -143,9 +143,10 @@ class JournalTest {
                 });
 
     List<String> stored = notices(owner);
+    // An append can be stored in the background just before its commit is fenced.
     assertThat(stored)
-        .isNotEmpty()
-        .containsExactlyInAnyOrderElementsOf(committed.stream().flatMap(List::stream).toList());
+        .doesNotHaveDuplicates()
+        .containsAll(committed.stream().flatMap(List::stream).toList());
     assertThat(RECORDS.journal().read(owner, 0, 10_000).stream().map(StoredEvent::sequence))
         .containsExactlyElementsOf(LongStream.rangeClosed(1, stored.size()).boxed().toList());
   }

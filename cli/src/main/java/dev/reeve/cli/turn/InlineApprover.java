@@ -110,7 +110,8 @@ public final class InlineApprover implements Approver {
   }
 
   private static String question(JsonNode card) {
-    return switch (card.path("kind").asString("")) {
+    boolean pullRequest = card.at("/capabilities/0").asString("").equals("open_pull_request");
+    return switch (pullRequest ? "repeat" : card.path("kind").asString("")) {
       case "registries" ->
           "Approve? For this [p]roject, only this [s]ession, or [d]eny and say why: ";
       case "repeat" -> "Approve? [o]nce, or [d]eny and say why: ";

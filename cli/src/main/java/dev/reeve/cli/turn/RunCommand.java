@@ -82,6 +82,8 @@ public final class RunCommand implements Callable<Integer> {
         """
         The agent works in %s. To follow it and answer its approvals:
           reeve sessions attach %s"""
-            .formatted(apart ? "a worktree of its own" : "the directory itself", id));
+            .formatted(
+                apart ? "a worktree of its own, from your last commit" : "the directory itself",
+                id));
   }
 }

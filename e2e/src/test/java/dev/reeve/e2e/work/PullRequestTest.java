@@ -94,6 +94,21 @@ class PullRequestTest {
   }
 
   @Test
+  void commitsThatHoldAStoredSecretReachNoCard(Reeve reeve) {
+    reeve.api().post("/secrets", Map.of("name", "LEAKED", "value", "a-value-in-plain-sight"));
+    UserRepository user = pushedToBareRepository(reeve);
+    user.run("echo token=a-value-in-plain-sight > settings.txt");
+    Script script =
+        reeve.provider().script(calls(shell("git add -A; git commit -qm all"), OPEN), say("Done."));
+
+    reeve.session(script, OFFLINE).in(user.path()).complete("Propose it.");
+
+    assertThat(script.lastPrompt().toolResults().getLast()).contains("stored secret");
+    assertThat(reeve.api().cardsAbout("a-value-in-plain-sight")).isEmpty();
+    assertThat(reeve.api().delete("/secrets/LEAKED").status()).isEqualTo(204);
+  }
+
+  @Test
   void aDenialIsNotAskedAgain(Reeve reeve) {
     UserRepository user = pushedToBareRepository(reeve);
     Session session =
