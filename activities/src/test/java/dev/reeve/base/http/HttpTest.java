@@ -173,7 +173,7 @@ class HttpTest {
     try (var proxied = new Http(Map.of("HTTPS_PROXY", proxy))) {
       var post = post(URI.create("https://model.invalid/v1"));
       var failure =
-          catchThrowableOfType(HttpFailure.class, () -> proxied.post(post, ROOMY, Reply::status));
+          catchThrowableOfType(HttpFailure.class, () -> proxied.send(post, ROOMY, Reply::status));
       assertThat(failure).hasMessageContaining("403");
       assertThat(failure.mayHaveArrived()).isFalse();
     }
