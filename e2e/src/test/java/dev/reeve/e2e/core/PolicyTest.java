@@ -49,14 +49,14 @@ class PolicyTest {
   @Test
   void rulesSeePathsAndEachPartOfACommandAndEveryVerdictIsJournaled(Reeve reeve) {
     Path project = reeve.machine().newDirectory();
-    reeve.machine().write(project.resolve(".env"), "PASSWORD=swordfish");
+    reeve.machine().write(project.resolve("passwords.txt"), "PASSWORD=swordfish");
     Script script =
         reeve
             .provider()
             .script(
                 calls(
                     shell("echo one && echo $(touch made)"),
-                    readFile(".env"),
+                    readFile("passwords.txt"),
                     shell("echo touch made")),
                 say("Done."));
     Session session =
@@ -65,7 +65,7 @@ class PolicyTest {
                 script,
                 "rules:",
                 "  - { command: touch, effect: deny, reason: Hands off }",
-                "  - { path: .env, effect: deny }")
+                "  - { path: passwords.txt, effect: deny }")
             .in(project);
 
     session.complete("Try.");

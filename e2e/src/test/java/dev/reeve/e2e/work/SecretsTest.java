@@ -227,8 +227,12 @@ class SecretsTest {
     assertThat(filesHolding(PrivateRegistry.base64(TOKEN.getBytes(UTF_8)), reeve.home())).isEmpty();
   }
 
+  /** Snapshots are left out, since they must restore the user's own files exactly. */
   private static String filesHolding(String text, Path directory) {
-    return reeve.machine().run(tool("rg"), "-uuu", "-alF", text, directory.toString()).out();
+    return reeve
+        .machine()
+        .run(tool("rg"), "-uuu", "--glob=!snapshots", "-alF", text, directory.toString())
+        .out();
   }
 
   private static String tool(String name) {
