@@ -20,7 +20,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -29,20 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps the secrets in a workspace from the agent, unless its role unmasks them. */
 public final class Masks implements Furnisher {
   /** With no stand-in the file is hidden. */
-  private record Mask(Path file, SecretFile kind, @Nullable Path standIn) {}
-
-  /** git answers from the file's own directory, so that a submodule's index counts too. */
-  private static final String READ_STAGED =
-      """
-      while IFS= read -r -d '' path; do
-        if size=$(git -C "${path%/*}" cat-file -s ":./${path##*/}" 2>/dev/null) && ((size <= 1048576)); then
-          git -C "${path%/*}" cat-file blob ":./${path##*/}" | base64 -w 0
-          echo
-        else
-          echo -
-        fi
-      done
-      """;
+  private record Mask(Path file, SecretFile kind, @Nullable Path standIn, boolean tracked) {}
 
   private final WorkspaceSnapshots snapshots;
   private final JailedGit git;
@@ -83,6 +69,17 @@ public final class Masks implements Furnisher {
         replace(mask.file(), mask.standIn(), workspace, jail);
       }
     }
+    String ignored =
+        masks.stream()
+            .filter(mask -> !mask.tracked() && mask.kind() != SecretFile.GIT_CONFIG)
+            .map(mask -> ignoreRule(mask.file(), workspace))
+            .collect(Collectors.joining());
+    if (!ignored.isEmpty()) {
+      // A committed stand-in would make git track the real file.
+      Path rules = standIn(context.workplace(), RawPaths.of(ignored));
+      jail.mount(Mount.readOnly(rules));
+      gitSettings.append("[core]\nexcludesFile = %s\n".formatted(quoted(rules.toString())));
+    }
     if (!gitSettings.isEmpty()) {
       Path file =
           standIn(
@@ -90,6 +87,16 @@ public final class Masks implements Furnisher {
       jail.mount(Mount.readOnly(file));
       jail.variable("GIT_CONFIG_SYSTEM", file.toString());
     }
+  }
+
+  /** A rule counts from the root of the file's own repository, and cannot hold a line break. */
+  private static String ignoreRule(Path file, Path workspace) {
+    Path root = requireNonNull(file.getParent());
+    while (!root.equals(workspace) && !Files.exists(root.resolve(".git"), NOFOLLOW_LINKS)) {
+      root = requireNonNull(root.getParent());
+    }
+    String literal = root.relativize(file).toString().replaceAll("[*?\\[\\\\ ]", "\\\\$0");
+    return "/" + literal.replaceAll("[\r\n]", "?") + "\n";
   }
 
   /** A parent that is a mount point cannot be renamed to take the file from under its mask. */
@@ -119,24 +126,21 @@ public final class Masks implements Furnisher {
               secret.text() != null
                   && Digests.of(secret.text().getBytes(ISO_8859_1)).equals(own.get(secret.path())));
     }
-    List<String> staged = staged(workplace, secrets);
+    Map<String, String> staged =
+        StagedSecrets.read(git, workplace.workspace(), worktrees.mounts(workplace), secrets);
     List<Mask> masks = new ArrayList<>();
     List<String> paths = new ArrayList<>();
-    for (int i = 0; i < secrets.size(); i++) {
-      SecretSearch.Found secret = secrets.get(i);
+    for (SecretSearch.Found secret : secrets) {
       // What git has, the agent can read anyway. Local changes to it may be the secret.
-      boolean tracked = !staged.get(i).equals("-");
-      String shown =
-          tracked
-              ? new String(Base64.getDecoder().decode(staged.get(i)), ISO_8859_1)
-              : secret.redacted();
+      String shown = staged.getOrDefault(secret.path(), secret.redacted());
       if (!shown.equals(secret.text())) {
         paths.add(secret.path());
         masks.add(
             new Mask(
                 resolve(workspace, secret.path()),
                 secret.kind(),
-                shown.isEmpty() ? null : standIn(workplace, shown)));
+                shown.isEmpty() ? null : standIn(workplace, shown),
+                staged.containsKey(secret.path())));
       }
     }
     session.masked(paths);
@@ -148,24 +152,6 @@ public final class Masks implements Furnisher {
     List<String> names = PathPattern.resolve(base, RawPaths.text(path));
     return context.role().unmask().stream()
         .anyMatch(pattern -> PathPattern.parse(pattern).matches(base, names, false));
-  }
-
-  /** For each file, what git's index holds in Base64, or a dash. */
-  private List<String> staged(Workplace workplace, List<SecretSearch.Found> secrets)
-      throws InterruptedException {
-    if (secrets.isEmpty()) {
-      return List.of();
-    }
-    String paths =
-        secrets.stream().map(secret -> "./" + secret.path() + "\0").collect(Collectors.joining());
-    byte[] output =
-        git.run(
-            workplace.workspace(),
-            worktrees.mounts(workplace),
-            READ_STAGED,
-            List.of(),
-            paths.getBytes(ISO_8859_1));
-    return new String(output, ISO_8859_1).lines().toList();
   }
 
   private static Path resolve(Path workspace, String path) {

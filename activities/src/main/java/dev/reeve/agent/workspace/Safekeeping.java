@@ -47,6 +47,7 @@ public final class Safekeeping implements ChangedFiles, TurnHook {
   public void opening(Turn turn) throws InterruptedException {
     running.put(turn.journal(), turn.workplace());
     SessionSnapshots session = snapshots.of(turn.workplace());
+    session.recover();
     List<String> news = session.news();
     if (!news.isEmpty()) {
       turn.journal().append(new Event.AgentTold(String.join("\n", news)));
@@ -61,9 +62,21 @@ public final class Safekeeping implements ChangedFiles, TurnHook {
     boolean mayWrite =
         action.capabilities().contains(Capability.WRITE_FILES)
             || action.capabilities().contains(Capability.START_PROCESS);
-    if (!mayWrite || writing.contains(journal)) {
+    if (!mayWrite) {
       return;
     }
+    if (!writing.contains(journal)) {
+      begin(journal, workplace);
+    }
+    if (action instanceof Action.OnFile file) {
+      String path = RawPaths.of(file.shownPath().toString());
+      if (SecretFile.mayBeAt(path)) {
+        snapshots.of(workplace).writes(path);
+      }
+    }
+  }
+
+  private void begin(JournalWriter journal, Workplace workplace) throws InterruptedException {
     if (workplace.project() == null) {
       createScratch(workplace.workspace());
     }
@@ -132,6 +145,13 @@ public final class Safekeeping implements ChangedFiles, TurnHook {
       // A stopped turn never got to leave.
       if (session.rest(turn.turn()) && place.isWorktree()) {
         WorktreeHook.publish(worktrees, place, turn);
+      }
+      List<String> secrets = session.usersSecrets(turn.turn());
+      if (!secrets.isEmpty()) {
+        turn.append(
+            new Event.Notice(
+                "These got a secret during the turn, which may be yours. The diff leaves them out, and undo keeps the new ones: "
+                    + RawPaths.summary(secrets)));
       }
       Optional<List<FileChange>> changes = session.changedFiles(turn.turn());
       snapshots.tidyLater();

@@ -36,8 +36,13 @@ enum SecretFile {
   /** A value that only names a variable is no secret. */
   private static final Pattern CREDENTIAL_LINE =
       Pattern.compile(
-          "(?i)(?:_authToken|_auth|_password|\\bpassword|\\bextraheader|\\bkey)[\"']?[ \\t]*+[=:]"
-              + "[ \\t]*+(?![\"']?\\$\\{\\w++\\??}[\"']?\\s*+$)\\S");
+          "(?i)(?:npmAuthToken|npmAuthIdent|_authToken|_auth|_password|\\bpassword|\\bextraheader|\\bkey)[\"']?[ \\t]*+[=:]"
+              + "[ \\t]*+(?![\"']?\\$\\{\\w++(?:\\?|:?-)?}[\"']?\\s*+$)\\S");
+
+  /** YAML may put the value on the lines below its key. */
+  private static final Pattern CREDENTIAL_BLOCK =
+      Pattern.compile(
+          "(?m)^( *+)[\"']?npmAuth(?:Token|Ident)[\"']? *+:.*+\\R(?:\\1 ++[^#\\s].*+\\R?)++");
 
   private static final Pattern URL_CREDENTIAL =
       Pattern.compile("(?i)(https?://)(?!\\$\\{)[^/\\s]+@");
@@ -50,10 +55,14 @@ enum SecretFile {
       return WHOLE;
     } else if (name.endsWith(".pem") || name.endsWith(".key")) {
       return KEY;
-    } else if (name.equals(".npmrc") || name.equals(".pypirc")) {
+    } else if (name.equals(".npmrc") || name.equals(".yarnrc.yml") || name.equals(".pypirc")) {
       return SETTINGS;
     }
     return name.equals("config") && RawPaths.isInGit(directory) ? GIT_CONFIG : null;
+  }
+
+  static boolean mayBeAt(String path) {
+    return at(RawPaths.parent(path), RawPaths.name(path)) != null;
   }
 
   /** The same text if it holds no secret. */
@@ -62,7 +71,7 @@ enum SecretFile {
       case WHOLE -> "";
       case KEY -> text.contains("PRIVATE KEY") ? "" : text;
       case SETTINGS, GIT_CONFIG ->
-          Arrays.stream(text.split("(?<=\n)", -1))
+          Arrays.stream(CREDENTIAL_BLOCK.matcher(text).replaceAll("").split("(?<=\n)", -1))
               .filter(line -> !CREDENTIAL_LINE.matcher(line).find())
               .map(line -> URL_CREDENTIAL.matcher(line).replaceAll("$1"))
               .collect(Collectors.joining());

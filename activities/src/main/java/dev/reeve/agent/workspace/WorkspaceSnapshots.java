@@ -7,6 +7,7 @@ import dev.reeve.base.failure.Failure;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.resource.project.Workplace;
 import dev.reeve.resource.snapshot.GitIndex;
+import dev.reeve.resource.snapshot.SecretFinder;
 import dev.reeve.resource.snapshot.SessionSnapshots;
 import dev.reeve.resource.snapshot.Snapshots;
 import java.io.IOException;
@@ -15,6 +16,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,21 +33,51 @@ public final class WorkspaceSnapshots {
       """;
 
   private final Snapshots snapshots;
+  private final JailedGit git;
 
   public WorkspaceSnapshots(Path directory, JailedGit git) {
+    this.git = git;
     snapshots = new Snapshots(directory, workspace -> index(git, workspace), Clock.systemUTC());
   }
 
   SessionSnapshots of(Workplace workplace) {
+    Path workspace = directory(workplace);
     return snapshots.of(
-        SessionId.ofOwner(workplace.owner()).orElseThrow().value(), directory(workplace));
+        SessionId.ofOwner(workplace.owner()).orElseThrow().value(),
+        workspace,
+        isInPlace(workplace) ? paths -> secretsAmong(paths, workspace) : SecretFinder.NONE);
+  }
+
+  private List<String> secretsAmong(List<String> paths, Path workspace)
+      throws InterruptedException {
+    if (paths.stream().noneMatch(SecretFile::mayBeAt)) {
+      return List.of();
+    }
+    Set<String> changed = Set.copyOf(paths);
+    List<SecretSearch.Found> secrets =
+        SecretSearch.in(workspace).stream()
+            .filter(secret -> changed.contains(secret.path()))
+            .toList();
+    Map<String, String> staged = StagedSecrets.read(git, workspace, List.of(), secrets);
+    return secrets.stream()
+        .filter(
+            secret ->
+                secret.text() == null
+                    ? SecretFile.mayBeAt(secret.path())
+                    : !secret.text().equals(staged.get(secret.path())))
+        .map(SecretSearch.Found::path)
+        .toList();
+  }
+
+  private static boolean isInPlace(Workplace workplace) {
+    return workplace.project() != null && !workplace.isWorktree();
   }
 
   /**
    * A project's path was real when it was admitted. A link in it since then must not be followed.
    */
   static Path directory(Workplace workplace) {
-    if (workplace.project() != null && !workplace.isWorktree()) {
+    if (isInPlace(workplace)) {
       return workplace.workspace();
     }
     try {

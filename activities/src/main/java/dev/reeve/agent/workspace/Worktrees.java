@@ -52,15 +52,18 @@ public final class Worktrees {
       printf '%s\\n^%s\\n' "$tip" "$base" | git pack-objects --quiet --revs --stdout
       """;
 
+  /** Snapshots know Reeve's writes by the message in the branch's log. */
   private static final String IMPORT =
       """
-      read -r branch; read -r last; read -r tip
+      read -r branch; read -r last; read -r tip; read -r when
       ref=refs/heads/$branch
       while read -r key; do setting "${key%.command}.enabled" false; done \
         < <(git config --name-only --get-regexp '^hook\\..*\\.command$')
       now=$(git rev-parse --quiet --verify "$ref") || now=
       [[ $now != "$tip" ]] || exit 0
-      [[ $last == "$tip" ]] || git unpack-objects -q --strict
+      [[ -z $now || $when == always ]] || exit 0
+      [[ $last == "$tip" ]] && git rev-list --quiet --objects "$tip" --not --branches 2>/dev/null ||
+        git unpack-objects -q --strict
       git rev-list --quiet --objects "$tip" --not --branches
       [[ -z $(git for-each-ref --format='%(worktreepath)' "$ref") ]] ||
         refuse "It is checked out. Switch to another branch."
@@ -109,8 +112,10 @@ public final class Worktrees {
               new byte[0]);
       int lineEnd = Bytes.indexOf(exported, (byte) '\n');
       String tip = new String(exported, 0, lineEnd, UTF_8);
-      if (!tip.equals(branch.commit())) {
-        move(workplace, branch, tip, Arrays.copyOfRange(exported, lineEnd + 1, exported.length));
+      boolean moved = !tip.equals(branch.commit());
+      byte[] pack = Arrays.copyOfRange(exported, lineEnd + 1, exported.length);
+      move(workplace, branch, tip, pack, moved ? "always" : "missing");
+      if (moved) {
         DurableFiles.write(branchFile(workplace), branch.at(tip));
       }
       return branch.at(tip);
@@ -138,7 +143,7 @@ public final class Worktrees {
     Branch branch = branch(workplace).orElseGet(() -> newBranch(workplace, head));
     DurableFiles.write(branchFile(workplace), branch);
     try {
-      move(workplace, branch, branch.commit(), new byte[0]);
+      move(workplace, branch, branch.commit(), new byte[0], "always");
       checkOut(workplace, branch, head);
     } catch (IOException | Failure e) {
       throw Failure.unavailable(
@@ -181,6 +186,7 @@ public final class Worktrees {
         "--",
         "user.email",
         identity(project, head.email(), "user.email", "reeve@localhost"));
+    PackageSettings.copy(project, draft);
     Files.move(draft, workplace.workspace(), ATOMIC_MOVE);
   }
 
@@ -195,14 +201,14 @@ public final class Worktrees {
     return value.isEmpty() ? fallback : value;
   }
 
-  private void move(Workplace workplace, Branch branch, String tip, byte[] pack)
+  private void move(Workplace workplace, Branch branch, String tip, byte[] pack, String when)
       throws InterruptedException {
     var _ =
         jailed.run(
             project(workplace),
             List.of(),
             IMPORT,
-            List.of(branch.name(), branch.commit(), tip),
+            List.of(branch.name(), branch.commit(), tip, when),
             pack);
   }
 

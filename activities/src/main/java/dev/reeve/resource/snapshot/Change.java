@@ -7,8 +7,10 @@ import dev.reeve.record.journal.FileChange;
  *
  * @param shared whether someone else changed it between two of them
  * @param listed whether it is a file or link that git would show
+ * @param secret whether it was left with a secret that may be the user's
  */
-record Change(String path, Entry before, Entry after, boolean shared, boolean listed) {
+record Change(
+    String path, Entry before, Entry after, boolean shared, boolean listed, boolean secret) {
   static final String INDEX = ".git/index";
 
   FileChange summary() {

@@ -1,5 +1,6 @@
 package dev.reeve.resource.snapshot;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -9,12 +10,15 @@ final class Changes {
   private final NavigableMap<String, Change> byPath = new TreeMap<>();
   private String staged = "";
 
-  void add(Snapshot before, Snapshot after, List<String> masked) {
+  /** A new file among the secrets is no change. An older one can be restored, but is not shown. */
+  void add(Snapshot before, Snapshot after, Collection<String> others, List<String> secrets) {
     Ignores earlier = before.ignores();
     Ignores later = after.ignores();
     for (String path : before.pathsDifferingFrom(after)) {
       boolean isIndex = path.equals(Change.INDEX);
-      if (masked.contains(path)
+      boolean secret = secrets.contains(path);
+      if (others.contains(path)
+          || (secret && before.at(path).equals(Entry.ABSENT))
           || before.manifest.unreadable().stream().anyMatch(top -> isUnknown(path, top, before))
           || (isIndex && stagesTheSame(before.manifest.index().staged(), after))) {
         continue;
@@ -30,13 +34,14 @@ final class Changes {
       byPath.put(
           path,
           first == null
-              ? new Change(path, from, to, false, listed)
+              ? new Change(path, from, to, false, listed, secret)
               : new Change(
                   path,
                   first.before(),
                   to,
                   first.shared() || holdsOthersWork(first, before),
-                  first.listed() || listed));
+                  first.listed() || listed,
+                  secret));
       if (isIndex) {
         staged = after.manifest.index().staged();
       }
@@ -54,7 +59,9 @@ final class Changes {
     return all().stream()
         .filter(
             change ->
-                change.listed() && (change.before().hasContent() || change.after().hasContent()))
+                change.listed()
+                    && !change.secret()
+                    && (change.before().hasContent() || change.after().hasContent()))
         .toList();
   }
 

@@ -29,11 +29,13 @@ public final class SessionSnapshots {
   private final Snapshots snapshots;
   private final Path file;
   private final Path workspace;
+  private final UsersSecrets secrets;
 
-  SessionSnapshots(Snapshots snapshots, Path file, Path workspace) {
+  SessionSnapshots(Snapshots snapshots, Path file, Path workspace, SecretFinder finder) {
     this.snapshots = snapshots;
     this.file = file;
     this.workspace = workspace;
+    secrets = new UsersSecrets(snapshots, finder);
   }
 
   /** Snapshots the workspace before the turn writes, unless it is writing already. */
@@ -41,22 +43,15 @@ public final class SessionSnapshots {
     return writing(
         timeline -> {
           Span open = timeline.writing().filter(span -> span.turn() == turn).orElse(null);
-          if (open != null) {
+          if (open != null && timeline.writer.equals(snapshots.process)) {
             return new Taken(open.before(), List.of());
           }
-          close(timeline);
+          close(timeline, true);
           Snapshot before = snapshots.take(workspace, List.of());
           timeline.spans.add(
-              new Span(
-                  Span.Kind.TURN,
-                  turn,
-                  0,
-                  snapshots.clock.instant(),
-                  before.id,
-                  null,
-                  true,
-                  List.of(),
-                  0));
+              Span.opened(Span.Kind.TURN, turn, 0, snapshots.clock.instant(), before.id, null));
+          timeline.writer = snapshots.process;
+          timeline.written.clear();
           DurableFiles.write(file, timeline);
           return new Taken(before.id, before.manifest.unreadable());
         });
@@ -69,20 +64,34 @@ public final class SessionSnapshots {
             timeline -> {
               boolean open = timeline.writing().filter(span -> span.turn() == turn).isPresent();
               if (open) {
-                close(timeline);
+                close(timeline, !timeline.writer.equals(snapshots.process));
               }
               return open;
             });
   }
 
-  private void close(Timeline timeline) throws IOException, InterruptedException {
+  /** Closes the span of a turn that was cut off, before that turn or another goes on. */
+  public void recover() throws InterruptedException {
+    if (peek().writing().isPresent()) {
+      var _ =
+          writing(
+              timeline -> {
+                close(timeline, true);
+                return timeline;
+              });
+    }
+  }
+
+  private void close(Timeline timeline, boolean late) throws IOException, InterruptedException {
     Span span = timeline.writing().orElse(null);
     if (span == null) {
       return;
     }
     String after = null;
     try {
-      after = snapshots.take(workspace, snapshots.starts(List.of(span))).id;
+      Snapshot end = snapshots.take(workspace, snapshots.starts(List.of(span)));
+      span = secrets.notedIn(span, end, timeline);
+      after = end.id;
     } catch (IOException | Failure e) {
       if (Thread.interrupted()) {
         throw new InterruptedException();
@@ -90,7 +99,8 @@ public final class SessionSnapshots {
       // It stays without an end, since a later one would count the user's changes as the turn's.
       log.warn("{} cannot be snapshotted after a turn: {}", workspace, e.getMessage());
     }
-    timeline.spans.set(timeline.spans.size() - 1, span.closed(after, timeline.masked));
+    Span closed = span.closed(after, timeline.masked);
+    timeline.spans.set(timeline.spans.size() - 1, late ? closed.asInterrupted() : closed);
     DurableFiles.write(file, timeline);
   }
 
@@ -128,8 +138,9 @@ public final class SessionSnapshots {
               endless.isEmpty()
                   ? null
                   : writing(_ -> snapshots.take(workspace, snapshots.starts(endless)));
+          List<Span> noted = now == null ? spans : secrets.notedInEndless(spans, now, timeline);
           return reader.read(
-              new Patch(snapshots.store, snapshots.changes(spans, now, timeline.masked).listed()));
+              new Patch(snapshots.store, snapshots.changes(noted, now, timeline.masked).listed()));
         });
   }
 
@@ -143,7 +154,7 @@ public final class SessionSnapshots {
     return writing(
         timeline -> {
           requireIdle.run();
-          return new Undo(snapshots, file, workspace, timeline).turns(turn, force);
+          return new Undo(snapshots, file, workspace, timeline, secrets).turns(turn, force);
         });
   }
 
@@ -152,7 +163,7 @@ public final class SessionSnapshots {
     return writing(
         timeline -> {
           requireIdle.run();
-          return new Undo(snapshots, file, workspace, timeline).revert();
+          return new Undo(snapshots, file, workspace, timeline, secrets).revert();
         });
   }
 
@@ -172,6 +183,19 @@ public final class SessionSnapshots {
     }
   }
 
+  /** A file tool writes this raw path, so a secret in it is the session's own. */
+  public void writes(String path) throws InterruptedException {
+    update(timeline -> timeline.written.add(path));
+  }
+
+  /** The raw paths that got a secret during the turn which may be the user's. */
+  public List<String> usersSecrets(int turn) {
+    return peek().ofTurns(turn, turn).stream()
+        .flatMap(span -> span.secrets().stream())
+        .distinct()
+        .toList();
+  }
+
   /** The digests of the files that the session wrote in plain sight, by their raw paths. */
   public Map<String, String> ownFiles() throws InterruptedException {
     return snapshots.locked(
@@ -182,7 +206,7 @@ public final class SessionSnapshots {
                 .changes(timeline.ofTurns(1, Integer.MAX_VALUE), null, List.of())
                 .all()
                 .stream()
-                .filter(change -> change.after().kind() == Entry.Kind.FILE)
+                .filter(change -> change.after().kind() == Entry.Kind.FILE && !change.secret())
                 .collect(Collectors.toMap(Change::path, change -> change.after().content())));
   }
 

@@ -9,7 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The snapshots of all workspaces, in one directory that several processes may share. */
@@ -22,6 +25,7 @@ public final class Snapshots {
 
   final ContentStore store;
   final Clock clock;
+  final String process = UUID.randomUUID().toString();
   private final Path root;
   private final GitIndex.Reader git;
 
@@ -33,8 +37,9 @@ public final class Snapshots {
   }
 
   /** The workspace's path must be real. */
-  public SessionSnapshots of(String session, Path workspace) {
-    return new SessionSnapshots(this, root.resolve("sessions/" + session + ".json"), workspace);
+  public SessionSnapshots of(String session, Path workspace, SecretFinder secrets) {
+    return new SessionSnapshots(
+        this, root.resolve("sessions/" + session + ".json"), workspace, secrets);
   }
 
   /** Applies the retention, at most once an hour, and only while the snapshots are not in use. */
@@ -95,10 +100,14 @@ public final class Snapshots {
       throws IOException {
     var changes = new Changes();
     for (Span span : spans) {
-      if (span.after() != null) {
-        changes.add(load(span.before()), load(span.after()), span.masked());
-      } else if (now != null) {
-        changes.add(load(span.before()), now, masked);
+      Snapshot after = span.after() == null ? now : load(span.after());
+      if (after != null) {
+        Snapshot before = load(span.before());
+        Set<String> others = new HashSet<>(span.after() == null ? masked : span.masked());
+        if (span.kind() == Span.Kind.TURN) {
+          others.addAll(new PublishedBranches(store).writtenBetween(before, after));
+        }
+        changes.add(before, after, others, span.secrets());
       }
     }
     return changes;

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param turn for an undo, the first turn that it takes back
  * @param after null while it lasts, and if that snapshot failed
  * @param masked raw paths that the agent could not see, and so did not change
+ * @param secrets raw paths that got a secret which may be the user's
+ * @param interrupted whether it was closed late, and so may hold what the user did meanwhile
  * @param undoneBy the number of the undo that took it back, or 0
  * @param number of an undo or its revert, and the same for each attempt at it; 0 for a turn
  */
@@ -23,6 +25,8 @@ record Span(
     @Nullable String after,
     boolean open,
     List<String> masked,
+    List<String> secrets,
+    boolean interrupted,
     int undoneBy) {
   enum Kind {
     TURN,
@@ -30,11 +34,27 @@ record Span(
     REVERT
   }
 
+  static Span opened(
+      Kind kind, int turn, int number, Instant at, String before, @Nullable String after) {
+    return new Span(kind, turn, number, at, before, after, true, List.of(), List.of(), false, 0);
+  }
+
+  Span withSecrets(List<String> paths) {
+    return new Span(
+        kind, turn, number, at, before, after, open, masked, paths, interrupted, undoneBy);
+  }
+
+  Span asInterrupted() {
+    return new Span(kind, turn, number, at, before, after, open, masked, secrets, true, undoneBy);
+  }
+
   Span closed(@Nullable String snapshot, List<String> unseen) {
-    return new Span(kind, turn, number, at, before, snapshot, false, unseen, undoneBy);
+    return new Span(
+        kind, turn, number, at, before, snapshot, false, unseen, secrets, interrupted, undoneBy);
   }
 
   Span undoneBy(int undo) {
-    return new Span(kind, turn, number, at, before, after, open, masked, undo);
+    return new Span(
+        kind, turn, number, at, before, after, open, masked, secrets, interrupted, undo);
   }
 }

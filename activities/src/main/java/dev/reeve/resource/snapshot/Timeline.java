@@ -11,6 +11,12 @@ final class Timeline {
   /** The raw paths that are masked at present. */
   public List<String> masked = List.of();
 
+  /** The raw paths with a secret's name that file tools wrote in the latest turn's span. */
+  public List<String> written = new ArrayList<>();
+
+  /** The process that opened that span. */
+  public String writer = "";
+
   /** What the agent has yet to be told. */
   public List<String> news = new ArrayList<>();
 

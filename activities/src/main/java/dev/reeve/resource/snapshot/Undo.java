@@ -6,8 +6,8 @@ import dev.reeve.base.failure.Failure;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -20,12 +20,14 @@ final class Undo {
   private final Path file;
   private final Path workspace;
   private final Timeline timeline;
+  private final UsersSecrets secrets;
 
-  Undo(Snapshots snapshots, Path file, Path workspace, Timeline timeline) {
+  Undo(Snapshots snapshots, Path file, Path workspace, Timeline timeline, UsersSecrets secrets) {
     this.snapshots = snapshots;
     this.file = file;
     this.workspace = workspace;
     this.timeline = timeline;
+    this.secrets = secrets;
   }
 
   Undone turns(@Nullable Integer first, boolean force) throws IOException, InterruptedException {
@@ -36,13 +38,16 @@ final class Undo {
             .filter(span -> span.undoneBy() == 0)
             .toList();
     if (spans.isEmpty()) {
-      return new Undone(turn, 0, List.of(), List.of());
+      return Undone.nothing(turn);
     }
     if (!force && spans.stream().anyMatch(span -> span.after() == null)) {
       throw Failure.conflict(
           "undo_conflict",
           "The workspace could not be snapshotted when the turn ended, so later changes cannot be"
               + " told from the turn's. Force the undo to take back both.");
+    }
+    if (!force) {
+      requireUninterrupted(spans);
     }
     int number = unfinished(Span.Kind.UNDO).map(Span::number).orElse(timeline.undos + 1);
     timeline.undos = number;
@@ -55,6 +60,24 @@ final class Undo {
     return undone;
   }
 
+  private void requireUninterrupted(List<Span> spans) throws IOException {
+    List<String> doubtful =
+        snapshots
+            .changes(spans.stream().filter(Span::interrupted).toList(), null, List.of())
+            .all()
+            .stream()
+            .map(change -> change.path().replaceFirst("(?s)(^|/)\\.git/.*", "$1.git"))
+            .distinct()
+            .toList();
+    if (!doubtful.isEmpty()) {
+      throw Failure.conflict(
+          "undo_conflict",
+          ("Nothing was done, because Reeve was interrupted during the turn, and cannot tell the turn's changes from yours in: %s."
+                  + " Force the undo to take back both, which can be reverted.")
+              .formatted(RawPaths.summary(doubtful)));
+    }
+  }
+
   Undone revert() throws IOException, InterruptedException {
     Span last =
         timeline.spans.reversed().stream()
@@ -63,7 +86,7 @@ final class Undo {
             .orElseThrow(
                 () -> Failure.conflict("nothing_to_undo", "The session has no undo to revert."));
     if (last.kind() == Span.Kind.REVERT && !last.open()) {
-      return new Undone(last.turn(), 0, List.of(), List.of());
+      return Undone.nothing(last.turn());
     }
     List<Span> attempts =
         timeline.spans.stream()
@@ -82,7 +105,7 @@ final class Undo {
     Snapshot now = snapshots.take(workspace, snapshots.starts(spans));
     var plan =
         new UndoPlan(
-            snapshots.changes(spans, now, timeline.masked),
+            snapshots.changes(secrets.notedInEndless(spans, now, timeline), now, timeline.masked),
             now,
             timeline.last().filter(Span::open).isPresent());
     if (!force && !plan.conflicts.isEmpty()) {
@@ -97,26 +120,27 @@ final class Undo {
     }
     Snapshot target = store(plan.target, now);
     timeline.spans.add(
-        new Span(
-            kind, turn, number, snapshots.clock.instant(), now.id, target.id, true, List.of(), 0));
+        Span.opened(kind, turn, number, snapshots.clock.instant(), now.id, target.id));
     DurableFiles.write(file, timeline);
     try (Handle root = Handle.at(workspace)) {
       new Restoration(root, snapshots.store).apply(now, target);
       Handle.syncFileSystemOf(root.itself());
     }
     var done = new Changes();
-    done.add(now, target, List.of());
+    done.add(now, target, List.of(), List.of());
     return new Undone(
         turn,
         done.all().size(),
         done.listed().stream().map(Change::summary).toList(),
+        done.all().stream().anyMatch(change -> RawPaths.isInGit(change.path())),
         plan.conflicts.stream().map(RawPaths::text).toList());
   }
 
   /** What git will say of the restored index is asked once that is in place. */
-  private Snapshot store(SortedMap<String, Entry> entries, Snapshot now) throws IOException {
+  private Snapshot store(NavigableMap<String, Entry> entries, Snapshot now) throws IOException {
     Snapshot.Manifest like = now.manifest;
     try (ContentStore.Batch batch = snapshots.store.batch()) {
+      new PublishedBranches(snapshots.store).keepPacked(entries, now, batch);
       return snapshots.commit(
           new Snapshot.Manifest(
               Snapshot.writeChunks(entries, batch),

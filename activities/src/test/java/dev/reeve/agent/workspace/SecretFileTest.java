@@ -40,4 +40,15 @@ class SecretFileTest {
                 """))
         .isEqualTo("url = https://h.example/a@b\n");
   }
+
+  @Test
+  void yarnsSettingsLoseTheirCredentialsToo() {
+    String harmless = "npmAuthToken: \"${TOKEN:-}\"\nnpmScopes:\n  a:\n    npmAlwaysAuth: true\n";
+
+    assertThat(SecretFile.at("web", ".yarnrc.yml")).isEqualTo(SecretFile.SETTINGS);
+    assertThat(
+            SecretFile.SETTINGS.redact(
+                harmless + "    npmAuthToken: >-\n      abc\n    npmAuthIdent: 'me:abc'\nx: y\n"))
+        .isEqualTo(harmless + "x: y\n");
+  }
 }

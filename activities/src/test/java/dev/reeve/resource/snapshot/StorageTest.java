@@ -42,7 +42,7 @@ class StorageTest {
       bench.turn("head -c 3M /dev/urandom > big; seq 9 > small");
       String stored = bench.run("find ../store/objects | sort");
 
-      var _ = bench.snapshots.of("b", bench.workspace).begin(1);
+      var _ = bench.snapshots.of("b", bench.workspace, SecretFinder.NONE).begin(1);
 
       assertThat(bench.run("find ../store/objects | sort")).isEqualTo(stored);
     }

@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UndoTest {
   @AutoClose private final Workbench bench = new Workbench();
@@ -157,5 +159,85 @@ class UndoTest {
     assertThatThrownBy(() -> bench.session.begin(1))
         .hasMessageContaining("20 GiB (reached at huge)");
     assertThat(bench.store.resolve("objects")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"true", "git gc -q"})
+  void branchesThatReevePublishedMeanwhileStayAndTheAgentsChangesToThemGo(String tidy)
+      throws Exception {
+    String publish =
+        "publish() { git update-ref --create-reflog -m reeve refs/heads/reeve/$1 $2; }\n";
+    bench.run(publish + "for name in moved deleted wrecked; do publish $name HEAD; done");
+    bench.turn(
+        publish
+            + """
+            theirs=$(git commit-tree -p HEAD -m theirs HEAD^{tree}); publish added $theirs; publish moved $theirs
+            git commit -q --allow-empty -m agent; git branch -D reeve/deleted; git branch -f reeve/wrecked
+            git branch reeve/agents
+            """
+            + tidy);
+    String branches = "git branch --format='%(refname:short) %(subject)'";
+    String left = bench.run(branches);
+
+    assertThat(bench.undo(null, false).gitChanged()).isTrue();
+
+    assertThat(bench.run(branches).lines())
+        .containsExactly(
+            "main first",
+            "reeve/added theirs",
+            "reeve/deleted first",
+            "reeve/moved theirs",
+            "reeve/wrecked first");
+    var _ = bench.session.revert(() -> {});
+    assertThat(bench.run(branches)).isEqualTo(left);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aTurnWhoseProcessDiedIsUndoneOnlyByForce(boolean resumed) throws Exception {
+    String original = bench.listing();
+    var _ = bench.session.begin(1);
+    bench.run("echo agent > b.txt; echo user > mine; git add mine");
+    SessionSnapshots next = bench.restarted();
+    if (resumed) {
+      next.recover();
+      var _ = next.begin(1);
+      bench.run("touch later");
+    }
+    var _ = next.rest(1);
+
+    assertThatThrownBy(() -> bench.undo(null, false))
+        .hasMessageContaining("yours in: .git, b.txt, mine.");
+    assertThat(bench.workspace.resolve("mine")).exists();
+
+    bench.undo(null, true);
+    assertThat(bench.listing().lines().filter(line -> !line.contains(".git/objects/")))
+        .containsExactlyElementsOf(
+            original.lines().filter(line -> !line.contains(".git/objects/")).toList());
+  }
+
+  @Test
+  void aSecretThatMayBeTheUsersIsNeitherShownNorDeletedNorTheSessionsOwn() throws Exception {
+    bench.run("echo old > .env.old");
+    SessionSnapshots session =
+        bench.snapshots.of(
+            "b",
+            bench.workspace,
+            paths -> paths.stream().filter(path -> path.startsWith(".env")).toList());
+    var _ = session.begin(1);
+    session.writes(".env.own");
+    bench.run("echo K=1 | tee .env.local .env.own .env.old");
+
+    assertThat(session.patch(null, Patch::stats))
+        .extracting(Patch.Stat::path)
+        .containsExactly(".env.own");
+    var _ = session.rest(1);
+    assertThat(session.patch(null, Patch::stats))
+        .extracting(Patch.Stat::path)
+        .containsExactly(".env.own");
+    assertThat(session.ownFiles()).containsOnlyKeys(".env.own");
+
+    var _ = session.undo(null, false, () -> {});
+    assertThat(bench.run("grep . .env*")).isEqualTo(".env.local:K=1\n.env.old:old");
   }
 }

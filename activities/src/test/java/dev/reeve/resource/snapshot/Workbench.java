@@ -40,11 +40,17 @@ final class Workbench implements AutoCloseable {
 
   Workbench(Duration clockAhead) throws IOException {
     snapshots = new Snapshots(store, _ -> index(), Clock.offset(Clock.systemUTC(), clockAhead));
-    session = snapshots.of("a", workspace);
+    session = snapshots.of("a", workspace, SecretFinder.NONE);
   }
 
   Workbench() throws IOException {
     this(Duration.ZERO);
+  }
+
+  /** The session as another process sees it. */
+  SessionSnapshots restarted() {
+    return new Snapshots(store, _ -> index(), Clock.systemUTC())
+        .of("a", workspace, SecretFinder.NONE);
   }
 
   List<String> turn(String script) throws InterruptedException {

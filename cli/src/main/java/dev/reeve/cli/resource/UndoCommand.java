@@ -45,6 +45,13 @@ final class UndoCommand implements Runnable {
   private void show(JsonNode undone, Screen screen) {
     int first = undone.path("turn").asInt(0);
     int paths = undone.path("paths").asInt(0);
+    for (JsonNode file : undone.path("changedFiles")) {
+      String path = Text.brief(file.path("path").asString(""), Integer.MAX_VALUE);
+      screen.line("  %-8s  %s".formatted(file.path("kind").asString(""), path));
+    }
+    if (undone.path("gitChanged").asBoolean(false)) {
+      screen.line("git's state (branches, index or stash) was put back too.");
+    }
     for (JsonNode path : undone.path("overwritten")) {
       screen.line(
           Screen.Style.ATTENTION, "Replaced a later change: " + Text.brief(path.asString(""), 200));

@@ -40,7 +40,8 @@ class MaskTest {
                     shell(
                         "grep -r s3cret .; cat .env.test .env.example; git remote -v; git status -suno"),
                     writeFile(".env", "gone"),
-                    shell("mv src web /tmp; git add -f .env tls.pem; echo MADE=here > .env.made")),
+                    shell("mv src web /tmp; git add -f .env tls.pem"),
+                    writeFile(".env.made", "MADE=here")),
                 say("Done."),
                 calls(shell("grep -r s3cret . /tmp/src /tmp/web; cat .env.made")),
                 say("Done."));
@@ -50,12 +51,12 @@ class MaskTest {
     session.complete("Look again.");
 
     List<String> results = script.lastPrompt().toolResults();
-    assertThat(results).hasSize(6).noneMatch(result -> result.contains("s3cret"));
+    assertThat(results).hasSize(7).noneMatch(result -> result.contains("s3cret"));
     assertThat(results.get(1)).contains("registry=https://r.example/");
     assertThat(results.get(2))
         .contains("PORT=tracked", "KEY=example", "https://git.example/a.git")
         .doesNotContain(" M ");
-    assertThat(results.get(5)).contains("MADE=here");
+    assertThat(results.get(6)).contains("MADE=here");
     assertThat(user.run("cat .env src/.env.local")).isEqualTo("KEY=s3cret\nKEY=s3cret");
     assertThat(reeve.api().get(session.path() + "/diff").body())
         .contains("MADE=here")
@@ -74,5 +75,46 @@ class MaskTest {
         .complete("Look.");
 
     assertThat(script.lastPrompt().toolResults().getFirst().strip()).isEqualTo("granted");
+  }
+
+  @Test
+  void gitInTheJailLeavesUntrackedMaskedFilesAlone(Reeve reeve) {
+    var user = UserRepository.create(reeve);
+    user.run(
+        "mkdir '[a] *'; echo K=s3cret | tee .env.local '[a] */.env.x'; printf 'a=b\\n_auth=s3cret\\n' > .npmrc");
+    String command =
+        "touch junk && git stash -qu && git clean -fdq && touch new && git add -A && git commit -qm all";
+    Script script = reeve.provider().script(calls(shell(command)), say("Done."));
+
+    reeve.session(script, "profile: autonomous").in(user.path()).complete("Commit.");
+
+    assertThat(user.run("git show --format=%s --name-only")).isEqualTo("all\n\nnew");
+  }
+
+  @Test
+  void aSecretThatAppearsDuringATurnInPlaceIsTakenForTheUsers(Reeve reeve) {
+    var user = UserRepository.create(reeve);
+    Script script =
+        reeve
+            .provider()
+            .script(
+                calls(shell("echo K=s3cret > .env.local; touch new")),
+                say("Done."),
+                calls(shell("cat .env.local")),
+                say("Done."));
+    Session session = reeve.session(script, "profile: autonomous").in(user.path());
+
+    session.complete("Work.");
+    session.complete("Look.");
+
+    assertThat(script.lastPrompt().toolResults().getLast()).doesNotContain("s3cret");
+    assertThat(session.texts("notice", "text")).anyMatch(text -> text.endsWith(": .env.local"));
+    assertThat(reeve.api().get(session.path() + "/diff").body())
+        .contains("b/new")
+        .doesNotContain("s3cret");
+    assertThat(reeve.run("sessions", "undo", session.id()).expect(0))
+        .containsPattern("deleted +new")
+        .doesNotContain("git's state");
+    assertThat(user.run("git status -s")).isEqualTo("?? .env.local");
   }
 }

@@ -47,7 +47,7 @@ class UndoTest {
     assertThat(user.run("ls -A . .git")).doesNotContain("b.txt", "notes", "objects", "index");
 
     assertThat(reeve.run("sessions", "undo", session.id()).expect(0))
-        .contains("back to before turn 1");
+        .contains("back to before turn 1", "my notes", "git's state");
 
     assertThat(user.run(EVERYTHING)).isEqualTo(before);
     assertThat(user.run("git fsck; git show :b.txt stash:b.txt")).isEqualTo("staged\nstashed");

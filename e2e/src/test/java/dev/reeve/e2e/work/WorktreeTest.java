@@ -97,6 +97,29 @@ class WorktreeTest {
   }
 
   @Test
+  void aMissingBranchComesBackWithoutANewCommit(Reeve reeve) {
+    var user = UserRepository.create(reeve);
+    Session session = work(user, "touch made; git add .; git commit -qm agent");
+    user.run("git branch -D reeve/" + session.id() + "; git gc -q --prune=now");
+
+    session.complete("Again.");
+
+    assertThat(user.run("git log --format=%s reeve/" + session.id())).isEqualTo("agent\nfirst");
+  }
+
+  @Test
+  void untrackedRegistrySettingsAreCopiedWithoutCredentialsAndNoLinkIsFollowed(Reeve reeve) {
+    var user = UserRepository.create(reeve);
+    user.run(
+        "printf 'registry=https://r.example/\\n_auth=s3cret\\n' > .npmrc; ln -s b.txt .yarnrc.yml");
+
+    Session session = work(user, "cat .npmrc; git status -s --ignored");
+
+    assertThat(session.texts("action.finished", "output").getFirst().strip())
+        .isEqualTo("registry=https://r.example/\n!! .npmrc");
+  }
+
+  @Test
   void aWorktreeNeedsTheRootOfARepositoryWithACommit(Reeve reeve) {
     var user = UserRepository.create(reeve);
     user.run("git init -q empty");
