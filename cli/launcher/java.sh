@@ -30,7 +30,7 @@ java_command() {
     )
   else
     read -ra extra <<<"${REEVE_JAVA_OPTS:-}"
-    java+=(-XX:+UseSerialGC -Xms128m -XX:+ExitOnOutOfMemoryError "${extra[@]}")
+    java+=(-XX:+UseSerialGC -Xms160m -Xmn80m -XX:+ExitOnOutOfMemoryError "${extra[@]}")
   fi
 }
 

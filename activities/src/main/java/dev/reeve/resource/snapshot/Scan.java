@@ -1,7 +1,9 @@
 package dev.reeve.resource.snapshot;
 
+import com.google.common.base.Throwables;
 import dev.reeve.base.failure.Failure;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -11,9 +13,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 
 /** Reads a workspace into a snapshot. It lists everything first, so a refusal copies nothing. */
 final class Scan {
@@ -39,10 +44,13 @@ final class Scan {
           ".nuxt",
           ".turbo");
 
+  private record Statuses(String base, Map<String, Handle.Status> files, boolean closed) {}
+
   private final Handle root;
   private final ContentStore.Batch batch;
   private final StatCache cache;
-  private final GitIndex index;
+  private final Future<GitIndex> index;
+  private final Map<String, List<String>> listed = new LinkedHashMap<>();
   private final Map<String, Boolean> keptBefore = new HashMap<>();
   private final NavigableMap<String, Entry> entries = new TreeMap<>();
   private final Map<String, List<String>> unread = new LinkedHashMap<>();
@@ -51,6 +59,7 @@ final class Scan {
   private final Set<String> kept = new TreeSet<>();
   private final Set<String> unreadable = new TreeSet<>();
   private long bytes;
+  private int listedFiles;
 
   /**
    * It leaves out what the snapshots that it will be compared with did, whatever is ignored now.
@@ -59,7 +68,7 @@ final class Scan {
       Handle root,
       ContentStore.Batch batch,
       StatCache cache,
-      GitIndex index,
+      Future<GitIndex> index,
       List<Snapshot> peers) {
     this.root = root;
     this.batch = batch;
@@ -78,15 +87,25 @@ final class Scan {
     readFiles();
     return new Snapshot.Manifest(
         Snapshot.writeChunks(entries, batch),
-        index,
+        index(),
         List.copyOf(leftOut),
         List.copyOf(kept),
         List.copyOf(unreadable));
   }
 
+  /** git is asked while the files are listed. */
+  private GitIndex index() throws InterruptedException {
+    try {
+      return index.get();
+    } catch (ExecutionException e) {
+      Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
+      throw new IllegalStateException(e);
+    }
+  }
+
   private void decide() throws IOException, InterruptedException {
     var ignores =
-        new Ignores(path -> entries.getOrDefault(path, Entry.ABSENT), batch::locate, index);
+        new Ignores(path -> entries.getOrDefault(path, Entry.ABSENT), batch::locate, index());
     List<String> keep = new ArrayList<>();
     for (String path : undecided) {
       if (keptBefore.containsKey(path) ? keptBefore.get(path) : !ignores.ignoresAllOf(path)) {
@@ -132,7 +151,12 @@ final class Scan {
         if (rebuildable) {
           kept.add(path);
         }
-        note(directory, base, name);
+        if (!name.equals(Restoration.DRAFT)) {
+          listed.computeIfAbsent(base, _ -> new ArrayList<>()).add(name);
+          if (++listedFiles > MOST_ENTRIES) {
+            throw tooLarge("more than %,d files".formatted(MOST_ENTRIES), path);
+          }
+        }
       } else if (rebuildable) {
         undecided.add(path);
       } else {
@@ -141,17 +165,48 @@ final class Scan {
     }
   }
 
-  private void note(Handle directory, String base, String name) throws IOException {
-    if (name.equals(Restoration.DRAFT)) {
-      return;
-    }
-    String path = RawPaths.join(base, name);
-    Handle.Status status;
+  /** Asking for each file's status is most of a scan, so directories are done side by side. */
+  private void noteFiles() throws IOException {
+    List<Statuses> directories;
     try {
-      status = directory.status(name);
-    } catch (NoSuchFileException _) {
-      return;
+      directories =
+          listed.entrySet().parallelStream()
+              .map(next -> statuses(next.getKey(), next.getValue()))
+              .toList();
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
     }
+    listed.clear();
+    for (Statuses directory : directories) {
+      if (directory.closed()) {
+        unreadable.add(directory.base());
+      }
+      directory.files().forEach((name, status) -> note(directory.base(), name, status));
+    }
+  }
+
+  private Statuses statuses(String base, List<String> names) {
+    Map<String, Handle.Status> files = new LinkedHashMap<>();
+    try (Handle directory = root.descend(base)) {
+      for (String name : names) {
+        try {
+          files.put(name, directory.status(name));
+        } catch (NoSuchFileException _) {
+          // It is gone.
+        }
+      }
+    } catch (NoSuchFileException _) {
+      // So is all that was in it.
+    } catch (AccessDeniedException _) {
+      return new Statuses(base, files, true);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return new Statuses(base, files, false);
+  }
+
+  private void note(String base, String name, Handle.Status status) {
+    String path = RawPaths.join(base, name);
     String digest = cache.digest(path, status);
     if (digest != null) {
       add(path, new Entry(Entry.Kind.FILE, status.mode(), status.size(), digest));
@@ -162,6 +217,7 @@ final class Scan {
   }
 
   private void readFiles() throws IOException, InterruptedException {
+    noteFiles();
     for (Map.Entry<String, List<String>> next : unread.entrySet()) {
       try (Handle directory = root.descend(next.getKey())) {
         for (String name : next.getValue()) {

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /** The snapshots of all workspaces, in one directory that several processes may share. */
@@ -66,12 +67,15 @@ public final class Snapshots {
 
   Snapshot take(Path workspace, List<Snapshot> peers) throws IOException, InterruptedException {
     var cache = new StatCache(state(workspace).resolve("stats"), clock.instant());
-    GitIndex index = git.read(workspace);
+    var index = new FutureTask<>(() -> git.read(workspace));
+    Thread.startVirtualThread(index);
     try (Handle top = Handle.at(workspace);
         ContentStore.Batch batch = store.batch()) {
       Snapshot snapshot = commit(new Scan(top, batch, cache, index, peers).run(), batch);
       cache.save(snapshot.id);
       return snapshot;
+    } finally {
+      index.cancel(true);
     }
   }
 

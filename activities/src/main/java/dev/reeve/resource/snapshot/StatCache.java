@@ -2,6 +2,8 @@ package dev.reeve.resource.snapshot;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -30,24 +32,53 @@ final class StatCache {
   /** A file this new could change again within one tick of the coarsest file system's clock. */
   static final Duration TICK = Duration.ofSeconds(2);
 
+  /** Rewriting the cache costs about as much as reading this share of its files again. */
+  private static final int WORTH_SAVING_ONE_IN = 200;
+
+  private static final long WORTH_SAVING_BYTES = 8 << 20;
+
+  /** A cache file as it was read, by the snapshot that it names. */
+  private record Loaded(String snapshot, Map<String, Stamp> stamps) {}
+
+  private static final Cache<Path, Loaded> RECENT =
+      Caffeine.newBuilder()
+          .maximumWeight(200_000)
+          .<Path, Loaded>weigher((_, loaded) -> loaded.stamps().size())
+          .expireAfterAccess(Duration.ofMinutes(10))
+          .build();
+
   private final Path file;
   private final long settledBefore;
-  private final Map<String, Stamp> earlier = new HashMap<>();
-  private final Map<String, Stamp> current = new HashMap<>();
-  private boolean learned;
+  private final Map<String, Stamp> earlier;
+  private final Map<String, Stamp> current;
+  private int learnedFiles;
+  private long learnedBytes;
 
   StatCache(Path file, Instant now) {
     this.file = file;
     settledBefore = now.minus(TICK).toEpochMilli() * 1_000_000;
+    earlier = load(file);
+    current = HashMap.newHashMap(earlier.size());
+  }
+
+  /** The file is always opened, since its removal says that the content may be gone. */
+  private static Map<String, Stamp> load(Path file) {
     try (var in = open(file)) {
-      var _ = in.readUTF();
+      String snapshot = in.readUTF();
+      Loaded recent = RECENT.getIfPresent(file);
+      if (recent != null && recent.snapshot().equals(snapshot)) {
+        return recent.stamps();
+      }
+      Map<String, Stamp> stamps = new HashMap<>();
       for (int left = in.readInt(); left > 0; left--) {
-        earlier.put(
+        stamps.put(
             in.readUTF(),
             new Stamp(in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readUTF()));
       }
+      RECENT.put(file, new Loaded(snapshot, stamps));
+      return stamps;
     } catch (IOException _) {
-      earlier.clear();
+      return Map.of();
     }
   }
 
@@ -75,12 +106,13 @@ final class StatCache {
   void learn(String path, Handle.Status status, String digest) {
     if (status.changed() < settledBefore) {
       current.put(path, new Stamp(status, digest));
-      learned = true;
+      learnedFiles++;
+      learnedBytes += status.size();
     }
   }
 
   void save(String snapshot) throws IOException {
-    if (!learned) {
+    if (learnedFiles <= current.size() / WORTH_SAVING_ONE_IN && learnedBytes < WORTH_SAVING_BYTES) {
       return;
     }
     Path draft = file.resolveSibling("stats.draft");
@@ -99,6 +131,7 @@ final class StatCache {
     }
     DurableFiles.sync(draft);
     Files.move(draft, file, ATOMIC_MOVE);
+    RECENT.put(file, new Loaded(snapshot, current));
   }
 
   private static DataInputStream open(Path file) throws IOException {
