@@ -5,6 +5,7 @@ import dev.reeve.base.config.Config;
 import dev.reeve.workflows.session.SessionStart;
 import dev.reeve.workflows.session.SessionWorkflow;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
+import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowExecutionAlreadyStarted;
 import io.temporal.client.WorkflowExecutionDescription;
@@ -54,10 +55,20 @@ public final class SessionWorkflows {
   public Optional<Instant> endedByOperator(SessionId id) {
     try {
       WorkflowExecutionDescription run = temporal.newUntypedWorkflowStub(id.owner()).describe();
-      boolean ended =
-          run.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_TERMINATED
-              || run.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CANCELED;
-      return ended ? Optional.ofNullable(run.getCloseTime()) : Optional.empty();
+      if (run.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CANCELED) {
+        // It closes a little later, and a message sent meanwhile is not the operator's to stop.
+        return temporal
+            .streamHistory(id.owner(), run.getExecution().getRunId())
+            .filter(HistoryEvent::hasWorkflowExecutionCancelRequestedEventAttributes)
+            .findFirst()
+            .map(
+                event ->
+                    Instant.ofEpochSecond(
+                        event.getEventTime().getSeconds(), event.getEventTime().getNanos()));
+      }
+      return run.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_TERMINATED
+          ? Optional.ofNullable(run.getCloseTime())
+          : Optional.empty();
     } catch (WorkflowNotFoundException e) {
       return Optional.empty();
     }
