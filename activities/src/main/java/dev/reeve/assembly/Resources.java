@@ -9,13 +9,21 @@ import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.mcp.McpServers;
 import dev.reeve.resource.model.Models;
+import dev.reeve.resource.program.Programs;
 
 /**
  * What turns use outside the stores. None of it needs a server, so it can be checked before any
  * starts.
  */
 public record Resources(
-    Site site, Config config, Http http, Models models, McpServers mcp, Brain brain, Jails jails)
+    Site site,
+    Config config,
+    Http http,
+    Models models,
+    McpServers mcp,
+    Brain brain,
+    Jails jails,
+    Programs programs)
     implements AutoCloseable {
   public static Resources at(Site site, Config config) {
     var http = new Http(site.environment());
@@ -27,6 +35,7 @@ public record Resources(
             site.tools(),
             site.environment(),
             site.ownPorts());
+    var jails = new Jails(host, config.sandbox());
     return new Resources(
         site,
         config,
@@ -34,7 +43,8 @@ public record Resources(
         new Models(config, site.environment(), http),
         new McpServers(config, site.environment(), http),
         new Brain(site.brain(), config),
-        new Jails(host, config.sandbox()));
+        jails,
+        ProgramsFeature.programs(site, jails));
   }
 
   /** The runtime on which this role would start a turn now. Throws if it could not. */
