@@ -10,12 +10,12 @@ import java.time.Clock;
 import java.time.Duration;
 
 /** A real gate on the tests' database. */
-final class Gates {
+public final class Gates {
   static final Questions QUESTIONS = new Questions(DATABASE, BUS, Clock.systemUTC(), Duration.ZERO);
 
   private Gates() {}
 
-  static Gate with(Duration connectionWait) {
+  public static Gate with(Duration connectionWait) {
     var policy =
         new Policy(new Config.Policy(null, Config.Uncertainty.DENY, Duration.ofSeconds(1)));
     var questions = new Questions(DATABASE, BUS, Clock.systemUTC(), connectionWait);

@@ -1,0 +1,90 @@
+package dev.reeve.agent.gateway;
+
+import dev.reeve.agent.tool.ToolCalls;
+import dev.reeve.agent.tool.ToolContext;
+import dev.reeve.agent.tool.Toolbox;
+import dev.reeve.agent.tool.Toolboxes;
+import dev.reeve.govern.gate.Caller;
+import dev.reeve.govern.gate.Ruling;
+import dev.reeve.record.journal.CallState;
+import dev.reeve.record.journal.History;
+import dev.reeve.record.journal.Transcript;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Gives a vendor's CLI the tools of one turn that it has none of its own for.
+ *
+ * <p>The harness runs each call here, on the turn's thread, when the CLI asks whether it may. The
+ * CLI then fetches the result from an {@link McpEndpoint}, which runs nothing. So the agent's shell
+ * gains nothing by reaching that endpoint too.
+ */
+public final class Gateway {
+  private final ToolCalls toolCalls;
+  private final Caller caller;
+  private final ToolContext context;
+  private final Toolbox toolbox;
+  private final Catalog catalog;
+  private final Results results = new Results();
+
+  /**
+   * Waits a while for the server of a call that was approved while the turn was parked.
+   *
+   * @param own the built-in tools for which the CLI has its own
+   */
+  public Gateway(
+      Toolboxes toolboxes,
+      ToolCalls toolCalls,
+      Caller caller,
+      ToolContext context,
+      Set<String> own,
+      Consumer<String> notices)
+      throws InterruptedException {
+    this.toolCalls = toolCalls;
+    this.caller = caller;
+    this.context = context;
+    Toolbox opened = toolboxes.open(context, notices);
+    History history = caller.journal().history();
+    for (Transcript.OpenCall call : history.transcript().openCalls()) {
+      if (history.call(call.id()) instanceof CallState.Answered answered && answered.isApproved()) {
+        opened = toolboxes.awaitServerOf(call.call(), opened, context);
+      }
+    }
+    toolbox = opened;
+    catalog = Catalog.of(toolbox.offered(), own);
+  }
+
+  /** A CLI reads this once, so it can serve another turn only if that has an equal one. */
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  /** Every tool of the turn, those that the CLI has its own for included. */
+  public Toolbox toolbox() {
+    return toolbox;
+  }
+
+  /**
+   * Takes a call through the gate and runs it, unless the journal already has its result. Then the
+   * CLI can fetch that result, be it a denial or an error. The call bears Reeve's name for the
+   * tool, which {@link Catalog#nameOf} gives.
+   *
+   * @return what the turn must park on, if the call has to wait for a person
+   */
+  public Optional<Ruling.Parked> run(Transcript.OpenCall call) throws InterruptedException {
+    History history = caller.journal().history();
+    Optional<Ruling.Parked> parked =
+        history.call(call.id()) instanceof CallState.Finished
+            ? Optional.empty()
+            : toolCalls.run(caller, toolbox, context, call);
+    if (history.call(call.id()) instanceof CallState.Finished finished) {
+      results.put(call.call(), finished.result());
+    }
+    return parked;
+  }
+
+  Results results() {
+    return results;
+  }
+}
