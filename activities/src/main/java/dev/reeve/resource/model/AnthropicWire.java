@@ -23,8 +23,7 @@ final class AnthropicWire implements Wire {
 
   AnthropicWire(Target target) {
     this.target = target;
-    boolean versioned = target.url("").getPath().endsWith("/v1");
-    url = target.url(versioned ? "/messages" : "/v1/messages");
+    url = target.route(target.api(), "");
   }
 
   /** Asks for everything up to and including the open object to be cached. */
@@ -34,7 +33,7 @@ final class AnthropicWire implements Wire {
 
   @Override
   public JsonRequest post(ModelRequest request) {
-    var headers = new HashMap<>(target.key().asHeader("x-api-key"));
+    var headers = new HashMap<>(target.keyHeaders());
     headers.put("anthropic-version", "2023-06-01");
     // Thinking is never asked for, so a model that has thought is one that is adaptive by default.
     boolean signedThinking = target.model().contains("claude") && hasThought(request);

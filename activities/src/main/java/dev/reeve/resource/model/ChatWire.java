@@ -21,9 +21,9 @@ final class ChatWire implements Wire {
 
   ChatWire(Target target) {
     this.target = target;
-    url = target.url("/chat/completions");
+    url = target.route(target.api(), "");
     headers = target.key().asBearer();
-    openRouter = target.provider().name().equals("openrouter") || target.isAt("openrouter.ai");
+    openRouter = target.isOpenRouter();
     // OpenAI's reasoning models refuse the old field, and many other servers ignore the new one.
     boolean openAi = target.isAt("azure.com") || target.model().matches("(gpt-|o)\\d.*");
     outputLimitField = openAi ? "max_completion_tokens" : "max_tokens";

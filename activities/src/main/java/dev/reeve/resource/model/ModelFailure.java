@@ -1,6 +1,8 @@
 package dev.reeve.resource.model;
 
+import dev.reeve.record.journal.Usage;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +21,25 @@ public final class ModelFailure extends Exception {
   private final Kind kind;
   private final @Nullable Duration retryAfter;
   private final String explanation;
+  private final boolean usageLimit;
+  private final @Nullable Instant resetsAt;
+  private final transient Usage spent;
 
   public ModelFailure(Kind kind, String explanation, @Nullable Duration retryAfter) {
+    this(kind, explanation, retryAfter, false, null, Usage.NONE);
+  }
+
+  ModelFailure(
+      Kind kind,
+      String explanation,
+      @Nullable Duration retryAfter,
+      boolean usageLimit,
+      @Nullable Instant resetsAt,
+      Usage spent) {
     super(explanation);
+    this.usageLimit = usageLimit;
+    this.resetsAt = resetsAt;
+    this.spent = spent;
     this.kind = kind;
     this.explanation = explanation;
     this.retryAfter = retryAfter;
@@ -34,6 +52,21 @@ public final class ModelFailure extends Exception {
   /** The wait that the provider asked for. */
   public Optional<Duration> retryAfter() {
     return Optional.ofNullable(retryAfter);
+  }
+
+  /** Whether an allowance is used up, so that no request can succeed before it is reset. */
+  public boolean usageLimit() {
+    return usageLimit;
+  }
+
+  /** When the provider says that it will serve again. */
+  public Optional<Instant> resetsAt() {
+    return Optional.ofNullable(resetsAt);
+  }
+
+  /** What the part of an answer that had arrived will be billed as. */
+  public Usage spent() {
+    return spent;
   }
 
   @Override

@@ -48,6 +48,12 @@ public final class Models {
     return opened.computeIfAbsent(runtime, this::create);
   }
 
+  /** The provider of a runtime whose harness writes its own requests. Fails as {@link #open}. */
+  public ModelEndpoint endpoint(RuntimeChain.Link runtime) {
+    var target = target(runtime);
+    return new ModelEndpoint(runtime, target, id -> pricing(runtime, target, id), http);
+  }
+
   /** The runtime of a role that names none. */
   public RuntimeChain defaultRuntime() {
     var variables = new ArrayList<String>();
@@ -74,6 +80,12 @@ public final class Models {
   }
 
   private Model create(RuntimeChain.Link runtime) {
+    var target = target(runtime);
+    return new HttpModel(
+        runtime, target, Wire.of(target), pricing(runtime, target, target.model()), http);
+  }
+
+  private Target target(RuntimeChain.Link runtime) {
     var provider = config.providers().get(runtime.provider());
     if (provider == null) {
       throw Failure.invalid(
@@ -89,13 +101,14 @@ public final class Models {
         provider.api() == Config.Api.ANTHROPIC
             ? ANTHROPIC_ALIASES.getOrDefault(runtime.model(), runtime.model())
             : runtime.model();
-    var known = catalog.find(id);
-    var target = new Target(provider, id, key, Window.of(provider, known));
-    var ownPrice =
-        config
-            .prices()
-            .getOrDefault(
-                provider.name() + "/" + runtime.model(), config.prices().get(target.toString()));
-    return new HttpModel(runtime, target, Wire.of(target), new Pricing(ownPrice, known), http);
+    return new Target(provider, id, key, Window.of(provider, catalog.find(id)));
+  }
+
+  /** A vendor's CLI may ask another model of the provider than the runtime's. */
+  private Pricing pricing(RuntimeChain.Link runtime, Target target, String id) {
+    String provider = runtime.provider() + "/";
+    String named = id.equals(target.model()) ? runtime.model() : id;
+    var own = config.prices().getOrDefault(provider + named, config.prices().get(provider + id));
+    return new Pricing(own, catalog.find(id));
   }
 }

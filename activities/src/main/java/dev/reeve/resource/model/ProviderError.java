@@ -6,7 +6,9 @@ import static dev.reeve.resource.model.ModelFailure.Kind.TRANSIENT;
 import static dev.reeve.resource.model.WireJson.text;
 
 import dev.reeve.base.http.Reply;
+import dev.reeve.record.journal.Usage;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -20,10 +22,13 @@ final class ProviderError extends Exception {
   private static final Pattern NO_CREDIT =
       Pattern.compile("(?i)insufficient_quota|billing_error|spend_limit|credit balance");
 
+  private static final Pattern USAGE_LIMIT = Pattern.compile("(?i)usage[ _]limit");
+
   private final int status;
   private final String codes;
   private final String words;
   private final @Nullable Duration retryAfter;
+  private @Nullable Instant resetsAt;
 
   private ProviderError(int status, String codes, String words, @Nullable Duration retryAfter) {
     this.status = status;
@@ -37,8 +42,21 @@ final class ProviderError extends Exception {
     JsonNode document = WireJson.object(body);
     JsonNode error = document.hasNonNull("error") ? document.path("error") : document;
     String words = reply.hasType("text/html") ? "a web page" : words(error, body);
-    return new ProviderError(
-        reply.status(), codes(error), "HTTP " + reply.status() + ": " + words, reply.retryAfter());
+    boolean spent = "rejected".equals(reply.header("anthropic-ratelimit-unified-status"));
+    var failure =
+        new ProviderError(
+            reply.status(),
+            codes(error) + (spent ? " usage_limit" : ""),
+            "HTTP " + reply.status() + ": " + words,
+            reply.retryAfter());
+    String reset =
+        spent
+            ? reply.header("anthropic-ratelimit-unified-reset")
+            : error.path("resets_at").asString("");
+    if (reset != null && reset.matches("\\d{1,11}")) {
+      failure.resetsAt = Instant.ofEpochSecond(Long.parseLong(reset));
+    }
+    return failure;
   }
 
   /** An error after a status of 200, given the status that it would have had. */
@@ -68,7 +86,7 @@ final class ProviderError extends Exception {
         400, "", "the provider declined to answer. Reword the task, or use another model", null);
   }
 
-  ModelFailure asFailure(Target target) {
+  ModelFailure asFailure(Target target, Usage spent) {
     var kind = kind();
     String explanation =
         "The call to %s at %s failed: %s.%s"
@@ -77,7 +95,7 @@ final class ProviderError extends Exception {
                 target.provider().baseUrl().getHost(),
                 target.key().quote(words),
                 kind == REJECTED ? advice(target) : "");
-    return new ModelFailure(kind, explanation, retryAfter);
+    return new ModelFailure(kind, explanation, retryAfter, says(USAGE_LIMIT), resetsAt, spent);
   }
 
   private ModelFailure.Kind kind() {

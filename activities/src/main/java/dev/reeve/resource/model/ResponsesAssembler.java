@@ -2,6 +2,8 @@ package dev.reeve.resource.model;
 
 import static dev.reeve.resource.model.WireJson.text;
 
+import dev.reeve.base.json.Json;
+import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /** Answers in the Responses protocol, where each item comes whole once its deltas are over. */
@@ -54,7 +56,15 @@ final class ResponsesAssembler implements Assembler {
       }
       case "function_call" -> {
         layout.addCall().put("id", text(item, "id"));
-        draft.addCall(text(item, "call_id"), text(item, "name"), text(item, "arguments"));
+        draft.addCall(text(item, "call_id"), name(item), text(item, "arguments"));
+      }
+      case "custom_tool_call" ->
+          draft.addCall(
+              text(item, "call_id"), name(item), Json.write(Map.of("input", text(item, "input"))));
+      case "tool_search_call" -> {
+        if (text(item, "execution").equals("client")) {
+          draft.addCall(text(item, "call_id"), "tool_search", item.path("arguments").toString());
+        }
       }
       case "message" -> {
         var words = new StringBuilder();
@@ -69,6 +79,11 @@ final class ResponsesAssembler implements Assembler {
       }
       default -> {}
     }
+  }
+
+  private static String name(JsonNode call) {
+    String namespace = text(call, "namespace");
+    return namespace.isEmpty() ? text(call, "name") : namespace + "__" + text(call, "name");
   }
 
   private void end(JsonNode response) throws ProviderError {

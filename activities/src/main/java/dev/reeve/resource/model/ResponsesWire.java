@@ -20,7 +20,7 @@ final class ResponsesWire implements Wire {
 
   ResponsesWire(Target target) {
     this.target = target;
-    url = target.url("/responses");
+    url = target.route(target.api(), "");
   }
 
   @Override

@@ -5,14 +5,41 @@ import dev.reeve.base.http.Credential;
 import dev.reeve.base.json.Json;
 import dev.reeve.record.journal.Message;
 import java.net.URI;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /** One model at one provider, under the id that the provider knows it by. */
 record Target(Config.Provider provider, String model, Credential key, Window window) {
-  URI url(String path) {
+  private URI url(String path) {
     return URI.create(provider.baseUrl().toString().replaceFirst("/$", "") + path);
+  }
+
+  /** OpenAI's own chat endpoint refuses tools for its current models. */
+  Config.Api api() {
+    return provider.api() == Config.Api.OPENAI_CHAT && isAt("api.openai.com")
+        ? Config.Api.OPENAI_RESPONSES
+        : provider.api();
+  }
+
+  /** Where a protocol's requests go. The query is empty, or has its question mark. */
+  URI route(Config.Api api, String query) {
+    String path =
+        switch (api) {
+          case ANTHROPIC -> url("").getPath().endsWith("/v1") ? "/messages" : "/v1/messages";
+          case OPENAI_RESPONSES -> "/responses";
+          case OPENAI_CHAT -> "/chat/completions";
+        };
+    return url(path + query);
+  }
+
+  Map<String, String> keyHeaders() {
+    return provider.api() == Config.Api.ANTHROPIC ? key.asHeader("x-api-key") : key.asBearer();
+  }
+
+  boolean isOpenRouter() {
+    return provider.name().equals("openrouter") || isAt("openrouter.ai");
   }
 
   boolean isAt(String domain) {

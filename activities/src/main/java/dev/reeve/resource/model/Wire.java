@@ -9,12 +9,10 @@ interface Wire {
   Assembler assembler(Draft draft);
 
   static Wire of(Target target) {
-    return switch (target.provider().api()) {
+    return switch (target.api()) {
       case ANTHROPIC -> new AnthropicWire(target);
       case OPENAI_RESPONSES -> new ResponsesWire(target);
-      // OpenAI's own chat endpoint refuses tools for its current models.
-      case OPENAI_CHAT ->
-          target.isAt("api.openai.com") ? new ResponsesWire(target) : new ChatWire(target);
+      case OPENAI_CHAT -> new ChatWire(target);
     };
   }
 }

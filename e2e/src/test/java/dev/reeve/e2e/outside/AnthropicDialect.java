@@ -2,20 +2,18 @@ package dev.reeve.e2e.outside;
 
 import static dev.reeve.e2e.base.Names.unique;
 
-import com.sun.net.httpserver.HttpExchange;
 import dev.reeve.e2e.base.Json;
-import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** Anthropic's Messages. */
 final class AnthropicDialect implements Dialect {
   @Override
-  public Prompt read(HttpExchange exchange) throws IOException {
-    Json body = Loopback.body(exchange);
+  public Prompt read(Received request) {
+    Json body = request.body();
     return new Prompt(
-        body,
-        String.valueOf(exchange.getRequestHeaders().getFirst("x-api-key")),
+        request,
         Dialect.textOf(body, "system"),
         body.list("messages").stream().flatMap(AnthropicDialect::parts).toList(),
         body.list("tools").stream().map(tool -> tool.text("name")).toList());
@@ -28,14 +26,19 @@ final class AnthropicDialect implements Dialect {
           new Prompt.Assistant(
               blocks.filter(block -> block.has("id")).map(call -> call.text("id")).toList()));
     }
+    if (message.text("role").equals("system")) {
+      return Stream.empty();
+    }
     if (message.at("content").node().isString()) {
       return Stream.of(new Prompt.User(message.text("content")));
     }
-    return blocks.map(
-        block ->
-            block.has("tool_use_id")
-                ? new Prompt.Result(block.text("tool_use_id"), Dialect.textOf(block, "content"))
-                : new Prompt.User(block.text("text")));
+    return blocks
+        .filter(block -> block.has("tool_use_id") || block.has("text"))
+        .map(
+            block ->
+                block.has("tool_use_id")
+                    ? new Prompt.Result(block.text("tool_use_id"), Dialect.textOf(block, "content"))
+                    : new Prompt.User(block.text("text")));
   }
 
   @Override
@@ -49,21 +52,34 @@ final class AnthropicDialect implements Dialect {
             used.cached(),
             "output_tokens",
             1);
-    var message = Map.of("id", unique("msg"), "role", "assistant", "usage", usage);
+    var message =
+        Map.of(
+            "id",
+            unique("msg"),
+            "type",
+            "message",
+            "role",
+            "assistant",
+            "model",
+            "scripted",
+            "content",
+            List.of(),
+            "usage",
+            usage);
     return Dialect.typedEvent("message_start", Map.of("message", message))
-        + start(0, Map.of("type", "text", "text", ""));
+        + (answer.text().isEmpty() ? "" : start(0, Map.of("type", "text", "text", "")));
   }
 
   @Override
   public String text(String piece) {
-    return delta(0, Map.of("type", "text_delta", "text", piece));
+    return piece.isEmpty() ? "" : delta(0, Map.of("type", "text_delta", "text", piece));
   }
 
   @Override
   public String end(Reply.Answer answer) {
-    var events = new StringBuilder(stop(0));
-    for (int index = 1; index <= answer.toolCalls().size(); index++) {
-      Call call = answer.toolCalls().get(index - 1);
+    var events = new StringBuilder(answer.text().isEmpty() ? "" : stop(0));
+    int index = answer.text().isEmpty() ? 0 : 1;
+    for (Call call : answer.toolCalls()) {
       events.append(
           start(
               index,
@@ -79,7 +95,7 @@ final class AnthropicDialect implements Dialect {
       for (String piece : Dialect.halves(call.arguments())) {
         events.append(delta(index, Map.of("type", "input_json_delta", "partial_json", piece)));
       }
-      events.append(stop(index));
+      events.append(stop(index++));
     }
     var ending = Map.of("stop_reason", answer.toolCalls().isEmpty() ? "end_turn" : "tool_use");
     var usage = Map.of("output_tokens", answer.usage().output());

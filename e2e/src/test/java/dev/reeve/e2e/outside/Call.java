@@ -2,9 +2,24 @@ package dev.reeve.e2e.outside;
 
 import dev.reeve.e2e.base.Json;
 import java.util.Map;
+import java.util.Optional;
 
 /** A tool call that a scripted model makes. The arguments are text, so they can be malformed. */
-public record Call(String tool, String arguments) {
+public record Call(String tool, String arguments, Optional<String> namespace, boolean freeform) {
+  public Call(String tool, String arguments) {
+    this(tool, arguments, Optional.empty(), false);
+  }
+
+  /** In the Responses protocol, where Codex keeps each MCP server's tools in a namespace. */
+  public static Call namespaced(String namespace, String tool, Map<String, ?> arguments) {
+    return new Call(tool, Json.write(arguments), Optional.of(namespace), false);
+  }
+
+  /** In the Responses protocol: a tool that takes plain text, such as {@code apply_patch}. */
+  public static Call custom(String tool, String input) {
+    return new Call(tool, input, Optional.empty(), true);
+  }
+
   public static Call of(String tool, Map<String, ?> arguments) {
     return new Call(tool, Json.write(arguments));
   }

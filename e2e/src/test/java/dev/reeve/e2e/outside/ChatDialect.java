@@ -2,9 +2,7 @@ package dev.reeve.e2e.outside;
 
 import static dev.reeve.e2e.base.Names.unique;
 
-import com.sun.net.httpserver.HttpExchange;
 import dev.reeve.e2e.base.Json;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,8 +10,8 @@ import java.util.Map;
 /** OpenAI's chat completions. */
 final class ChatDialect implements Dialect {
   @Override
-  public Prompt read(HttpExchange exchange) throws IOException {
-    Json body = Loopback.body(exchange);
+  public Prompt read(Received request) {
+    Json body = request.body();
     var system = new StringBuilder();
     List<Prompt.Part> parts = new ArrayList<>();
     for (Json message : body.list("messages")) {
@@ -30,7 +28,7 @@ final class ChatDialect implements Dialect {
     }
     List<String> tools =
         body.list("tools").stream().map(tool -> tool.text("function/name")).toList();
-    return new Prompt(body, Dialect.bearer(exchange), system.toString(), parts, tools);
+    return new Prompt(request, system.toString(), parts, tools);
   }
 
   @Override

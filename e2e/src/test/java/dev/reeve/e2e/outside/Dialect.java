@@ -2,16 +2,14 @@ package dev.reeve.e2e.outside;
 
 import static java.util.stream.Collectors.joining;
 
-import com.sun.net.httpserver.HttpExchange;
 import dev.reeve.e2e.base.Json;
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** One provider API, from the server's side. */
 interface Dialect {
-  Prompt read(HttpExchange exchange) throws IOException;
+  Prompt read(Received request);
 
   /** The events that open an answer. */
   String begin(Reply.Answer answer);
@@ -20,11 +18,6 @@ interface Dialect {
 
   /** The tool calls, the usage and the end of the stream. */
   String end(Reply.Answer answer);
-
-  static String bearer(HttpExchange exchange) {
-    return String.valueOf(exchange.getRequestHeaders().getFirst("Authorization"))
-        .replace("Bearer ", "");
-  }
 
   static String typedEvent(String type, Map<String, ?> fields) {
     Map<String, Object> data = new HashMap<>(fields);
@@ -39,7 +32,10 @@ interface Dialect {
     }
     return holder.at(field).node().isString()
         ? holder.text(field)
-        : holder.list(field).stream().map(block -> block.text("text")).collect(joining());
+        : holder.list(field).stream()
+            .filter(block -> block.has("text"))
+            .map(block -> block.text("text"))
+            .collect(joining());
   }
 
   /** Real streams split text and arguments anywhere. */

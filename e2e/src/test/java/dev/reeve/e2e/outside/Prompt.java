@@ -3,16 +3,16 @@ package dev.reeve.e2e.outside;
 import dev.reeve.e2e.base.Json;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /**
  * A request that a scripted model received, in the same shape for every API.
  *
- * @param key the API key that came with it
  * @param tools the names of those offered
  */
-public record Prompt(Json body, String key, String system, List<Part> parts, List<String> tools) {
+public record Prompt(Received received, String system, List<Part> parts, List<String> tools) {
   /** One piece of the conversation. */
   public sealed interface Part {}
 
@@ -21,6 +21,32 @@ public record Prompt(Json body, String key, String system, List<Part> parts, Lis
   record Assistant(List<String> callIds) implements Part {}
 
   record Result(String callId, String text) implements Part {}
+
+  public Json body() {
+    return received.body();
+  }
+
+  /** The body as it was sent. */
+  public String text() {
+    return received.text();
+  }
+
+  /** The size of the body as it was sent. */
+  public int bytes() {
+    return received.bytes();
+  }
+
+  /** By their names in lower case. */
+  public Map<String, String> headers() {
+    return received.headers();
+  }
+
+  /** The API key or the token that came with it. */
+  public String key() {
+    return headers()
+        .getOrDefault("x-api-key", headers().getOrDefault("authorization", "null"))
+        .replace("Bearer ", "");
+  }
 
   /** How many answers the conversation already holds. */
   public int step() {

@@ -66,10 +66,13 @@ public final class Provider implements AutoCloseable {
       exchange.sendResponseHeaders(404, -1);
       return;
     }
-    Prompt prompt = dialect.read(exchange);
+    Prompt prompt = dialect.read(Received.from(exchange));
     Script script = scripts.getOrDefault(prompt.body().text("model"), scripts.get(ANY_OTHER));
     switch (script == null ? Reply.error(404, "There is no such model.") : script.replyTo(prompt)) {
-      case Reply.Raw raw -> Loopback.respond(exchange, raw.status(), raw.contentType(), raw.body());
+      case Reply.Raw raw -> {
+        raw.headers().forEach(exchange.getResponseHeaders()::set);
+        Loopback.respond(exchange, raw.status(), raw.contentType(), raw.body());
+      }
       case Reply.Answer answer -> stream(exchange, dialect, answer);
     }
   }

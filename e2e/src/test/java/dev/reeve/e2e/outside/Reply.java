@@ -1,6 +1,8 @@
 package dev.reeve.e2e.outside;
 
 import dev.reeve.e2e.base.Json;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +29,39 @@ public sealed interface Reply {
   }
 
   /** An HTTP response, exactly as given. */
-  record Raw(int status, String contentType, String body) implements Reply {}
+  record Raw(int status, String contentType, String body, Map<String, String> headers)
+      implements Reply {
+    public Raw(int status, String contentType, String body) {
+      this(status, contentType, body, Map.of());
+    }
+
+    public Raw withHeader(String name, String value) {
+      Map<String, String> more = new HashMap<>(headers);
+      more.put(name, value);
+      return new Raw(status, contentType, body, more);
+    }
+  }
+
+  /** How Anthropic says that a subscription's five hours are used up. */
+  static Raw claudeLimit(Instant reset) {
+    return error(429, "This request would exceed your account's rate limit.")
+        .withHeader("anthropic-ratelimit-unified-status", "rejected")
+        .withHeader("anthropic-ratelimit-unified-reset", Long.toString(reset.getEpochSecond()))
+        .withHeader("anthropic-ratelimit-unified-representative-claim", "five_hour");
+  }
+
+  /** How OpenAI says that a subscription's allowance is used up. */
+  static Raw codexLimit(Instant reset) {
+    var error =
+        Map.of(
+            "type",
+            "usage_limit_reached",
+            "plan_type",
+            "plus",
+            "resets_at",
+            reset.getEpochSecond());
+    return new Raw(429, "application/json", Json.write(Map.of("error", error)));
+  }
 
   static Answer say(String text) {
     return calls().saying(text);

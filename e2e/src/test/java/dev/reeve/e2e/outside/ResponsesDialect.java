@@ -1,39 +1,58 @@
 package dev.reeve.e2e.outside;
 
 import static dev.reeve.e2e.base.Names.unique;
-import static java.util.stream.Collectors.joining;
 
-import com.sun.net.httpserver.HttpExchange;
 import dev.reeve.e2e.base.Json;
-import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** OpenAI's Responses. */
 final class ResponsesDialect implements Dialect {
+  private static final String MESSAGE_ID = "msg_scripted";
+
   @Override
-  public Prompt read(HttpExchange exchange) throws IOException {
-    Json body = Loopback.body(exchange);
+  public Prompt read(Received request) {
+    Json body = request.body();
     List<Prompt.Part> parts = new ArrayList<>();
+    var system = new StringBuilder(Dialect.textOf(body, "instructions"));
+    List<Json> tools = new ArrayList<>(body.list("tools"));
     for (Json item : body.list("input")) {
-      if (item.has("output")) {
-        parts.add(new Prompt.Result(item.text("call_id"), item.text("output")));
-      } else if (item.has("role") && item.text("role").equals("user")) {
+      String type = item.has("type") ? item.text("type") : "message";
+      String role = item.has("role") ? item.text("role") : "";
+      if (type.equals("additional_tools")) {
+        tools.addAll(item.list("tools"));
+      } else if (type.endsWith("_output")) {
+        parts.add(new Prompt.Result(item.text("call_id"), Dialect.textOf(item, "output")));
+      } else if (role.equals("user")) {
         parts.add(new Prompt.User(Dialect.textOf(item, "content")));
+      } else if (role.equals("developer") || role.equals("system")) {
+        system.append(Dialect.textOf(item, "content"));
       } else {
         addToAnswer(parts, item);
       }
     }
-    List<String> tools = body.list("tools").stream().map(tool -> tool.text("name")).toList();
     return new Prompt(
-        body, Dialect.bearer(exchange), Dialect.textOf(body, "instructions"), parts, tools);
+        request,
+        system.toString(),
+        parts,
+        tools.stream().flatMap(ResponsesDialect::names).toList());
+  }
+
+  /** A tool in a namespace is {@code namespace__name}. */
+  private static Stream<String> names(Json tool) {
+    String name = tool.text(tool.has("name") ? "name" : "type");
+    return tool.has("tools")
+        ? tool.list("tools").stream().map(inner -> name + "__" + inner.text("name"))
+        : Stream.of(name);
   }
 
   /** One answer is a run of items here: its text, and each of its calls. */
   private static void addToAnswer(List<Prompt.Part> parts, Json item) {
     List<String> ids = new ArrayList<>();
-    if (parts.getLast() instanceof Prompt.Assistant begun) {
+    if (!parts.isEmpty() && parts.getLast() instanceof Prompt.Assistant begun) {
       ids.addAll(begun.callIds());
       parts.removeLast();
     }
@@ -45,35 +64,31 @@ final class ResponsesDialect implements Dialect {
 
   @Override
   public String begin(Reply.Answer answer) {
-    return Dialect.typedEvent(
-        "response.created", Map.of("response", Map.of("status", "in_progress")));
+    var response =
+        Map.of("id", unique("resp"), "status", "in_progress", "created_at", 1, "model", "scripted");
+    return Dialect.typedEvent("response.created", Map.of("response", response))
+        + (answer.text().isEmpty() ? "" : event("added", 0, message(List.of())));
   }
 
   @Override
   public String text(String piece) {
-    return Dialect.typedEvent("response.output_text.delta", Map.of("delta", piece));
+    var delta =
+        Map.of("delta", piece, "item_id", MESSAGE_ID, "output_index", 0, "content_index", 0);
+    return piece.isEmpty() ? "" : Dialect.typedEvent("response.output_text.delta", delta);
   }
 
   @Override
   public String end(Reply.Answer answer) {
     List<Map<String, ?>> items = new ArrayList<>();
+    var events = new StringBuilder();
     if (!answer.text().isEmpty()) {
-      var content = List.of(Map.of("type", "output_text", "text", answer.text()));
-      items.add(Map.of("type", "message", "id", unique("msg"), "content", content));
+      items.add(message(List.of(Map.of("type", "output_text", "text", answer.text()))));
+      events.append(event("done", 0, items.getLast()));
     }
     for (Call call : answer.toolCalls()) {
-      items.add(
-          Map.of(
-              "type",
-              "function_call",
-              "id",
-              unique("fc"),
-              "call_id",
-              unique("call"),
-              "name",
-              call.tool(),
-              "arguments",
-              call.arguments()));
+      Map<String, ?> item = item(call);
+      events.append(event("added", items.size(), item)).append(event("done", items.size(), item));
+      items.add(item);
     }
     Reply.Usage used = answer.usage();
     var usage =
@@ -82,12 +97,33 @@ final class ResponsesDialect implements Dialect {
             used.input() + used.cached(),
             "output_tokens",
             used.output(),
+            "total_tokens",
+            used.input() + used.cached() + used.output(),
             "input_tokens_details",
             Map.of("cached_tokens", used.cached()));
-    var response = Map.of("status", "completed", "output", items, "usage", usage);
-    return items.stream()
-            .map(item -> Dialect.typedEvent("response.output_item.done", Map.of("item", item)))
-            .collect(joining())
-        + Dialect.typedEvent("response.completed", Map.of("response", response));
+    var response =
+        Map.of("id", unique("resp"), "status", "completed", "output", items, "usage", usage);
+    return events + Dialect.typedEvent("response.completed", Map.of("response", response));
+  }
+
+  private static Map<String, ?> message(List<?> content) {
+    return Map.of("type", "message", "id", MESSAGE_ID, "role", "assistant", "content", content);
+  }
+
+  private static Map<String, ?> item(Call call) {
+    Map<String, Object> item = new HashMap<>();
+    item.put("type", call.freeform() ? "custom_tool_call" : "function_call");
+    item.put("id", unique("fc"));
+    item.put("call_id", unique("call"));
+    item.put("status", "completed");
+    item.put("name", call.tool());
+    item.put(call.freeform() ? "input" : "arguments", call.arguments());
+    call.namespace().ifPresent(namespace -> item.put("namespace", namespace));
+    return item;
+  }
+
+  private static String event(String stage, int index, Map<String, ?> item) {
+    return Dialect.typedEvent(
+        "response.output_item." + stage, Map.of("output_index", index, "item", item));
   }
 }

@@ -1,0 +1,196 @@
+package dev.reeve.agent.relay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reeve.base.config.Config;
+import dev.reeve.base.json.Json;
+import dev.reeve.resource.model.ModelEndpoint;
+import dev.reeve.resource.model.ModelFailure;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Passes one answer on to the CLI. A CLI starts a tool as soon as its call is whole, so everything
+ * from there on is held until the answer is on record.
+ */
+final class Delivery implements ModelEndpoint.Recipient {
+  /** The others describe the account or the connection, which are not the jail's. */
+  private static final List<String> PASSED_HEADERS =
+      List.of(
+          "request-id",
+          "x-request-id",
+          "openai-model",
+          "x-codex-turn-state",
+          "x-reasoning-included");
+
+  /** They say nothing yet, and a call that fails right after them can still be repeated. */
+  private static final Set<String> OPENINGS =
+      Set.of("message_start", "response.created", "response.in_progress");
+
+  private static final long QUIET_NANOS = Duration.ofSeconds(10).toNanos();
+
+  private final Relay.Responder responder;
+  private final Config.Api api;
+  private final Map<String, String> headers = new HashMap<>();
+  private final StringBuilder pending = new StringBuilder();
+  private final Set<Integer> callBlocks = new HashSet<>();
+  private boolean streamed;
+  private boolean holding;
+  private @Nullable OutputStream stream;
+  private long lastSent;
+
+  Delivery(Relay.Responder responder, Config.Api api) {
+    this.responder = responder;
+    this.api = api;
+  }
+
+  static void respond(Relay.Responder responder, int status, Map<String, ?> body)
+      throws IOException {
+    responder
+        .begin(status, Map.of("Content-Type", "application/json"))
+        .write(Json.write(body).getBytes(UTF_8));
+  }
+
+  @Override
+  public void begin(boolean isStream, Function<String, @Nullable String> replied) {
+    streamed = isStream;
+    holding = false;
+    lastSent = System.nanoTime();
+    pending.setLength(0);
+    callBlocks.clear();
+    headers.clear();
+    headers.put("Content-Type", isStream ? "text/event-stream" : "application/json");
+    for (String name : PASSED_HEADERS) {
+      String value = replied.apply(name);
+      if (value != null) {
+        headers.put(name, value);
+      }
+    }
+  }
+
+  @Override
+  public void accept(String data, JsonNode document) throws IOException {
+    if (!streamed) {
+      pending.append(data);
+      return;
+    }
+    String type = document.path("type").asString("");
+    holding = holding || isDecisive(type, document);
+    pending.append(event(type, data));
+    if (holding) {
+      keepAlive();
+    } else if (!OPENINGS.contains(type)) {
+      sendPending();
+    }
+  }
+
+  boolean hasBegun() {
+    return stream != null;
+  }
+
+  void complete() throws IOException {
+    if (!streamed) {
+      responder.begin(200, headers).write(pending.toString().getBytes(UTF_8));
+      return;
+    }
+    if (api == Config.Api.OPENAI_CHAT) {
+      pending.append("data: [DONE]\n\n");
+    }
+    sendPending();
+  }
+
+  /**
+   * Retries and limits are the turn's business, so the CLI is told what it will not retry. Only an
+   * overflow is put in the provider's terms, since the CLI answers it by compacting.
+   */
+  void fail(ModelFailure failure) throws IOException {
+    if (failure.kind() == ModelFailure.Kind.CONTEXT_OVERFLOW) {
+      end("context_length_exceeded", "prompt is too long: " + failure.getMessage());
+    } else {
+      decline(failure.getMessage());
+    }
+  }
+
+  void decline(String reason) throws IOException {
+    end("invalid_prompt", reason);
+  }
+
+  private void end(String code, String message) throws IOException {
+    var error = Map.of("type", "invalid_request_error", "code", code, "message", message);
+    boolean inStream =
+        hasBegun() || (api == Config.Api.OPENAI_RESPONSES && code.startsWith("context_length"));
+    if (!inStream) {
+      respond(responder, 400, Map.of("type", "error", "error", error));
+    } else if (api == Config.Api.OPENAI_RESPONSES) {
+      var response = Map.of("status", "failed", "error", error);
+      var failed = Map.of("type", "response.failed", "sequence_number", 0, "response", response);
+      send(event("response.failed", Json.write(failed)));
+    } else {
+      send(event("error", Json.write(Map.of("type", "error", "error", error))));
+    }
+  }
+
+  /** Whether the CLI could act on this event: it finishes a call, or the answer. */
+  private boolean isDecisive(String type, JsonNode event) {
+    return switch (type) {
+      case "content_block_start" -> {
+        if (event.path("content_block").path("type").asString("").equals("tool_use")) {
+          callBlocks.add(event.path("index").asInt(0));
+        }
+        yield false;
+      }
+      case "content_block_stop" -> callBlocks.contains(event.path("index").asInt(0));
+      case "response.output_item.done" ->
+          !event.path("item").path("type").asString("").equals("reasoning");
+      case "message_delta", "message_stop", "response.completed", "response.incomplete" -> true;
+      default -> {
+        JsonNode choice = event.path("choices").path(0);
+        yield !choice.path("delta").path("tool_calls").isEmpty()
+            || !choice.path("finish_reason").asString("").isEmpty();
+      }
+    };
+  }
+
+  /** The CLIs give up on a silent stream, and later calls of an answer may take minutes. */
+  private void keepAlive() throws IOException {
+    if (System.nanoTime() - lastSent > QUIET_NANOS) {
+      send(
+          switch (api) {
+            case ANTHROPIC -> event("ping", "{\"type\":\"ping\"}");
+            case OPENAI_RESPONSES -> event("keepalive", "{\"type\":\"keepalive\"}");
+            case OPENAI_CHAT -> ":\n\n";
+          });
+    }
+  }
+
+  private void sendPending() throws IOException {
+    send(pending.toString());
+    pending.setLength(0);
+  }
+
+  private void send(String events) throws IOException {
+    if (stream == null) {
+      headers.put("Content-Type", "text/event-stream");
+      stream = responder.begin(200, headers);
+    }
+    stream.write(events.getBytes(UTF_8));
+    stream.flush();
+    lastSent = System.nanoTime();
+  }
+
+  private String event(String type, String data) {
+    boolean named = api != Config.Api.OPENAI_CHAT && !type.isEmpty() && type.lines().count() == 1;
+    return (named ? "event: " + type + "\ndata: " : "data: ")
+        + data.replace("\n", "\ndata: ")
+        + "\n\n";
+  }
+}

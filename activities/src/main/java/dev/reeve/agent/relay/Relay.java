@@ -1,0 +1,159 @@
+package dev.reeve.agent.relay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reeve.base.config.Config;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.resource.model.ModelEndpoint;
+import dev.reeve.resource.model.ModelFailure;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The model endpoint of one jailed CLI. The CLI holds a placeholder, and reaches its provider only
+ * through the handler of the turn that is attached.
+ */
+public final class Relay {
+  private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
+  private static final int BYTES_PER_TOKEN = 4;
+  private static final String BETA = "?beta=true";
+  private static final Map<String, Config.Api> ROUTES =
+      Map.of(
+          "POST /v1/messages", Config.Api.ANTHROPIC,
+          "POST /v1/responses", Config.Api.OPENAI_RESPONSES,
+          "POST /v1/chat/completions", Config.Api.OPENAI_CHAT);
+
+  /** A turn's say in each model call. It runs on the thread of the CLI's connection. */
+  public interface Handler {
+    /**
+     * Reserves budget, forwards the call and records its answer. Until this returns, the CLI sees
+     * no finished tool call and no end of the answer. If it throws, the CLI never does.
+     */
+    void handle(RelayedCall call) throws ModelFailure, InterruptedException;
+  }
+
+  /** The way back to the CLI. */
+  public interface Responder {
+    /** Sends the head of the reply. Its body ends when {@link #serve} returns. */
+    OutputStream begin(int status, Map<String, String> headers) throws IOException;
+  }
+
+  /** A turn's hold on the relay. Closing it abandons the calls that wait for the provider. */
+  public final class Attachment implements AutoCloseable {
+    private final Handler handler;
+    private final Set<RelayedCall> calls = ConcurrentHashMap.newKeySet();
+
+    private Attachment(Handler handler) {
+      this.handler = handler;
+    }
+
+    @Override
+    public void close() {
+      attached.compareAndSet(this, null);
+      calls.forEach(RelayedCall::abandon);
+    }
+  }
+
+  private final ModelEndpoint endpoint;
+  private final UnaryOperator<String> redaction;
+  private final AtomicReference<@Nullable Attachment> attached = new AtomicReference<>();
+
+  /** The redaction is applied to each request's body, which holds what the CLI's tools printed. */
+  public Relay(ModelEndpoint endpoint, UnaryOperator<String> redaction) {
+    this.redaction = redaction;
+    this.endpoint = endpoint;
+  }
+
+  public ModelEndpoint endpoint() {
+    return endpoint;
+  }
+
+  /** Serves the CLI through this handler, in place of any earlier one. */
+  public Attachment attach(Handler handler) {
+    var attachment = new Attachment(handler);
+    Attachment earlier = attached.getAndSet(attachment);
+    if (earlier != null) {
+      earlier.close();
+    }
+    return attachment;
+  }
+
+  /** Whether the CLI waits for a model, which may be silent for minutes. */
+  public boolean busy() {
+    Attachment attachment = attached.get();
+    return attachment != null && !attachment.calls.isEmpty();
+  }
+
+  /**
+   * Answers one HTTP request of the CLI, on the calling thread, which must be a virtual one.
+   *
+   * @param target the path, with its query
+   */
+  public void serve(
+      String method, String target, Map<String, String> headers, byte[] body, Responder responder)
+      throws IOException {
+    String query = target.endsWith(BETA) ? BETA : "";
+    String route = method + " " + target.substring(0, target.length() - query.length());
+    Config.Api api = ROUTES.get(route);
+    if (route.equals("POST /v1/messages/count_tokens")) {
+      // Claude asks before it reads a large file. An estimate keeps every real call on the books.
+      Delivery.respond(responder, 200, Map.of("input_tokens", body.length / BYTES_PER_TOKEN));
+    } else if (api == null || isAnthropic(api) != isAnthropic(endpoint.api())) {
+      String message = "Reeve does not relay this route to " + endpoint.runtime().provider() + ".";
+      var error = Map.of("type", "not_found_error", "message", message);
+      Delivery.respond(responder, 404, Map.of("type", "error", "error", error));
+    } else {
+      String text = redaction.apply(new String(body, UTF_8));
+      relay(() -> Screening.pass(api, query, headers, text), new Delivery(responder, api));
+    }
+  }
+
+  private static boolean isAnthropic(Config.Api api) {
+    return api == Config.Api.ANTHROPIC;
+  }
+
+  private void relay(Supplier<Screening.Passed> request, Delivery delivery) throws IOException {
+    try {
+      var call = new RelayedCall(endpoint, request.get(), delivery);
+      if (handled(call)) {
+        delivery.complete();
+      } else {
+        delivery.decline("Reeve did not send this request to the model.");
+      }
+    } catch (ModelFailure failure) {
+      delivery.fail(failure);
+    } catch (Failure failure) {
+      delivery.decline(failure.getMessage());
+    } catch (InterruptedException _) {
+      delivery.decline("The turn has ended.");
+    } catch (RuntimeException e) {
+      LOG.debug("A turn did not take a model call", e);
+      delivery.decline("The turn cannot go on.");
+    }
+  }
+
+  private boolean handled(RelayedCall call) throws ModelFailure, InterruptedException {
+    Attachment attachment = attached.get();
+    if (attachment == null) {
+      return false;
+    }
+    attachment.calls.add(call);
+    try {
+      if (attachment.equals(attached.get())) {
+        attachment.handler.handle(call);
+      }
+      return call.isAnswered();
+    } finally {
+      attachment.calls.remove(call);
+    }
+  }
+}

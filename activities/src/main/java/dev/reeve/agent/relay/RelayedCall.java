@@ -1,0 +1,87 @@
+package dev.reeve.agent.relay;
+
+import dev.reeve.resource.model.ModelAnswer;
+import dev.reeve.resource.model.ModelEndpoint;
+import dev.reeve.resource.model.ModelFailure;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A model call that a CLI wants to make. It is valid only inside its {@link Relay.Handler}. */
+public final class RelayedCall {
+  private final ModelEndpoint endpoint;
+  private final Screening.Passed request;
+  private final Delivery delivery;
+  private boolean answered;
+
+  /** Set only while it waits for the provider: an interrupt must not strike a database write. */
+  private @Nullable Thread waiting;
+
+  private boolean abandoned;
+
+  RelayedCall(ModelEndpoint endpoint, Screening.Passed request, Delivery delivery) {
+    this.endpoint = endpoint;
+    this.request = request;
+    this.delivery = delivery;
+  }
+
+  /** The request's body, parsed. */
+  public JsonNode request() {
+    return request.document();
+  }
+
+  /** The request as the provider will get it, less the credential. */
+  public ModelEndpoint.Request raw() {
+    return request.request();
+  }
+
+  /**
+   * Sends the request to the provider once, and streams the answer to the CLI.
+   *
+   * @throws InterruptedException also when the turn has let go of the relay
+   */
+  public ModelAnswer forward(Consumer<String> textDeltas)
+      throws ModelFailure, InterruptedException {
+    if (!canRepeat()) {
+      throw new IllegalStateException("The CLI has part of an answer already");
+    }
+    beginWaiting();
+    try {
+      ModelAnswer answer = endpoint.forward(request.request(), delivery, textDeltas);
+      answered = true;
+      return answer;
+    } finally {
+      endWaiting();
+    }
+  }
+
+  /** Whether the CLI has seen nothing yet, so that a failed call can be forwarded again. */
+  public boolean canRepeat() {
+    return !answered && !delivery.hasBegun();
+  }
+
+  boolean isAnswered() {
+    return answered;
+  }
+
+  synchronized void abandon() {
+    abandoned = true;
+    if (waiting != null) {
+      waiting.interrupt();
+    }
+  }
+
+  private synchronized void beginWaiting() throws InterruptedException {
+    if (abandoned) {
+      throw new InterruptedException();
+    }
+    waiting = Thread.currentThread();
+  }
+
+  private synchronized void endWaiting() {
+    waiting = null;
+    if (abandoned) {
+      var _ = Thread.interrupted();
+    }
+  }
+}
