@@ -99,7 +99,7 @@ public record Reeve(
   }
 
   public SessionActivities sessionActivities() {
-    return new SessionTasks(runningTurns, stops, wakes);
+    return new SessionTasks(runningTurns, records.sessions(), stops, wakes);
   }
 
   private static WorkspaceGuard guard(Site site) {

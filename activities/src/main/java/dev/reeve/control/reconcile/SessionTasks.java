@@ -3,9 +3,12 @@ package dev.reeve.control.reconcile;
 import dev.reeve.agent.turn.RunningTurns;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.control.conversation.Stops;
+import dev.reeve.record.session.Session;
 import dev.reeve.record.session.SessionId;
+import dev.reeve.record.session.Sessions;
 import dev.reeve.workflows.session.Progress;
 import dev.reeve.workflows.session.SessionActivities;
+import dev.reeve.workflows.session.Standing;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.client.ActivityCompletionException;
@@ -23,24 +26,28 @@ public final class SessionTasks implements SessionActivities {
   private static final int HEARTBEATS_PER_TIMEOUT = 5;
 
   private final RunningTurns turns;
+  private final Sessions sessions;
   private final Stops stops;
   private final Wakes wakes;
 
-  public SessionTasks(RunningTurns turns, Stops stops, Wakes wakes) {
+  public SessionTasks(RunningTurns turns, Sessions sessions, Stops stops, Wakes wakes) {
+    this.sessions = sessions;
     this.turns = turns;
     this.stops = stops;
     this.wakes = wakes;
   }
 
   @Override
-  public Progress runTurn(String sessionId) {
+  public Standing runTurn(String sessionId) {
     var id = new SessionId(sessionId);
     ActivityExecutionContext activity = Activity.getExecutionContext();
     var interval = activity.getInfo().getHeartbeatTimeout().dividedBy(HEARTBEATS_PER_TIMEOUT);
     try {
       requireCurrent(activity, interval);
       return guarded(
-          id, Progress.IDLE, () -> turns.run(id, interval, () -> activity.heartbeat(null)));
+          id,
+          Standing.of(Progress.IDLE),
+          () -> standing(id, turns.run(id, interval, () -> activity.heartbeat(null))));
     } catch (ActivityCompletionException givenUp) {
       // A terminated workflow runs no code, so this is the only one to hear of it.
       var _ = wakes.stopWhatAnOperatorEnded(id);
@@ -53,6 +60,14 @@ public final class SessionTasks implements SessionActivities {
     var id = new SessionId(sessionId);
     requireCurrent(Activity.getExecutionContext(), Duration.ofSeconds(1));
     var _ = guarded(id, false, () -> stops.endTurn(id, null));
+  }
+
+  private Standing standing(SessionId id, Progress progress) {
+    if (progress != Progress.PARKED) {
+      return Standing.of(progress);
+    }
+    Session session = sessions.get(id);
+    return new Standing(progress, session.approvalId(), session.waitingUntil());
   }
 
   /**

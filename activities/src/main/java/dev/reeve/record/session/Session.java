@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  * A session as its users see it.
  *
  * @param turn the number of the current turn, or of the last one
+ * @param waitingReason why it waits, if not on a card
+ * @param waitingUntil when that wait ends by itself
  * @param lastText the answer of the last turn that ended
  * @param usage up to the last time that a turn ended or parked
  */
@@ -20,6 +22,8 @@ public record Session(
     Status status,
     int turn,
     @Nullable String approvalId,
+    @Nullable String waitingReason,
+    @Nullable Instant waitingUntil,
     @Nullable String lastText,
     Usage usage,
     long lastSequence,

@@ -124,6 +124,8 @@ public final class Sessions {
         Words.to(Session.Status.class, row.get(SESSIONS.STATUS)),
         row.get(SESSIONS.TURN),
         row.get(APPROVAL_ID),
+        row.get(SESSIONS.WAITING_REASON),
+        row.get(SESSIONS.WAITING_UNTIL),
         ending == null ? null : Json.read(ending, Event.TurnEnded.class).text(),
         Json.read(row.get(SESSIONS.USAGE), Usage.class)
             .plus(parked == null ? Usage.NONE : Json.read(parked, Usage.class)),

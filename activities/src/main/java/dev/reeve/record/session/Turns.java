@@ -2,6 +2,7 @@ package dev.reeve.record.session;
 
 import static dev.reeve.migrations.jooq.Tables.SESSIONS;
 import static org.jooq.impl.DSL.currentInstant;
+import static org.jooq.impl.DSL.inline;
 
 import dev.reeve.base.db.Database;
 import dev.reeve.base.db.Words;
@@ -13,6 +14,7 @@ import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Journal;
 import dev.reeve.record.journal.Usage;
 import dev.reeve.workflows.session.Progress;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jooq.DSLContext;
@@ -60,6 +62,7 @@ public final class Turns {
           }
           if (status == Session.Status.WAITING
               && !session.getStopping()
+              && session.getWaitingCall() != null
               && Approvals.outcome(transaction, id.owner(), session.getWaitingCall()).isEmpty()) {
             return new Offer.Nothing(Progress.PARKED);
           }
@@ -105,6 +108,39 @@ public final class Turns {
         .execute();
   }
 
+  /**
+   * Parks the turn with no card. It holds nothing, and is claimed again at that time or on any
+   * wake, so whoever claims it must look whether the reason still holds.
+   *
+   * @param reason a short sentence, which the session's status shows
+   * @param until null to wait for a wake alone
+   */
+  public static Progress rest(
+      DSLContext transaction, HeldTurn turn, String reason, @Nullable Instant until, Usage soFar) {
+    set(transaction, Session.Status.WAITING)
+        .set(SESSIONS.PARKED_USAGE, Json.write(soFar))
+        .set(SESSIONS.WAITING_REASON, reason)
+        .set(SESSIONS.WAITING_UNTIL, until)
+        .where(SESSIONS.ID.eq(turn.session().value()))
+        .execute();
+    return Progress.PARKED;
+  }
+
+  /**
+   * Marks every resting turn as due, and returns their sessions. The sweep wakes those that the
+   * caller does not.
+   */
+  public static List<SessionId> rouse(DSLContext transaction) {
+    return transaction
+        .update(SESSIONS)
+        .set(SESSIONS.UNCLAIMED_SINCE, currentInstant())
+        .where(
+            SESSIONS.STATUS.eq(inline(Words.of(Session.Status.WAITING))),
+            SESSIONS.WAITING_REASON.isNotNull())
+        .returning(SESSIONS.ID)
+        .fetch(row -> new SessionId(row.getId()));
+  }
+
   public static Closing beginClose(DSLContext transaction, HeldTurn turn, long lastTaken) {
     SessionsRecord session = lock(transaction, turn.session());
     return new Closing(
@@ -148,6 +184,8 @@ public final class Turns {
         .update(SESSIONS)
         .set(SESSIONS.STATUS, Words.of(status))
         .setNull(SESSIONS.WAITING_CALL)
+        .setNull(SESSIONS.WAITING_REASON)
+        .setNull(SESSIONS.WAITING_UNTIL)
         .set(SESSIONS.UPDATED_AT, currentInstant());
   }
 

@@ -4,6 +4,8 @@
 package dev.reeve.migrations.jooq;
 
 
+import dev.reeve.migrations.jooq.tables.Admissions;
+import dev.reeve.migrations.jooq.tables.ApprovalCodes;
 import dev.reeve.migrations.jooq.tables.Approvals;
 import dev.reeve.migrations.jooq.tables.Artifacts;
 import dev.reeve.migrations.jooq.tables.Blobs;
@@ -33,6 +35,10 @@ public class DefaultSchema extends SchemaImpl {
     private static final long serialVersionUID = 1L;
 
     public static final DefaultSchema DEFAULT_SCHEMA = new DefaultSchema();
+
+    public final Admissions ADMISSIONS = Admissions.ADMISSIONS;
+
+    public final ApprovalCodes APPROVAL_CODES = ApprovalCodes.APPROVAL_CODES;
 
     public final Approvals APPROVALS = Approvals.APPROVALS;
 
@@ -73,6 +79,8 @@ public class DefaultSchema extends SchemaImpl {
     @Override
     public final List<Table<?>> getTables() {
         return Arrays.asList(
+            Admissions.ADMISSIONS,
+            ApprovalCodes.APPROVAL_CODES,
             Approvals.APPROVALS,
             Artifacts.ARTIFACTS,
             Blobs.BLOBS,

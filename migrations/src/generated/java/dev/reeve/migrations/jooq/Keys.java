@@ -4,6 +4,8 @@
 package dev.reeve.migrations.jooq;
 
 
+import dev.reeve.migrations.jooq.tables.Admissions;
+import dev.reeve.migrations.jooq.tables.ApprovalCodes;
 import dev.reeve.migrations.jooq.tables.Approvals;
 import dev.reeve.migrations.jooq.tables.Artifacts;
 import dev.reeve.migrations.jooq.tables.Blobs;
@@ -17,6 +19,8 @@ import dev.reeve.migrations.jooq.tables.Projects;
 import dev.reeve.migrations.jooq.tables.Secrets;
 import dev.reeve.migrations.jooq.tables.Sessions;
 import dev.reeve.migrations.jooq.tables.Waiters;
+import dev.reeve.migrations.jooq.tables.records.AdmissionsRecord;
+import dev.reeve.migrations.jooq.tables.records.ApprovalCodesRecord;
 import dev.reeve.migrations.jooq.tables.records.ApprovalsRecord;
 import dev.reeve.migrations.jooq.tables.records.ArtifactsRecord;
 import dev.reeve.migrations.jooq.tables.records.BlobsRecord;
@@ -44,6 +48,9 @@ public class Keys {
     // UNIQUE and PRIMARY KEY definitions
     // -------------------------------------------------------------------------
 
+    public static final UniqueKey<AdmissionsRecord> ADMISSIONS_PKEY = Internal.createUniqueKey(Admissions.ADMISSIONS, DSL.name("admissions_pkey"), new TableField[] { Admissions.ADMISSIONS.ID }, true);
+    public static final UniqueKey<AdmissionsRecord> ADMISSIONS_SESSION_ID_INPUT_KEY = Internal.createUniqueKey(Admissions.ADMISSIONS, DSL.name("admissions_session_id_input_key"), new TableField[] { Admissions.ADMISSIONS.SESSION_ID, Admissions.ADMISSIONS.INPUT }, true);
+    public static final UniqueKey<ApprovalCodesRecord> APPROVAL_CODES_PKEY = Internal.createUniqueKey(ApprovalCodes.APPROVAL_CODES, DSL.name("approval_codes_pkey"), new TableField[] { ApprovalCodes.APPROVAL_CODES.DIGEST }, true);
     public static final UniqueKey<ApprovalsRecord> APPROVALS_PKEY = Internal.createUniqueKey(Approvals.APPROVALS, DSL.name("approvals_pkey"), new TableField[] { Approvals.APPROVALS.ID }, true);
     public static final UniqueKey<ArtifactsRecord> ARTIFACTS_PKEY = Internal.createUniqueKey(Artifacts.ARTIFACTS, DSL.name("artifacts_pkey"), new TableField[] { Artifacts.ARTIFACTS.ID }, true);
     public static final UniqueKey<BlobsRecord> BLOBS_PKEY = Internal.createUniqueKey(Blobs.BLOBS, DSL.name("blobs_pkey"), new TableField[] { Blobs.BLOBS.DIGEST }, true);

@@ -4,6 +4,8 @@
 package dev.reeve.migrations.jooq;
 
 
+import dev.reeve.migrations.jooq.tables.Admissions;
+import dev.reeve.migrations.jooq.tables.ApprovalCodes;
 import dev.reeve.migrations.jooq.tables.Approvals;
 import dev.reeve.migrations.jooq.tables.Artifacts;
 import dev.reeve.migrations.jooq.tables.Blobs;
@@ -21,6 +23,10 @@ import dev.reeve.migrations.jooq.tables.Waiters;
 
 @SuppressWarnings({ "all", "unchecked", "rawtypes", "this-escape" })
 public class Tables {
+
+    public static final Admissions ADMISSIONS = Admissions.ADMISSIONS;
+
+    public static final ApprovalCodes APPROVAL_CODES = ApprovalCodes.APPROVAL_CODES;
 
     public static final Approvals APPROVALS = Approvals.APPROVALS;
 

@@ -4,7 +4,7 @@ package dev.reeve.workflows.session;
 public enum Progress {
   /** Nothing to do until the next message. */
   IDLE,
-  /** Waiting for a person. */
+  /** Waiting for a person, or for a time to come. */
   PARKED,
   /** There may be more to do at once. */
   MORE

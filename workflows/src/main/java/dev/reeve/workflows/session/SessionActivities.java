@@ -2,11 +2,11 @@ package dev.reeve.workflows.session;
 
 import io.temporal.activity.ActivityInterface;
 
-/** Both are safe to repeat: each starts from what PostgreSQL holds. */
+/** All are safe to repeat: each starts from what PostgreSQL holds. */
 @ActivityInterface
 public interface SessionActivities {
   /** Runs the session's current turn, if it can run, until it ends or parks. */
-  Progress runTurn(String sessionId);
+  Standing runTurn(String sessionId);
 
   void stopTurn(String sessionId);
 }

@@ -8,6 +8,7 @@ import io.temporal.failure.CanceledFailure;
 import io.temporal.workflow.Async;
 import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.Promise;
+import io.temporal.workflow.TimerOptions;
 import io.temporal.workflow.Workflow;
 import io.temporal.workflow.WorkflowInit;
 import java.time.Duration;
@@ -16,6 +17,9 @@ import java.time.Duration;
 public final class SessionWorkflowImpl implements SessionWorkflow {
   /** Budgets bound a turn, and heartbeats notice a dead one. */
   private static final Duration LONGEST_TURN = Duration.ofDays(365);
+
+  /** A worker whose clock is behind Temporal's would otherwise be asked again without a pause. */
+  private static final Duration SHORTEST_REST = Duration.ofMillis(200);
 
   private static final RetryOptions UNTIL_IT_WORKS =
       RetryOptions.newBuilder()
@@ -77,10 +81,10 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
     stopRequested = true;
   }
 
-  private Progress runTurn() {
+  private Standing runTurn() {
     stopIfRequested();
     woken = false;
-    Promise<Progress> turn = Async.function(turns::runTurn, start.sessionId());
+    Promise<Standing> turn = Async.function(turns::runTurn, start.sessionId());
     while (!turn.isCompleted()) {
       Workflow.await(() -> turn.isCompleted() || stopRequested);
       stopIfRequested();
@@ -97,27 +101,39 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
   }
 
   /** Returns false once the session has been idle for long enough to complete. */
-  private boolean awaitWork(Progress progress) {
-    switch (progress) {
+  private boolean awaitWork(Standing standing) {
+    switch (standing.progress()) {
       case MORE -> woken = true;
-      case PARKED -> Workflow.await(this::signalled);
-      case IDLE -> {
-        if (signalled()) {
-          return true;
+      case PARKED -> {
+        if (standing.until() == null) {
+          Workflow.await(this::signalled);
+        } else {
+          long left = standing.until().toEpochMilli() - Workflow.currentTimeMillis();
+          awaitSignal(Duration.ofMillis(Math.max(left, SHORTEST_REST.toMillis())), "Rest");
+          woken = true;
         }
-        // The scope cancels the timer, which a timed await would leave running.
-        CancellationScope timed =
-            Workflow.newCancellationScope(
-                () -> {
-                  // Handled, or the SDK would warn of the cancelled timer's failure.
-                  Promise<Boolean> over = Workflow.newTimer(start.idle()).handle((_, _) -> true);
-                  Workflow.await(() -> signalled() || over.isCompleted());
-                });
-        timed.run();
-        timed.cancel();
       }
+      case IDLE -> awaitSignal(start.idle(), "Complete if still idle");
     }
     return signalled();
+  }
+
+  private void awaitSignal(Duration atMost, String summary) {
+    if (signalled()) {
+      return;
+    }
+    // The scope cancels the timer, which a timed await would leave running.
+    CancellationScope timed =
+        Workflow.newCancellationScope(
+            () -> {
+              // Handled, or the SDK would warn of the cancelled timer's failure.
+              Promise<Boolean> over =
+                  Workflow.newTimer(atMost, TimerOptions.newBuilder().setSummary(summary).build())
+                      .handle((_, _) -> true);
+              Workflow.await(() -> signalled() || over.isCompleted());
+            });
+    timed.run();
+    timed.cancel();
   }
 
   private boolean signalled() {

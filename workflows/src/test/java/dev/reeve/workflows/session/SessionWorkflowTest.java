@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -109,6 +110,22 @@ class SessionWorkflowTest {
   }
 
   @Test
+  void aRestingTurnRunsAgainOnAWakeOrWhenItsTimeComes() throws Exception {
+    var session = new Session("resting", NEVER);
+    session.awaitTurn(1);
+    session.results.add(new Standing(Progress.PARKED, null, Instant.now().plus(NEVER)));
+    session.workflow.signal(SessionWorkflow.WAKE);
+    session.awaitTurn(2);
+    Instant until = Instant.now().plusMillis(700);
+
+    session.results.add(new Standing(Progress.PARKED, null, until));
+
+    session.finishTurn(3, Progress.IDLE);
+    assertThat(Instant.now()).isAfter(until);
+    session.saveHistory();
+  }
+
+  @Test
   void cancellingTheWorkflowStopsItsRunningTurn() throws Exception {
     var session = new Session("cancelled", NEVER);
     session.awaitTurn(1);
@@ -149,7 +166,7 @@ class SessionWorkflowTest {
     final WorkflowStub workflow;
     final AtomicInteger turns = new AtomicInteger();
     final AtomicInteger stops = new AtomicInteger();
-    final BlockingQueue<Progress> results = new LinkedBlockingQueue<>();
+    final BlockingQueue<Standing> results = new LinkedBlockingQueue<>();
 
     Session(String id, Duration idle) {
       this.id = id;
@@ -173,7 +190,7 @@ class SessionWorkflowTest {
 
     void finishTurn(int number, Progress progress) {
       awaitTurn(number);
-      results.add(progress);
+      results.add(Standing.of(progress));
     }
 
     /** For {@link RecordedHistoriesTest}, which says when to keep one. */
@@ -186,7 +203,7 @@ class SessionWorkflowTest {
 
   private static final class Scripted implements SessionActivities {
     @Override
-    public Progress runTurn(String sessionId) {
+    public Standing runTurn(String sessionId) {
       Session session = SESSIONS.get(sessionId);
       session.turns.incrementAndGet();
       try {

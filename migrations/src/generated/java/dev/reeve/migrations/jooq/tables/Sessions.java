@@ -71,6 +71,12 @@ public class Sessions extends TableImpl<SessionsRecord> {
 
     public final TableField<SessionsRecord, Instant> UPDATED_AT = createField(DSL.name("updated_at"), SQLDataType.INSTANT.nullable(false).defaultValue(DSL.field(DSL.raw("now()"), SQLDataType.INSTANT)), this, "");
 
+    public final TableField<SessionsRecord, String> WAITING_REASON = createField(DSL.name("waiting_reason"), SQLDataType.CLOB, this, "");
+
+    public final TableField<SessionsRecord, Instant> WAITING_UNTIL = createField(DSL.name("waiting_until"), SQLDataType.INSTANT, this, "");
+
+    public final TableField<SessionsRecord, Instant> RESERVED_UNTIL = createField(DSL.name("reserved_until"), SQLDataType.INSTANT, this, "");
+
     private Sessions(Name alias, Table<SessionsRecord> aliased) {
         this(alias, aliased, (Field<?>[]) null, null);
     }

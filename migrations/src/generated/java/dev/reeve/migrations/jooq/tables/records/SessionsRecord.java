@@ -153,6 +153,30 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         return (Instant) get(16);
     }
 
+    public void setWaitingReason(String value) {
+        set(17, value);
+    }
+
+    public String getWaitingReason() {
+        return (String) get(17);
+    }
+
+    public void setWaitingUntil(Instant value) {
+        set(18, value);
+    }
+
+    public Instant getWaitingUntil() {
+        return (Instant) get(18);
+    }
+
+    public void setReservedUntil(Instant value) {
+        set(19, value);
+    }
+
+    public Instant getReservedUntil() {
+        return (Instant) get(19);
+    }
+
     // -------------------------------------------------------------------------
     // Primary key information
     // -------------------------------------------------------------------------
@@ -170,7 +194,7 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         super(Sessions.SESSIONS);
     }
 
-    public SessionsRecord(String id, Long position, String role, String project, Boolean worktree, Boolean pullRequest, String status, Integer turn, Integer lastTurn, Long lastInput, Boolean stopping, String waitingCall, Instant unclaimedSince, String usage, String parkedUsage, Instant createdAt, Instant updatedAt) {
+    public SessionsRecord(String id, Long position, String role, String project, Boolean worktree, Boolean pullRequest, String status, Integer turn, Integer lastTurn, Long lastInput, Boolean stopping, String waitingCall, Instant unclaimedSince, String usage, String parkedUsage, Instant createdAt, Instant updatedAt, String waitingReason, Instant waitingUntil, Instant reservedUntil) {
         super(Sessions.SESSIONS);
 
         setId(id);
@@ -190,6 +214,9 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         setParkedUsage(parkedUsage);
         setCreatedAt(createdAt);
         setUpdatedAt(updatedAt);
+        setWaitingReason(waitingReason);
+        setWaitingUntil(waitingUntil);
+        setReservedUntil(reservedUntil);
         resetTouchedOnNotNull();
     }
 }
