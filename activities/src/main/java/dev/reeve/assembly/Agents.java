@@ -11,9 +11,13 @@ import dev.reeve.base.config.Config;
 import dev.reeve.govern.gate.Gate;
 import dev.reeve.govern.gate.HostGate;
 import dev.reeve.govern.gate.Questions;
+import dev.reeve.govern.policy.Confinement;
 import dev.reeve.govern.policy.Policy;
+import dev.reeve.govern.policy.Restriction;
 import java.time.Clock;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** Wires the gate, the features and the harness into the driver of turns. */
@@ -47,9 +51,12 @@ final class Agents {
             tools,
             builds,
             secrets,
+            new QuestionsFeature(),
             new PullRequestFeature(foundation, toolCalls, tools, secrets));
     all(features, Feature::furnishers).forEach(resources.jails()::furnishWith);
 
+    Map<String, Function<String, Restriction>> fences = new HashMap<>();
+    features.forEach(feature -> fences.putAll(feature.fences()));
     return new TurnDriver(
         records.journal(),
         new TurnSetup(
@@ -59,6 +66,7 @@ final class Agents {
             records.budgets(),
             foundation.workplaces(),
             config.policy(),
+            new Confinement(fences),
             builds::registries),
         new NativeHarness(
             resources.models(),

@@ -3,7 +3,10 @@ package dev.reeve.assembly;
 import dev.reeve.agent.tool.Furnisher;
 import dev.reeve.agent.tool.Tool;
 import dev.reeve.agent.turn.TurnHook;
+import dev.reeve.govern.policy.Restriction;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 
 /** What one feature adds to every turn. */
 interface Feature {
@@ -13,6 +16,11 @@ interface Feature {
 
   default List<Furnisher> furnishers() {
     return List.of();
+  }
+
+  /** For each kind of fence that it puts on sessions, the restriction that a value means. */
+  default Map<String, Function<String, Restriction>> fences() {
+    return Map.of();
   }
 
   default List<TurnHook> hooks() {

@@ -10,12 +10,12 @@ import dev.reeve.resource.model.ToolSpec;
 import tools.jackson.databind.JsonNode;
 
 /** What the built-in tools have in common. */
-abstract class BuiltIn implements Tool {
+public abstract class BuiltIn implements Tool {
   static final int MEBIBYTE = 1024 * 1024;
 
   private final ToolSpec spec;
 
-  BuiltIn(String name, String description, String schema) {
+  protected BuiltIn(String name, String description, String schema) {
     this.spec = new ToolSpec(name, description, Json.MAPPER.readTree(schema));
   }
 
@@ -25,7 +25,7 @@ abstract class BuiltIn implements Tool {
   }
 
   /** A failure of the execution becomes its result. */
-  static Invocation invocation(Action action, Execution execution) {
+  protected static Invocation invocation(Action action, Execution execution) {
     return new Invocation(
         action,
         permit -> {
@@ -39,7 +39,7 @@ abstract class BuiltIn implements Tool {
         });
   }
 
-  static String text(JsonNode arguments, String field, int byteLimit) {
+  protected static String text(JsonNode arguments, String field, int byteLimit) {
     String text = arguments.path(field).asString();
     if (text.length() > byteLimit || text.getBytes(UTF_8).length > byteLimit) {
       throw Failure.tooLarge(

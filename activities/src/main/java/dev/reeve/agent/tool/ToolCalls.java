@@ -4,6 +4,7 @@ import dev.reeve.base.failure.Failure;
 import dev.reeve.govern.gate.Caller;
 import dev.reeve.govern.gate.Gate;
 import dev.reeve.govern.gate.Ruling;
+import dev.reeve.govern.gate.Suspension;
 import dev.reeve.record.action.ActionResult;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.JournalWriter;
@@ -64,7 +65,12 @@ public final class ToolCalls {
         return Optional.empty();
       }
       journal.checkClaim();
-      ActionResult raw = invocation.execute(permitted.permit());
+      ActionResult raw;
+      try {
+        raw = invocation.execute(permitted.permit());
+      } catch (Suspension suspension) {
+        return Optional.of(suspension.on());
+      }
       var result = new ActionResult(raw.status(), redaction.apply(raw.output()));
       gate.settle(caller, longOutputs.shorten(open.id(), result, journal, workplace));
     }

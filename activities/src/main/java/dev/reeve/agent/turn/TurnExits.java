@@ -102,7 +102,7 @@ public final class TurnExits {
       record.accept(
           Event.ActionFinished.of(
               call.id(),
-              state instanceof CallState.Started
+              state instanceof CallState.Started started && !started.suspended()
                   ? ActionResult.unknown("The turn was ended while this call ran.")
                   : ActionResult.error("Not run: the turn was ended first.")));
     }

@@ -13,6 +13,7 @@ import dev.reeve.base.config.RuntimeChain;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.govern.gate.Caller;
 import dev.reeve.govern.gate.Registries;
+import dev.reeve.govern.policy.Confinement;
 import dev.reeve.govern.policy.Policy;
 import dev.reeve.record.budget.Budgets;
 import dev.reeve.record.journal.Event;
@@ -24,7 +25,6 @@ import dev.reeve.resource.model.ModelCalls;
 import dev.reeve.resource.model.ModelFailure;
 import dev.reeve.resource.model.Models;
 import dev.reeve.resource.project.Workplaces;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 
@@ -40,6 +40,7 @@ public final class TurnSetup {
   private final Budgets budgets;
   private final Workplaces workplaces;
   private final Config.Policy policy;
+  private final Confinement confinement;
   private final Function<ToolContext, Registries> registries;
   private final LoadingCache<String, String> digestOfSource;
   private final LoadingCache<String, String> sourceOfDigest;
@@ -51,6 +52,7 @@ public final class TurnSetup {
       Budgets budgets,
       Workplaces workplaces,
       Config.Policy policy,
+      Confinement confinement,
       Function<ToolContext, Registries> registries) {
     this.registries = registries;
     this.brain = brain;
@@ -58,6 +60,7 @@ public final class TurnSetup {
     this.budgets = budgets;
     this.workplaces = workplaces;
     this.policy = policy;
+    this.confinement = confinement;
     digestOfSource =
         Caffeine.newBuilder()
             .maximumSize(REMEMBERED_ROLES)
@@ -86,16 +89,22 @@ public final class TurnSetup {
       steering.takeMessages();
     }
     Event.TurnStarted start = journal.history().start().orElseThrow();
-    Role role = brain.parse(start.role(), sourceOfDigest.get(start.roleDigest()));
+    Confinement.Authority authority =
+        confinement.of(
+            brain.parse(start.role(), sourceOfDigest.get(start.roleDigest())),
+            held.confines(),
+            ceiling -> brain.parse(ceiling.role(), sourceOfDigest.get(ceiling.digest())));
+    Role role = authority.role();
     var calls = new ModelCalls(budgets, journal, role.name(), role.budget());
     var subject =
         new Policy.Subject(
             journal.owner(),
             role,
             () -> String.join("\n\n", journal.history().requests()),
-            List.of(),
+            authority.restrictions(),
+            authority.ceilings(),
             (instructions, question) -> askPolicyModel(calls, instructions, question));
-    var tools = new ToolContext(workplaces.of(held.session(), held.style()), role);
+    var tools = new ToolContext(workplaces.of(held.session(), held.style()), role, held.confines());
     return new Turn(
         new Caller(
             subject,

@@ -237,6 +237,7 @@ public final class Worktrees {
   }
 
   private static Path branchFile(Workplace workplace) {
-    return workplace.home().resolveSibling("branch.json");
+    return (workplace.isWorktree() ? workplace.workspace() : workplace.home())
+        .resolveSibling("branch.json");
   }
 }

@@ -72,7 +72,9 @@ public final class Gate {
    * Closes a call that cannot be put as an action. One that was started earlier may still have run.
    */
   public void reject(Caller caller, String call, String error) {
-    boolean started = caller.journal().history().call(call) instanceof CallState.Started;
+    boolean started =
+        caller.journal().history().call(call) instanceof CallState.Started state
+            && !state.suspended();
     settle(
         caller,
         Event.ActionFinished.of(
@@ -160,6 +162,15 @@ public final class Gate {
   }
 
   private Ruling recover(Caller caller, Request request, String digest, CallState.Started started) {
+    if (started.suspended()) {
+      Verdict verdict =
+          digest.equals(started.digest())
+              ? policy
+                  .refusal(caller.subject(), request.action())
+                  .orElse(Verdict.allow(Source.RECOVERY, "It waited for a person, and goes on."))
+              : Verdict.deny(Source.RECOVERY, "The action changed while it waited. Ask again.");
+      return apply(caller, request, digest, verdict);
+    }
     if (request.action().idempotent() && digest.equals(started.digest())) {
       return apply(
           caller,

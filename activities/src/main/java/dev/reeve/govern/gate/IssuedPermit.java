@@ -31,6 +31,11 @@ final class IssuedPermit implements Permit {
   }
 
   @Override
+  public PermittedCall call() {
+    return new PermittedCall(caller, request.call(), request.action());
+  }
+
+  @Override
   public Verdict connect(String host, int port) {
     return judge(host, port, "");
   }

@@ -7,6 +7,8 @@ import dev.reeve.record.action.Verdict;
 public interface Permit {
   Action action();
 
+  PermittedCall call();
+
   /**
    * Judges and journals a connection of the permitted process. It may wait a while for a person.
    * Any thread may call it.

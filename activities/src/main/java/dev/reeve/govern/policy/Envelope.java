@@ -35,6 +35,7 @@ final class Envelope implements Restriction {
     grant(!(network instanceof Reach.None), Capability.NETWORK_EGRESS);
     grant(!role.secrets().isEmpty(), Capability.USE_SECRET);
     grant(tools.contains("open_pull_request"), Capability.OPEN_PULL_REQUEST);
+    grant(tools.contains("spawn_child"), Capability.SPAWN_CHILD);
   }
 
   @Override
@@ -72,7 +73,7 @@ final class Envelope implements Restriction {
   }
 
   /** Naming a host opens its private addresses, which {@code unrestricted} alone does not. */
-  private boolean contains(Reach reach) {
+  boolean contains(Reach reach) {
     return reach.equals(network)
         || ((unrestricted || reach instanceof Reach.None || reach instanceof Reach.Hosts)
             && named(reach).stream()

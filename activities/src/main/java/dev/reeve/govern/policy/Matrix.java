@@ -12,8 +12,13 @@ final class Matrix {
 
   /** The ruling always has a verdict. */
   static Ruling judge(Role role, Envelope envelope, Action action) {
-    if (action instanceof Action.FileRead || action instanceof Action.ProcessRead) {
+    if (action instanceof Action.FileRead
+        || action instanceof Action.ProcessRead
+        || action instanceof Action.Observation) {
       return allow("Reading has no effect.");
+    }
+    if (action instanceof Action.Question) {
+      return allow("Asking has no effect.");
     }
     if (action instanceof Action.PullRequest) {
       return askPerson("A pull request is published with your own git access.");
@@ -45,7 +50,12 @@ final class Matrix {
           check("The guarded profile checks hosts that the role does not list.");
       case Action.Connection _ ->
           check("The guarded profile checks connections that carry a secret.");
-      case Action.ProcessRead _, Action.PullRequest _, Action.Cancel _ ->
+      case Action.Spawn _ -> check("The guarded profile checks new children.");
+      case Action.ProcessRead _,
+          Action.Observation _,
+          Action.Question _,
+          Action.PullRequest _,
+          Action.Cancel _ ->
           throw new IllegalArgumentException("No profile judges " + action.summary());
     };
   }

@@ -30,6 +30,7 @@ public final class Policy {
    * Who wants to act.
    *
    * @param task what the user has asked for so far, which the policy model is shown
+   * @param ceilings other roles whose rules and profile bind it too, such as a child's parent's
    * @param model called only when {@code policy.model} is set, on a thread of its own that is
    *     interrupted after {@code policy.timeout}
    */
@@ -38,7 +39,17 @@ public final class Policy {
       Role role,
       Supplier<String> task,
       List<Restriction> restrictions,
-      PolicyModel model) {}
+      List<Role> ceilings,
+      PolicyModel model) {
+    public Subject(
+        String owner,
+        Role role,
+        Supplier<String> task,
+        List<Restriction> restrictions,
+        PolicyModel model) {
+      this(owner, role, task, restrictions, List.of(), model);
+    }
+  }
 
   private record Compiled(Envelope envelope, Rules rules) {}
 
@@ -53,13 +64,13 @@ public final class Policy {
   /** Any failure on the way is a denial. */
   public Verdict judge(Subject subject, Action action) throws InterruptedException {
     try {
-      Ruling ruling = rule(subject, action);
-      if (ruling.verdict() != null) {
-        return ruling.verdict();
+      Ruling strictest = orByProfile(rule(subject, action), subject.role(), action);
+      for (Role ceiling : subject.ceilings()) {
+        Ruling other = orByProfile(ruleUnder(ceiling, action), ceiling, action);
+        strictest = strictness(other) > strictness(strictest) ? other : strictest;
       }
-      Ruling byProfile = Matrix.judge(subject.role(), compiled(subject.role()).envelope(), action);
-      Verdict verdict = Objects.requireNonNull(byProfile.verdict());
-      boolean open = verdict.effect() == Effect.ASK && !byProfile.forPerson();
+      Verdict verdict = Objects.requireNonNull(strictest.verdict());
+      boolean open = verdict.effect() == Effect.ASK && !strictest.forPerson();
       return open ? review.judge(subject, action, verdict) : verdict;
     } catch (RuntimeException e) {
       return failed(e);
@@ -69,8 +80,12 @@ public final class Policy {
   /** The denial, if any, that holds whatever a model or a person says. */
   public Optional<Verdict> refusal(Subject subject, Action action) {
     try {
-      return Optional.ofNullable(rule(subject, action).verdict())
-          .filter(verdict -> verdict.effect() == Effect.DENY);
+      return Stream.concat(
+              Stream.of(rule(subject, action)),
+              subject.ceilings().stream().map(ceiling -> ruleUnder(ceiling, action)))
+          .flatMap(ruling -> Stream.ofNullable(ruling.verdict()))
+          .filter(verdict -> verdict.effect() == Effect.DENY)
+          .findFirst();
     } catch (RuntimeException e) {
       return Optional.of(failed(e));
     }
@@ -78,14 +93,19 @@ public final class Policy {
 
   /** Whether granted prefixes cover every part of a command that made {@link #judge} ask. */
   public boolean isCovered(Subject subject, Action.Command command, List<String> prefixes) {
+    return isCovered(subject.role(), command, prefixes)
+        && subject.ceilings().stream().allMatch(ceiling -> isCovered(ceiling, command, prefixes));
+  }
+
+  private static boolean isCovered(Role role, Action.Command command, List<String> prefixes) {
     Stream<Rule> granted =
         prefixes.stream()
             .map(
                 prefix -> new Rule("a grant", null, prefix + " *", null, null, Effect.ALLOW, null));
     Ruling ruling =
-        new Rules(Stream.concat(granted, subject.role().rules().stream()).toList()).judge(command);
+        new Rules(Stream.concat(granted, role.rules().stream()).toList()).judge(command);
     return ruling.verdict() == null
-        ? !ruling.forPerson() && subject.role().profile() != Role.Profile.MANUAL
+        ? !ruling.forPerson() && role.profile() != Role.Profile.MANUAL
         : ruling.verdict().effect() == Effect.ALLOW;
   }
 
@@ -118,6 +138,35 @@ public final class Policy {
     return refusal.isPresent()
         ? Ruling.of(Verdict.deny(Source.ENVELOPE, refusal.get()))
         : role.rules().judge(action);
+  }
+
+  /** The subject's own envelope is already within the ceiling's, but for the hosts it reaches. */
+  private Ruling ruleUnder(Role ceiling, Action action) {
+    if (action instanceof Action.Cancel) {
+      return Ruling.of(Verdict.allow(Source.EXEMPT, "Cancelling only reduces authority."));
+    }
+    Compiled role = compiled(ceiling);
+    Optional<String> refusal =
+        action instanceof Action.Connection ? role.envelope().refusal(action) : Optional.empty();
+    return refusal.isPresent()
+        ? Ruling.of(Verdict.deny(Source.ENVELOPE, refusal.get()))
+        : role.rules().judge(action);
+  }
+
+  /** What a rule asks about goes to a person, never to the policy model. */
+  private Ruling orByProfile(Ruling byRule, Role role, Action action) {
+    return byRule.verdict() != null
+        ? new Ruling(byRule.verdict(), true)
+        : Matrix.judge(role, compiled(role).envelope(), action);
+  }
+
+  private static int strictness(Ruling ruling) {
+    Verdict verdict = Objects.requireNonNull(ruling.verdict());
+    return switch (verdict.effect()) {
+      case ALLOW -> 0;
+      case ASK -> verdict.source() == Source.RULE ? 3 : ruling.forPerson() ? 2 : 1;
+      case DENY -> 4;
+    };
   }
 
   private static Verdict failed(RuntimeException cause) {

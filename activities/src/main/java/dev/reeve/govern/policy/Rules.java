@@ -31,7 +31,9 @@ final class Rules {
       case Action.McpCall call -> first(action, rule -> matches(rule, call));
       case Action.Connection connection -> first(action, rule -> matches(rule, connection));
       case Action.ProcessInput input -> judge(input);
-      case Action.ProcessRead _, Action.PullRequest _ -> first(action, CompiledRule::isCatchAll);
+      case Action.ProcessRead _, Action.PullRequest _, Action.Spawn _, Action.Observation _ ->
+          first(action, CompiledRule::isCatchAll);
+      case Action.Question _ -> onlyDenial(first(action, CompiledRule::isCatchAll));
       case Action.Cancel _ -> Ruling.NONE;
     };
   }
@@ -50,6 +52,13 @@ final class Rules {
     return asCommand != null && asCommand.effect().compareTo(floor) > 0
         ? Ruling.of(asCommand)
         : own;
+  }
+
+  /** Asking whether one may ask would be two cards for one answer. */
+  private static Ruling onlyDenial(Ruling ruling) {
+    return ruling.verdict() != null && ruling.verdict().effect() == Verdict.Effect.DENY
+        ? ruling
+        : Ruling.NONE;
   }
 
   /** The verdict of {@code rule} on {@code what}, in the operator's own words if it has any. */

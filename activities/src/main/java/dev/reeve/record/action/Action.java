@@ -267,6 +267,76 @@ public sealed interface Action {
     }
   }
 
+  /** Putting a question to a person, or asking for their sign-off. It grants nothing. */
+  record Question(String tool, String text) implements Action {
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.noneOf(Capability.class);
+    }
+
+    @Override
+    public String summary() {
+      return "ask: " + text.lines().findFirst().orElse("");
+    }
+
+    @Override
+    public String subject() {
+      return "Ask:\n" + text;
+    }
+
+    @Override
+    public boolean idempotent() {
+      return true;
+    }
+  }
+
+  /** Starting a child session, which can do no more than its parent. */
+  record Spawn(String tool, Path workspace, String role, String task) implements Action {
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.of(Capability.SPAWN_CHILD);
+    }
+
+    @Override
+    public String summary() {
+      return "spawn " + role + ": " + task.lines().findFirst().orElse("");
+    }
+
+    @Override
+    public String subject() {
+      return "Start a child of the role " + role + " in " + workspace + ":\n" + marked('>', task);
+    }
+
+    /** One call has one child, however often it runs. */
+    @Override
+    public boolean idempotent() {
+      return true;
+    }
+  }
+
+  /** Looking at the caller's own children, or waiting for them. */
+  record Observation(String tool, String children) implements Action {
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.of(Capability.SPAWN_CHILD);
+    }
+
+    @Override
+    public String summary() {
+      return "observe " + children;
+    }
+
+    @Override
+    public String subject() {
+      return "Observe " + children;
+    }
+
+    @Override
+    public boolean idempotent() {
+      return true;
+    }
+  }
+
   /** Ending something that {@code owner} started. It only ever reduces authority. */
   record Cancel(String tool, String owner, String target) implements Action {
     @Override

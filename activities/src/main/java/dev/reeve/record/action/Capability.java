@@ -8,5 +8,6 @@ public enum Capability {
   NETWORK_EGRESS,
   CALL_MCP,
   USE_SECRET,
-  OPEN_PULL_REQUEST
+  OPEN_PULL_REQUEST,
+  SPAWN_CHILD
 }

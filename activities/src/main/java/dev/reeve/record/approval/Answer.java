@@ -52,6 +52,9 @@ public record Answer(
     if (scope == Scope.ALWAYS && (prefix != null || kind == ApprovalRequest.Kind.HOST)) {
       return Scope.PROJECT;
     }
+    if (kind == ApprovalRequest.Kind.QUESTION || kind == ApprovalRequest.Kind.SIGN_OFF) {
+      return Scope.ONCE;
+    }
     // Each repeat of a call whose outcome is unknown needs a person of its own.
     return scope == null || kind == ApprovalRequest.Kind.REPEAT ? Scope.ONCE : scope;
   }

@@ -11,6 +11,8 @@ public record Approval(
     int version,
     Status status,
     String subject,
+    @Nullable String scenario,
+    List<String> choices,
     String reason,
     List<String> capabilities,
     List<Waiter> waiters,

@@ -79,6 +79,8 @@ public final class Cards {
         row.getVersion(),
         Words.to(Approval.Status.class, row.getStatus()),
         request.subject(),
+        request.kind() == ApprovalRequest.Kind.SIGN_OFF ? request.scenario() : null,
+        request.choices(),
         request.reason(),
         request.capabilities(),
         waiters,

@@ -18,6 +18,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,9 @@ public final class Decisions {
     if (decision == null
         || card.status() != answer.status()
         || (answer.scope() != null && answer.scopeFor(card.kind()) != decision.scope())
+        || (card.kind() == ApprovalRequest.Kind.QUESTION
+            && answer.choice() == Answer.Choice.APPROVE
+            && !Objects.equals(answer.reason(), decision.reason()))
         || (answer.prefix() != null && !answer.prefix().equals(decision.prefix()))) {
       String scope = decision == null ? "" : " with the scope " + Words.of(decision.scope());
       throw Failure.conflict(
@@ -132,6 +136,15 @@ public final class Decisions {
             && request.subject().contains(answer.prefix()))) {
       throw Failure.invalid(
           "invalid_request", "prefix must be the start of a command on the card.");
+    }
+    if (request.kind() == ApprovalRequest.Kind.QUESTION
+        && answer.choice() == Answer.Choice.APPROVE
+        && answer.reason() == null) {
+      throw Failure.invalid(
+          "answer_required",
+          "This card is a question. Give the answer as the reason, or run: reeve approvals answer "
+              + card.getId()
+              + " TEXT");
     }
     Scope scope = answer.scopeFor(request.kind());
     // "Always" covers those who come later, so it covers those who came meanwhile.

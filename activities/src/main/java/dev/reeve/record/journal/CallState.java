@@ -4,6 +4,9 @@ import dev.reeve.record.action.ActionResult;
 
 /** How far one tool call has come, by the journal. The digests are of its action's subject. */
 public sealed interface CallState {
+  /** Stands between a call's id and the name of a card that its tool raised. */
+  String ASKS = " asks ";
+
   /** The gate has not seen it. */
   record New() implements CallState {}
 
@@ -17,8 +20,12 @@ public sealed interface CallState {
     }
   }
 
-  /** It may be running, or may have run. */
-  record Started(String digest) implements CallState {}
+  /**
+   * It may be running, or may have run.
+   *
+   * @param suspended whether its tool parked the turn before it had any effect
+   */
+  record Started(String digest, boolean suspended) implements CallState {}
 
   /** It has its result, which for a denied call is the denial. */
   record Finished(ActionResult result) implements CallState {}

@@ -63,6 +63,7 @@ public final class History {
       case Event.ApprovalRequested asked -> {
         calls.put(asked.call(), new CallState.Asked(asked, System.nanoTime()));
         openQuestions.put(asked.call(), asked);
+        suspendAsker(asked.call());
       }
       case Event.ApprovalSettled answer -> {
         if (call(answer.call()) instanceof CallState.Asked asked) {
@@ -71,7 +72,7 @@ public final class History {
         openQuestions.remove(answer.call());
       }
       case Event.ActionStarted started -> {
-        calls.put(started.call(), new CallState.Started(started.digest()));
+        calls.put(started.call(), new CallState.Started(started.digest(), false));
         unknownOutcomes.remove(started.digest());
       }
       case Event.ActionDenied denied ->
@@ -91,6 +92,13 @@ public final class History {
           Event.Notice _,
           Event.AgentTold _,
           Event.TurnEnded _ -> {}
+    }
+  }
+
+  private void suspendAsker(String question) {
+    String asker = question.substring(0, Math.max(0, question.indexOf(CallState.ASKS)));
+    if (call(asker) instanceof CallState.Started started) {
+      calls.put(asker, new CallState.Started(started.digest(), true));
     }
   }
 

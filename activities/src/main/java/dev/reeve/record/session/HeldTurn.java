@@ -13,6 +13,7 @@ public record HeldTurn(
     int number,
     String role,
     Workstyle style,
+    Confines confines,
     Claim claim,
     boolean stopping,
     boolean takenOver) {}

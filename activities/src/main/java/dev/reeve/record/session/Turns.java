@@ -195,7 +195,12 @@ public final class Turns {
         new SessionId(session.getId()),
         session.getTurn(),
         session.getRole(),
-        new Workstyle(session.getProject(), session.getWorktree(), session.getPullRequest()),
+        new Workstyle(
+            session.getProject(),
+            session.getWorktree(),
+            session.getPullRequest(),
+            session.getRoot()),
+        Confines.of(session),
         claim,
         stopping,
         takenOver);

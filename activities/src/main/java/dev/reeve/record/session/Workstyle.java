@@ -9,7 +9,13 @@ import org.jspecify.annotations.Nullable;
  * @param worktree whether it has a git worktree and branch of its own, and not the project's
  *     directory
  * @param pullRequest whether each turn's work is to end in a pull request
+ * @param root for a child, the topmost of its ancestors, whose workspace it shares
  */
-public record Workstyle(@Nullable String project, boolean worktree, boolean pullRequest) {
+public record Workstyle(
+    @Nullable String project, boolean worktree, boolean pullRequest, @Nullable String root) {
   public static final Workstyle SCRATCH = new Workstyle(null, false, false);
+
+  public Workstyle(@Nullable String project, boolean worktree, boolean pullRequest) {
+    this(project, worktree, pullRequest, null);
+  }
 }

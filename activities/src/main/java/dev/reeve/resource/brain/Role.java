@@ -35,13 +35,29 @@ public record Role(
     @Nullable Duration approvalExpiry) {
 
   public static final List<String> BUILT_IN_TOOLS =
-      List.of("shell", "read_file", "write_file", "edit_file", "open_pull_request");
+      List.of(
+          "shell",
+          "read_file",
+          "write_file",
+          "edit_file",
+          "open_pull_request",
+          "ask_owner",
+          "request_sign_off",
+          "spawn_child");
 
   /** The tool for background processes, which comes with the shell. */
   public static final String PROCESS_TOOL = "process";
 
+  /** The tool that comes with {@code spawn_child}. */
+  public static final String OBSERVE_TOOL = "observe_children";
+
   public boolean hasTool(String name) {
-    return tools.contains(name.equals(PROCESS_TOOL) ? "shell" : name);
+    return tools.contains(
+        switch (name) {
+          case PROCESS_TOOL -> "shell";
+          case OBSERVE_TOOL -> "spawn_child";
+          default -> name;
+        });
   }
 
   /** The names of the secrets that it may send to this host, in order. */

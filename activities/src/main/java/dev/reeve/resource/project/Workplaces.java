@@ -19,14 +19,15 @@ public final class Workplaces {
   /** A session without a project has a scratch workspace, where a worktree would otherwise be. */
   public Workplace of(SessionId session, Workstyle style) {
     Path own = sessions.resolve(session.value());
+    Path shared = style.root() == null ? own : sessions.resolve(style.root());
     Project project = style.project() == null ? null : projects.usable(style.project());
     return new Workplace(
         session.owner(),
         project,
-        project == null || style.worktree() ? own.resolve("workspace") : Path.of(project.path()),
+        project == null || style.worktree() ? shared.resolve("workspace") : Path.of(project.path()),
         own.resolve("home"),
         own.resolve("tmp"),
         own.resolve("artifacts"),
-        project == null ? own.resolve("cache") : caches.resolve(project.name()));
+        project == null ? shared.resolve("cache") : caches.resolve(project.name()));
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.json.Json;
 import dev.reeve.govern.gate.Permit;
+import dev.reeve.govern.gate.PermittedCall;
 import dev.reeve.record.action.Action;
 import dev.reeve.record.action.ActionResult;
 import dev.reeve.record.action.Verdict;
@@ -101,6 +102,11 @@ final class JailedSession {
           @Override
           public Action action() {
             return invocation.action();
+          }
+
+          @Override
+          public PermittedCall call() {
+            throw new AssertionError("These tools never park");
           }
 
           @Override

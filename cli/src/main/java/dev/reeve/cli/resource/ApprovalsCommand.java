@@ -53,6 +53,7 @@ public final class ApprovalsCommand {
         client.api().list(all ? "/approvals" : Api.route("/approvals?status=%s", status)),
         new Table()
             .column("Id", "id")
+            .column("Kind", "kind")
             .column("Version", "version")
             .column("Status", "status")
             .column("Waiters", card -> Integer.toString(card.path("waiters").size()))
@@ -86,6 +87,22 @@ public final class ApprovalsCommand {
           String prefix,
       @Mixin Output output) {
     decide(answer, new Decision(true, scope, prefix, answer.reason), output);
+  }
+
+  @Command(name = "answer", description = "Answer an agent's question.")
+  void answer(
+      @Parameters(index = "0", paramLabel = "ID", description = "The question.") String id,
+      @Parameters(
+              index = "1",
+              paramLabel = "TEXT",
+              description = "Your words, or the number of a choice.")
+          String text,
+      @Mixin Output output) {
+    JsonNode card = card(id);
+    if (!Card.isQuestion(card)) {
+      throw Failure.invalid("not_a_question", id + " is not a question. Approve or deny it.");
+    }
+    print(client.decide(id, card.path("version").asLong(0), Decision.answer(card, text)), output);
   }
 
   @Command(name = "deny", description = "Refuse the action. The agent is told the reason.")

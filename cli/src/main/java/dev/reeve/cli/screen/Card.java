@@ -11,8 +11,13 @@ public final class Card {
   public static void print(Screen screen, JsonNode card) {
     screen.line(
         Style.ATTENTION,
-        "┌ Approval %s (%s, version %s)"
+        "┌ %s %s (%s, version %s)"
             .formatted(
+                switch (card.path("kind").asString("")) {
+                  case "question" -> "Question";
+                  case "sign_off" -> "Sign-off";
+                  default -> "Approval";
+                },
                 card.path("id").asString(""),
                 card.path("status").asString(""),
                 card.path("version").asString("")));
@@ -20,6 +25,11 @@ public final class Card {
       screen.write(Style.ATTENTION, "│   ");
       screen.write(Style.STRONG, line + "\n");
     }
+    JsonNode choices = card.path("choices");
+    for (int index = 0; index < choices.size(); index++) {
+      fact(screen, Integer.toString(index + 1), choices.get(index).asString(""));
+    }
+    fact(screen, "Scenario", card.path("scenario").asString(""));
     fact(screen, "Why", card.path("reason").asString(""));
     fact(screen, "Needs", Table.text(card.path("capabilities")));
     fact(screen, "Waiting", waiters(card.path("waiters")));
@@ -29,8 +39,14 @@ public final class Card {
     fact(screen, "Decided at", Table.localTime(decision.path("at")));
     fact(screen, "Scope", decision.path("scope").asString(""));
     fact(screen, "Granted prefix", decision.path("prefix").asString(""));
-    fact(screen, "Their reason", decision.path("reason").asString(""));
+    boolean answered = isQuestion(card) && card.path("status").asString("").equals("approved");
+    fact(screen, answered ? "Answer" : "Their reason", decision.path("reason").asString(""));
     screen.line(Style.ATTENTION, "└");
+  }
+
+  /** Whether it wants words, and not a yes or no. */
+  public static boolean isQuestion(JsonNode card) {
+    return card.path("kind").asString("").equals("question");
   }
 
   private static String waiters(JsonNode waiters) {

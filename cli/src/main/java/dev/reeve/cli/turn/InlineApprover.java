@@ -1,5 +1,6 @@
 package dev.reeve.cli.turn;
 
+import dev.reeve.base.json.Json;
 import dev.reeve.cli.rest.Decision;
 import dev.reeve.cli.rest.Decision.Scope;
 import dev.reeve.cli.screen.Card;
@@ -14,15 +15,14 @@ import tools.jackson.databind.JsonNode;
 /** Asks the person at the terminal. There is no default answer. */
 public final class InlineApprover implements Approver {
   private static final String PREFIX = "prefix ";
+  private static final String DECLINE = "/decline";
 
   private final Screen screen;
   private final Keyboard keyboard;
   private @Nullable CompletableFuture<?> typed;
   private Runnable wake = () -> {};
   private boolean mayBeForAnother;
-  private String question = "";
-  private String cardId = "";
-  private String version = "";
+  private JsonNode card = Json.MAPPER.createObjectNode();
 
   public InlineApprover(Screen screen, Keyboard keyboard) {
     this.screen = screen;
@@ -32,9 +32,7 @@ public final class InlineApprover implements Approver {
   @Override
   public void ask(JsonNode card, Runnable wake) {
     this.wake = wake;
-    cardId = card.path("id").asString("");
-    version = card.path("version").asString("");
-    question = question(card);
+    this.card = card;
     // A terminal holds a half-typed line where it cannot be discarded.
     mayBeForAnother = typed != null && !typed.isDone() && Screen.isTerminal(0);
     keyboard.discardTypedAhead();
@@ -50,13 +48,20 @@ public final class InlineApprover implements Approver {
     typed = null;
     Optional<String> line = keyboard.take();
     if (line.isEmpty()) {
+      String id = card.path("id").asString("");
+      String version = card.path("version").asString("");
       screen.line(
           Style.ATTENTION,
           """
           There is no input to answer from. The turn waits for one of these, from elsewhere:
-            reeve approvals approve %s --version %s
+            reeve approvals %s
             reeve approvals deny %s --version %s --reason WHY"""
-              .formatted(cardId, version, cardId, version));
+              .formatted(
+                  Card.isQuestion(card)
+                      ? "answer " + id + " TEXT"
+                      : "approve " + id + " --version " + version,
+                  id,
+                  version));
       return Optional.empty();
     }
     if (mayBeForAnother) {
@@ -65,10 +70,13 @@ public final class InlineApprover implements Approver {
       prompt();
       return Optional.empty();
     }
-    Optional<Decision> decision = parse(line.get());
+    Optional<Decision> decision =
+        Card.isQuestion(card) ? parseAnswer(line.get().strip()) : parse(line.get());
     if (decision.isEmpty()) {
       screen.line(
-          """
+          Card.isQuestion(card)
+              ? "An empty line is no answer."
+              : """
           Type one of the letters. A reason may follow d, as in: d use the staging database
           To grant every command that starts the same way, type as in: p prefix npm test""");
       prompt();
@@ -81,6 +89,13 @@ public final class InlineApprover implements Approver {
     if (up && typed != null) {
       prompt();
     }
+  }
+
+  private Optional<Decision> parseAnswer(String line) {
+    if (line.startsWith(DECLINE)) {
+      return Optional.of(Decision.deny(line.substring(DECLINE.length()).strip()));
+    }
+    return line.isEmpty() ? Optional.empty() : Optional.of(Decision.answer(card, line));
   }
 
   /** An approval is one word, so that a sentence such as "a bad idea" is never taken for one. */
@@ -114,6 +129,12 @@ public final class InlineApprover implements Approver {
     return switch (pullRequest ? "repeat" : card.path("kind").asString("")) {
       case "registries" ->
           "Approve? For this [p]roject, only this [s]ession, or [d]eny and say why: ";
+      case "question" ->
+          (card.path("choices").isEmpty() ? "Your answer" : "A number, your own words")
+              + " or "
+              + DECLINE
+              + ": ";
+      case "sign_off" -> "Sign off? [y]es, or [n]o and say why: ";
       case "repeat" -> "Approve? [o]nce, or [d]eny and say why: ";
       case "host" ->
           "Approve? [o]nce for this turn, for this [s]ession or [p]roject, or [d]eny and say why: ";
@@ -122,7 +143,7 @@ public final class InlineApprover implements Approver {
   }
 
   private void prompt() {
-    CompletableFuture<?> line = keyboard.ask(question);
+    CompletableFuture<?> line = keyboard.ask(question(card));
     typed = line;
     var _ = line.thenRun(wake);
   }

@@ -1,0 +1,35 @@
+package dev.reeve.govern.gate;
+
+import dev.reeve.record.action.Action;
+import dev.reeve.record.action.Verdict;
+import dev.reeve.record.approval.ApprovalRequest;
+import dev.reeve.record.journal.CallState;
+import dev.reeve.record.journal.Event;
+
+/**
+ * The journaled call that a permit is for, through which a tool can park its turn.
+ *
+ * @param id the same on every attempt, and unique among the caller's calls
+ */
+public record PermittedCall(Caller caller, String id, Action action) {
+  /**
+   * How this call's card of that name was settled. The first time, it throws instead: the turn
+   * parks on the card, and the tool then runs again from its start. So nothing with an effect may
+   * come before it. No standing grant answers such a card.
+   *
+   * @param name tells the cards of one call apart
+   * @throws Suspension which the tool must let through
+   */
+  public Event.ApprovalSettled ask(String name, ApprovalRequest request) {
+    String question = id + CallState.ASKS + name;
+    if (caller.journal().history().call(question) instanceof CallState.Answered answered) {
+      return answered.answer();
+    }
+    throw new Suspension(
+        Questions.question(
+            question,
+            request,
+            action.summary(),
+            Verdict.ask(Verdict.Source.APPROVAL, request.reason())));
+  }
+}
