@@ -77,6 +77,22 @@ public class Sessions extends TableImpl<SessionsRecord> {
 
     public final TableField<SessionsRecord, Instant> RESERVED_UNTIL = createField(DSL.name("reserved_until"), SQLDataType.INSTANT, this, "");
 
+    public final TableField<SessionsRecord, String> PARENT = createField(DSL.name("parent"), SQLDataType.CLOB, this, "");
+
+    public final TableField<SessionsRecord, String> ROOT = createField(DSL.name("root"), SQLDataType.CLOB, this, "");
+
+    public final TableField<SessionsRecord, Integer> PARENT_TURN = createField(DSL.name("parent_turn"), SQLDataType.INTEGER, this, "");
+
+    public final TableField<SessionsRecord, String> PARENT_CALL = createField(DSL.name("parent_call"), SQLDataType.CLOB, this, "");
+
+    public final TableField<SessionsRecord, Integer> CHILDREN = createField(DSL.name("children"), SQLDataType.INTEGER.nullable(false).defaultValue(DSL.field(DSL.raw("0"), SQLDataType.INTEGER)), this, "");
+
+    public final TableField<SessionsRecord, String> CONFINES = createField(DSL.name("confines"), SQLDataType.CLOB, this, "");
+
+    public final TableField<SessionsRecord, String> FORKED_FROM = createField(DSL.name("forked_from"), SQLDataType.CLOB, this, "");
+
+    public final TableField<SessionsRecord, Integer> FORKED_AT_TURN = createField(DSL.name("forked_at_turn"), SQLDataType.INTEGER, this, "");
+
     private Sessions(Name alias, Table<SessionsRecord> aliased) {
         this(alias, aliased, (Field<?>[]) null, null);
     }

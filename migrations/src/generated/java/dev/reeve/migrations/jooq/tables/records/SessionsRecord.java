@@ -177,6 +177,70 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         return (Instant) get(19);
     }
 
+    public void setParent(String value) {
+        set(20, value);
+    }
+
+    public String getParent() {
+        return (String) get(20);
+    }
+
+    public void setRoot(String value) {
+        set(21, value);
+    }
+
+    public String getRoot() {
+        return (String) get(21);
+    }
+
+    public void setParentTurn(Integer value) {
+        set(22, value);
+    }
+
+    public Integer getParentTurn() {
+        return (Integer) get(22);
+    }
+
+    public void setParentCall(String value) {
+        set(23, value);
+    }
+
+    public String getParentCall() {
+        return (String) get(23);
+    }
+
+    public void setChildren(Integer value) {
+        set(24, value);
+    }
+
+    public Integer getChildren() {
+        return (Integer) get(24);
+    }
+
+    public void setConfines(String value) {
+        set(25, value);
+    }
+
+    public String getConfines() {
+        return (String) get(25);
+    }
+
+    public void setForkedFrom(String value) {
+        set(26, value);
+    }
+
+    public String getForkedFrom() {
+        return (String) get(26);
+    }
+
+    public void setForkedAtTurn(Integer value) {
+        set(27, value);
+    }
+
+    public Integer getForkedAtTurn() {
+        return (Integer) get(27);
+    }
+
     // -------------------------------------------------------------------------
     // Primary key information
     // -------------------------------------------------------------------------
@@ -194,7 +258,7 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         super(Sessions.SESSIONS);
     }
 
-    public SessionsRecord(String id, Long position, String role, String project, Boolean worktree, Boolean pullRequest, String status, Integer turn, Integer lastTurn, Long lastInput, Boolean stopping, String waitingCall, Instant unclaimedSince, String usage, String parkedUsage, Instant createdAt, Instant updatedAt, String waitingReason, Instant waitingUntil, Instant reservedUntil) {
+    public SessionsRecord(String id, Long position, String role, String project, Boolean worktree, Boolean pullRequest, String status, Integer turn, Integer lastTurn, Long lastInput, Boolean stopping, String waitingCall, Instant unclaimedSince, String usage, String parkedUsage, Instant createdAt, Instant updatedAt, String waitingReason, Instant waitingUntil, Instant reservedUntil, String parent, String root, Integer parentTurn, String parentCall, Integer children, String confines, String forkedFrom, Integer forkedAtTurn) {
         super(Sessions.SESSIONS);
 
         setId(id);
@@ -217,6 +281,14 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         setWaitingReason(waitingReason);
         setWaitingUntil(waitingUntil);
         setReservedUntil(reservedUntil);
+        setParent(parent);
+        setRoot(root);
+        setParentTurn(parentTurn);
+        setParentCall(parentCall);
+        setChildren(children);
+        setConfines(confines);
+        setForkedFrom(forkedFrom);
+        setForkedAtTurn(forkedAtTurn);
         resetTouchedOnNotNull();
     }
 }
