@@ -1,7 +1,9 @@
 package dev.reeve.assembly;
 
+import dev.reeve.agent.context.Skills;
 import dev.reeve.agent.tool.BuiltInTools;
 import dev.reeve.agent.tool.Egress;
+import dev.reeve.agent.tool.Furnisher;
 import dev.reeve.agent.tool.Tool;
 import dev.reeve.agent.turn.ProcessLifetime;
 import dev.reeve.agent.turn.TurnHook;
@@ -18,6 +20,11 @@ final class ToolsFeature implements Feature {
   @Override
   public List<Tool> tools() {
     return builtIn.all();
+  }
+
+  @Override
+  public List<Furnisher> furnishers() {
+    return List.of((context, jail) -> Skills.outOfFocus(context.role()).forEach(jail::hide));
   }
 
   @Override

@@ -11,8 +11,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * What the model reads first: the role's prompt, where it works, and the workspace's instructions
- * and skills. Those are text alone, and grant nothing.
+ * What the model reads first: the role's prompt, where it works, and the workspace's instructions,
+ * and the skills. Those are text alone, and grant nothing.
  */
 public final class SystemPrompt {
   private static final List<String> INSTRUCTIONS =
@@ -28,18 +28,14 @@ public final class SystemPrompt {
       prompt.append("\n\n").append(surroundings(role, workplace));
     }
     if (Files.isDirectory(workplace.workspace())) {
-      var workspace = new WorkspaceText(workplace.workspace());
-      prompt.append(instructions(workspace, notices));
-      boolean canRead = role.hasTool("read_file") || role.hasTool("shell");
-      String skills = canRead ? Skills.catalog(workspace, notices) : "";
-      if (!skills.isEmpty()) {
-        prompt
-            .append("\n\n# The workspace's skills\n\n")
-            .append("When one fits the task, read its file first.\n\n")
-            .append(skills);
-      }
+      prompt.append(instructions(new WorkspaceText(workplace.workspace()), notices));
     }
-    return prompt.toString().strip();
+    return prompt.append(skills(role, workplace, notices)).toString().strip();
+  }
+
+  /** The catalog with which the prompt ends. Empty if there are no skills. */
+  public static String skills(Role role, Workplace workplace, Consumer<String> notices) {
+    return Skills.catalog(role, workplace, notices);
   }
 
   private static String surroundings(Role role, Workplace workplace) {

@@ -2,8 +2,11 @@ package dev.reeve.agent.tool;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.reeve.agent.context.Skills;
+import dev.reeve.base.config.Suggestion;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.record.journal.ToolCall;
+import dev.reeve.resource.brain.Focus;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.mcp.McpServers;
 import dev.reeve.resource.mcp.McpTool;
@@ -51,13 +54,28 @@ public final class Toolboxes {
     for (String server : role.mcp()) {
       try {
         for (Toolbox.Checked checked : listings.get(servers.tools(server))) {
-          if (known.putIfAbsent(checked.tool().spec().name(), checked) == null) {
+          String name = checked.tool().spec().name();
+          if (known.putIfAbsent(name, checked) == null && role.focus().includes(name)) {
             offered.add(checked.tool().spec());
           }
         }
       } catch (Failure down) {
         missing.add(server);
         notices.accept("The tools of " + server + " are left out. " + down.getMessage());
+      }
+    }
+    if (missing.isEmpty() && !role.focus().equals(Focus.EVERYTHING)) {
+      List<String> names = new ArrayList<>(known.keySet());
+      names.addAll(Skills.names(role, context.workplace()));
+      for (String pattern : role.focus().unmatchedBy(names)) {
+        notices.accept(
+            "The role's focus names %s, which is no tool and no skill's folder. %s"
+                .formatted(
+                    pattern,
+                    Suggestion.nearest(pattern, names)
+                        .map(it -> "Did you mean " + it + "?")
+                        .orElse(""))
+                .strip());
       }
     }
     return new Toolbox(known, List.copyOf(offered), missing);

@@ -40,6 +40,13 @@ final class Envelope implements Restriction {
 
   @Override
   public Optional<String> refusal(Action action) {
+    if ((action instanceof Action.McpCall || Role.BUILT_IN_TOOLS.contains(action.tool()))
+        && !role.focus().includes(action.tool())) {
+      return lacks("the tool " + action.tool(), "focus");
+    }
+    if (action instanceof Action.OnFile file && role.focus().hides(file.path())) {
+      return lacks("this skill", "focus");
+    }
     if (Role.BUILT_IN_TOOLS.contains(action.tool()) && !tools.contains(action.tool())) {
       return lacks("the tool " + action.tool(), "tools");
     }

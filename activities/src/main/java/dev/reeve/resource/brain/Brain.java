@@ -67,7 +67,8 @@ public final class Brain {
    */
   public Role parse(String name, String source) {
     return parsed.get(
-        new RoleText(name, source), _ -> RoleFile.parse(fileOf(name), name, source, config));
+        new RoleText(name, source),
+        _ -> RoleFile.parse(fileOf(name), name, source, directory, config));
   }
 
   /** In alphabetical order, valid or not. */

@@ -3,6 +3,7 @@ package dev.reeve.resource.brain;
 import dev.reeve.base.config.RuntimeChain;
 import dev.reeve.record.action.Reach;
 import dev.reeve.record.budget.Budget;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -12,9 +13,11 @@ import org.jspecify.annotations.Nullable;
  * One file of {@code brain/roles}, checked against the configuration.
  *
  * @param source the file's text, from which the same role can be parsed again
+ * @param brain the directory that it is from, whose skills it has
  * @param runtime null to use whichever provider has a key
  * @param tools the built-in tools that it has
  * @param mcp the configured servers whose tools it has
+ * @param focus already applied to the built-in tools and the servers
  * @param secrets the hosts to which the proxy may send each stored secret
  * @param unmask path patterns of the secret-looking files that it may see all the same
  * @param approvalExpiry null for cards that wait for ever
@@ -22,11 +25,13 @@ import org.jspecify.annotations.Nullable;
 public record Role(
     String name,
     String source,
+    Path brain,
     String prompt,
     @Nullable RuntimeChain runtime,
     Profile profile,
     List<String> tools,
     List<String> mcp,
+    Focus focus,
     Reach network,
     Map<String, List<String>> secrets,
     List<String> unmask,

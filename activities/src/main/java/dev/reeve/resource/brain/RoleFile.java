@@ -9,6 +9,7 @@ import dev.reeve.base.config.YamlValue.Fields;
 import dev.reeve.record.action.Reach;
 import dev.reeve.record.budget.Budget;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -25,6 +26,7 @@ final class RoleFile {
     "profile",
     "tools",
     "mcp",
+    "focus",
     "network",
     "secrets",
     "unmask",
@@ -44,7 +46,7 @@ final class RoleFile {
 
   private RoleFile() {}
 
-  static Role parse(TextFile file, String name, String source, Config config) {
+  static Role parse(TextFile file, String name, String source, Path brain, Config config) {
     if (source.isBlank()) {
       // As an editor leaves it for a moment while saving. It must not pass for a role without
       // rules.
@@ -58,6 +60,8 @@ final class RoleFile {
             .map(list -> names(list.notBlank(), "built-in tool", Role.BUILT_IN_TOOLS))
             .orElse(Role.BUILT_IN_TOOLS);
     List<String> mcp = names(fields.section("mcp"), "MCP server", config.mcp().keySet());
+    Focus focus =
+        fields.get("focus").map(list -> Focus.read(list, tools, mcp)).orElse(Focus.EVERYTHING);
     Reach network =
         fields.get("network").map(RoleFile::network).orElseGet(() -> new Reach.Asking(List.of()));
     Map<String, List<String>> secrets = secrets(fields.section("secrets"), network);
@@ -65,14 +69,16 @@ final class RoleFile {
     return new Role(
         name,
         source,
+        brain,
         parts.body(),
         fields.get("runtime").map(value -> runtime(value, config)).orElse(null),
         fields
             .get("profile")
             .map(value -> value.choice(Role.Profile.class))
             .orElse(Role.Profile.GUARDED),
-        tools,
-        mcp,
+        tools.stream().filter(focus::includes).toList(),
+        mcp.stream().filter(focus::includesServer).toList(),
+        focus,
         network,
         secrets,
         fields.section("unmask").items().stream().map(RoleFile::pathPattern).toList(),

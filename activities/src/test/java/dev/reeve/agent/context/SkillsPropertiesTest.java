@@ -19,7 +19,7 @@ class SkillsPropertiesTest {
 
   @Property(seed = "7")
   void anyFileGivesOneShortLine(@ForAll("files") String text) {
-    Skills.Skill skill = Skills.Skill.parse("folder", text);
+    Skill skill = Skill.parse("folder", text);
 
     assertThat(skill.name() + skill.description())
         .hasSizeLessThanOrEqualTo(464)

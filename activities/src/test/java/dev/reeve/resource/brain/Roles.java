@@ -9,7 +9,7 @@ import java.util.Map;
 
 /** Roles for tests, under a configuration with the MCP servers "tracker" and "wiki". */
 public final class Roles {
-  private static final Path NOWHERE = Path.of("/nonexistent");
+  static final Path NOWHERE = Path.of("/nonexistent");
   private static final Config DEFAULTS = ConfigFile.load(NOWHERE);
 
   static final Config CONFIG =
@@ -28,6 +28,11 @@ public final class Roles {
   /** The first setting is on line 2 of brain/roles/test.md. */
   public static Role with(String... settings) {
     return parse("---\n" + String.join("\n", settings) + "\n---\nWork.");
+  }
+
+  /** The same, from the brain in this directory. */
+  public static Role in(Path brain, String... settings) {
+    return new Brain(brain, CONFIG).parse("test", with(settings).source());
   }
 
   static Role parse(String source) {
