@@ -51,6 +51,7 @@ public final class Confinement {
     return new Role(
         child.name(),
         child.source(),
+        child.brain(),
         child.prompt(),
         child.runtime(),
         child.profile(),
@@ -59,6 +60,7 @@ public final class Confinement {
             .filter(tool -> !tool.equals("open_pull_request"))
             .toList(),
         common(child.mcp(), parent.mcp()),
+        child.focus(),
         new Envelope(parent).contains(child.network()) ? child.network() : parent.network(),
         commonSecrets(child, parent),
         common(child.unmask(), parent.unmask()),
