@@ -1,6 +1,7 @@
 package dev.reeve.assembly;
 
 import dev.reeve.agent.harness.NativeHarness;
+import dev.reeve.agent.harness.StructuredAnswers;
 import dev.reeve.agent.tool.LongOutputs;
 import dev.reeve.agent.tool.ToolCalls;
 import dev.reeve.agent.tool.Toolboxes;
@@ -63,15 +64,17 @@ final class Agents {
             resources.brain(),
             records.blobs(),
             resources.models(),
+            resources.runtimeChoice(),
             records.budgets(),
             foundation.workplaces(),
             config.policy(),
             new Confinement(fences),
             builds::registries),
-        new NativeHarness(
-            resources.models(),
-            new Toolboxes(all(features, Feature::tools), resources.mcp()),
-            toolCalls),
+        new StructuredAnswers(
+            new NativeHarness(
+                resources.models(),
+                new Toolboxes(all(features, Feature::tools), resources.mcp()),
+                toolCalls)),
         new TurnExits(questions, workspaces.changedFiles(), foundation.workplaces(), clock),
         resources.jails(),
         records.artifacts(),

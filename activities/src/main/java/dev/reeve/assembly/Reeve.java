@@ -13,6 +13,7 @@ import dev.reeve.control.reconcile.SessionTasks;
 import dev.reeve.control.reconcile.Wakes;
 import dev.reeve.record.approval.Decisions;
 import dev.reeve.record.journal.Topics;
+import dev.reeve.record.session.RoleCheck;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.SessionWorkflows;
 import dev.reeve.record.session.Workstyle;
@@ -79,10 +80,13 @@ public record Reeve(
           }
           workspaces.check(style);
         };
-    Consumer<String> checkRole =
+    RoleCheck checkRole =
         runsTurns
-            ? name -> resources.usableRuntime(resources.brain().role(name))
-            : resources.brain()::role;
+            ? (name, runtime) -> resources.usableRuntime(resources.brain().role(name), runtime)
+            : (name, runtime) -> {
+              var _ = resources.brain().role(name);
+              resources.runtimeChoice().checkForm(runtime);
+            };
     return new Reeve(
         resources,
         connections,

@@ -1,6 +1,7 @@
 package dev.reeve.assembly;
 
 import dev.reeve.agent.tool.Jails;
+import dev.reeve.agent.turn.RuntimeChoice;
 import dev.reeve.agent.turn.TurnSetup;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.config.RuntimeChain;
@@ -10,6 +11,7 @@ import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.mcp.McpServers;
 import dev.reeve.resource.model.Models;
 import dev.reeve.resource.program.Programs;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What turns use outside the stores. None of it needs a server, so it can be checked before any
@@ -49,7 +51,16 @@ public record Resources(
 
   /** The runtime on which this role would start a turn now. Throws if it could not. */
   public RuntimeChain usableRuntime(Role role) {
-    return TurnSetup.usableRuntime(role, models);
+    return usableRuntime(role, null);
+  }
+
+  /** The same in a session that may name a runtime of its own. */
+  RuntimeChain usableRuntime(Role role, @Nullable String named) {
+    return TurnSetup.usableRuntime(runtimeChoice().of(role, named), models);
+  }
+
+  RuntimeChoice runtimeChoice() {
+    return new RuntimeChoice(config, models);
   }
 
   @Override

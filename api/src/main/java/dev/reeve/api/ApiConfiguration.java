@@ -37,6 +37,7 @@ import tools.jackson.databind.type.LogicalType;
   ProjectRoutes.class,
   WorkspaceRoutes.class,
   SecretRoutes.class,
+  HarnessRoutes.class,
   StatusRoutes.class
 })
 public class ApiConfiguration implements WebMvcConfigurer {

@@ -27,6 +27,8 @@ import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
 
 @RestController
 @RequestMapping(ApiConfiguration.V1)
@@ -37,11 +39,14 @@ final class SessionRoutes {
       @Nullable String role,
       @Nullable String project,
       boolean worktree,
-      boolean pullRequest) {}
+      boolean pullRequest,
+      @Nullable String runtime,
+      @Schema(type = "object", implementation = Object.class) @Nullable JsonNode outputSchema) {}
 
   record Acknowledgement(String messageId, int turn, Disposition disposition) {}
 
   private static final int LONGEST_NAME = 255;
+  private static final int LONGEST_RUNTIME = 2_000;
 
   private final Reeve reeve;
 
@@ -74,7 +79,9 @@ final class SessionRoutes {
                 Fields.text("project", body.project(), LONGEST_NAME),
                 body.worktree() || body.pullRequest(),
                 body.pullRequest()),
-            Fields.text("Idempotency-Key", key, LONGEST_NAME));
+            Fields.text("Idempotency-Key", key, LONGEST_NAME),
+            Fields.text("runtime", body.runtime(), LONGEST_RUNTIME),
+            body.outputSchema() instanceof NullNode ? null : body.outputSchema());
     if (wait) {
       return ResponseEntity.ok(
           reeve.results().await(message.session(), () -> reeve.submissions().submit(message)));

@@ -14,6 +14,7 @@ import dev.reeve.cli.rest.Api;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.cli.screen.Screen.Style;
 import dev.reeve.cli.server.DoctorCommand;
+import dev.reeve.cli.server.HarnessCommand;
 import dev.reeve.cli.server.InitCommand;
 import dev.reeve.cli.server.UpCommand;
 import dev.reeve.cli.turn.ChatCommand;
@@ -49,6 +50,7 @@ public final class Main {
           ApprovalsCommand.class,
           ProjectsCommand.class,
           RolesCommand.class,
+          HarnessCommand.class,
           SecretsCommand.class);
 
   @Option(

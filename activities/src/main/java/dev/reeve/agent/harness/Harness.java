@@ -2,6 +2,8 @@ package dev.reeve.agent.harness;
 
 import dev.reeve.govern.gate.Ruling;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Runs an agent loop. It starts from whatever the turn's journal holds, so it can run again at any
@@ -17,8 +19,12 @@ public interface Harness {
 
   /** Why a harness returned. */
   sealed interface Outcome {
-    /** The model gave its final answer. */
-    record Completed(String text) implements Outcome {}
+    /** The model gave its final answer. The output is its value, once a schema has passed it. */
+    record Completed(String text, @Nullable JsonNode output) implements Outcome {
+      public Completed(String text) {
+        this(text, null);
+      }
+    }
 
     /** A person must answer first. */
     record Parked(Ruling.Parked on) implements Outcome {}

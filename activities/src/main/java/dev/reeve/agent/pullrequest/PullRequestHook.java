@@ -175,6 +175,6 @@ public final class PullRequestHook implements TurnHook {
   }
 
   private static Outcome adding(Outcome.Completed answer, String note) {
-    return new Outcome.Completed(answer.text() + "\n\n" + note);
+    return new Outcome.Completed(answer.text() + "\n\n" + note, answer.output());
   }
 }

@@ -111,7 +111,8 @@ public final class TurnExits {
   private Event.TurnEnded ending(Outcome outcome, Usage usage, @Nullable List<FileChange> changes) {
     return switch (outcome) {
       case Outcome.Completed completed ->
-          new Event.TurnEnded(Status.COMPLETED, completed.text(), null, null, usage, changes);
+          new Event.TurnEnded(
+              Status.COMPLETED, completed.text(), null, null, usage, changes, completed.output());
       case Outcome.Stopped _ ->
           new Event.TurnEnded(Status.STOPPED, null, null, null, usage, changes);
       case Outcome.Failed failed ->

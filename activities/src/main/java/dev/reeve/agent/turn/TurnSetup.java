@@ -37,6 +37,7 @@ public final class TurnSetup {
 
   private final Brain brain;
   private final Models models;
+  private final RuntimeChoice runtimes;
   private final Budgets budgets;
   private final Workplaces workplaces;
   private final Config.Policy policy;
@@ -49,6 +50,7 @@ public final class TurnSetup {
       Brain brain,
       Blobs blobs,
       Models models,
+      RuntimeChoice runtimes,
       Budgets budgets,
       Workplaces workplaces,
       Config.Policy policy,
@@ -57,6 +59,7 @@ public final class TurnSetup {
     this.registries = registries;
     this.brain = brain;
     this.models = models;
+    this.runtimes = runtimes;
     this.budgets = budgets;
     this.workplaces = workplaces;
     this.policy = policy;
@@ -71,9 +74,8 @@ public final class TurnSetup {
             .build(digest -> new String(blobs.get(digest), UTF_8));
   }
 
-  /** The runtime on which this role would start a turn now. Throws if it could not. */
-  public static RuntimeChain usableRuntime(Role role, Models models) {
-    RuntimeChain runtime = role.runtime() != null ? role.runtime() : models.defaultRuntime();
+  /** Throws if a turn could not start on it now. */
+  public static RuntimeChain usableRuntime(RuntimeChain runtime, Models models) {
     var _ = models.open(runtime.first());
     return runtime;
   }
@@ -85,7 +87,7 @@ public final class TurnSetup {
           new Event.TurnStarted(
               current.name(),
               digestOfSource.get(current.source()),
-              usableRuntime(current, models).toString()));
+              usableRuntime(runtimes.of(current, held.runtime()), models).toString()));
       steering.takeMessages();
     }
     Event.TurnStarted start = journal.history().start().orElseThrow();

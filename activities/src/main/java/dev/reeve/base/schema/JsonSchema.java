@@ -4,6 +4,7 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
+import dev.reeve.base.json.Json;
 import java.util.List;
 import java.util.Locale;
 import tools.jackson.databind.JsonNode;
@@ -25,6 +26,13 @@ public final class JsonSchema {
   public JsonSchema(JsonNode document) {
     schema = REGISTRY.getSchema(document);
     schema.initializeValidators();
+  }
+
+  /** The schema that this schema must match. Throws if it names a dialect that is unknown. */
+  static JsonSchema dialectOf(JsonNode document) {
+    String dialect =
+        document.path("$schema").asString(SpecificationVersion.DRAFT_2020_12.getDialectId());
+    return new JsonSchema(Json.MAPPER.createObjectNode().put("$ref", dialect));
   }
 
   /** Each problem names its field. */

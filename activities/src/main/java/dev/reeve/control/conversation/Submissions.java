@@ -1,10 +1,12 @@
 package dev.reeve.control.conversation;
 
 import dev.reeve.base.redis.Bus;
+import dev.reeve.base.schema.OutputSchema;
 import dev.reeve.record.journal.Topics;
 import dev.reeve.record.session.Disposition;
 import dev.reeve.record.session.Inbox;
 import dev.reeve.record.session.Receipt;
+import dev.reeve.record.session.RoleCheck;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.SessionWorkflows;
 import dev.reeve.record.session.Submission;
@@ -19,7 +21,7 @@ public final class Submissions {
 
   private final Inbox inbox;
   private final Consumer<Workstyle> checkStyle;
-  private final Consumer<String> checkRole;
+  private final RoleCheck checkRole;
   private final SessionWorkflows workflows;
   private final Consumer<SessionId> wakeBusy;
   private final Bus bus;
@@ -28,7 +30,7 @@ public final class Submissions {
   public Submissions(
       Inbox inbox,
       Consumer<Workstyle> checkStyle,
-      Consumer<String> checkRole,
+      RoleCheck checkRole,
       SessionWorkflows workflows,
       Consumer<SessionId> wakeBusy,
       Bus bus) {
@@ -46,6 +48,9 @@ public final class Submissions {
    */
   public Receipt submit(Submission message) {
     checkStyle.accept(message.style());
+    if (message.outputSchema() != null) {
+      OutputSchema.check(message.outputSchema());
+    }
     Receipt receipt = inbox.store(message, checkRole);
     if (receipt.disposition() == Disposition.ACTIVE_STEER) {
       bus.publish(Topics.steered(message.session().owner()), "");

@@ -18,7 +18,8 @@ public record TurnResult(
     @Nullable String error,
     @Nullable String errorCode,
     @Nullable Usage usage,
-    @Nullable List<FileChange> changedFiles) {
+    @Nullable List<FileChange> changedFiles,
+    @Nullable Object output) {
 
   /** Only {@code WAITING} is not final. */
   public enum Status {
@@ -38,7 +39,8 @@ public record TurnResult(
         ending.error(),
         ending.errorCode(),
         ending.usage(),
-        ending.changedFiles());
+        ending.changedFiles(),
+        ending.output());
   }
 
   static TurnResult waiting(Receipt message, String approvalId) {
@@ -48,6 +50,7 @@ public record TurnResult(
         Status.WAITING,
         null,
         approvalId,
+        null,
         null,
         null,
         null,

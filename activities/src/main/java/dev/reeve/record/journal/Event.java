@@ -1,10 +1,12 @@
 package dev.reeve.record.journal;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.reeve.base.schema.OutputSchema;
 import dev.reeve.record.action.ActionResult;
 import dev.reeve.record.action.Verdict;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * What a journal records, in one vocabulary for every harness. The type name is the version: a
@@ -19,7 +21,17 @@ public sealed interface Event {
 
   /** The turn took the stored message whose place in the session's order is {@code input}. */
   @JsonTypeName("message.received")
-  record MessageReceived(String messageId, long input, String text) implements Event {}
+  record MessageReceived(String messageId, long input, String text, @Nullable JsonNode outputSchema)
+      implements Event {
+    public MessageReceived(String messageId, long input, String text) {
+      this(messageId, input, text, null);
+    }
+
+    /** What the model reads. */
+    public String worded() {
+      return outputSchema == null ? text : text + "\n\n" + OutputSchema.instruction(outputSchema);
+    }
+  }
 
   /**
    * Only answers for the agent are conversation. The others are found again by their request's
@@ -110,7 +122,7 @@ public sealed interface Event {
   @JsonTypeName("notice")
   record Notice(String text) implements Event {}
 
-  /** The changed files are null when they could not be listed. */
+  /** The changed files are null when they could not be listed, and the output without a schema. */
   @JsonTypeName("turn.ended")
   record TurnEnded(
       TurnEnded.Status status,
@@ -118,8 +130,19 @@ public sealed interface Event {
       @Nullable String error,
       @Nullable String errorCode,
       Usage usage,
-      @Nullable List<FileChange> changedFiles)
+      @Nullable List<FileChange> changedFiles,
+      @Nullable JsonNode output)
       implements Event {
+    public TurnEnded(
+        TurnEnded.Status status,
+        @Nullable String text,
+        @Nullable String error,
+        @Nullable String errorCode,
+        Usage usage,
+        @Nullable List<FileChange> changedFiles) {
+      this(status, text, error, errorCode, usage, changedFiles, null);
+    }
+
     /** How the turn ended. */
     public enum Status {
       COMPLETED,

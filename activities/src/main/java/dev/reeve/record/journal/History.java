@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * What a journal says of the conversation and of one turn. A resumed turn has nothing else to go
@@ -24,9 +25,11 @@ public final class History {
   private final Map<String, Event.ApprovalRequested> openQuestions = new LinkedHashMap<>();
   private final Object questionLock = new Object();
   private final List<String> requests = new ArrayList<>();
+  private final List<String> told = new ArrayList<>();
   private Event.@Nullable TurnStarted start;
   private Event.@Nullable ModelAnswered lastAnswer;
   private Event.@Nullable WorkspaceScanned scan;
+  private @Nullable JsonNode outputSchema;
   private Usage usage = Usage.NONE;
   private volatile long lastSequence;
   private long firstSequenceOfTurn;
@@ -51,7 +54,11 @@ public final class History {
   private void acceptOfTurn(Event event) {
     switch (event) {
       case Event.TurnStarted started -> start = started;
-      case Event.MessageReceived message -> requests.add(message.text());
+      case Event.MessageReceived message -> {
+        requests.add(message.text());
+        outputSchema = message.outputSchema() == null ? outputSchema : message.outputSchema();
+      }
+      case Event.AgentTold note -> told.add(note.text());
       case Event.ModelAnswered answer -> {
         usage = usage.plus(answer.usage());
         if (answer.requestDigest() == null) {
@@ -90,7 +97,6 @@ public final class History {
       case Event.ConnectionJudged _,
           Event.ContextCompacted _,
           Event.Notice _,
-          Event.AgentTold _,
           Event.TurnEnded _ -> {}
     }
   }
@@ -126,6 +132,16 @@ public final class History {
   /** What the user said in this turn. */
   public synchronized List<String> requests() {
     return List.copyOf(requests);
+  }
+
+  /** What Reeve told the model in this turn. */
+  public synchronized List<String> told() {
+    return List.copyOf(told);
+  }
+
+  /** That of the turn's last message which has one. */
+  public synchronized Optional<JsonNode> outputSchema() {
+    return Optional.ofNullable(outputSchema);
   }
 
   /** The agent's latest answer in this turn. */

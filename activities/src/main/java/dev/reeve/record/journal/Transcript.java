@@ -27,7 +27,7 @@ public final class Transcript {
 
   synchronized void accept(long sequence, Event event) {
     switch (event) {
-      case Event.MessageReceived message -> add(sequence, new Message.User(message.text()));
+      case Event.MessageReceived message -> add(sequence, new Message.User(message.worded()));
       case Event.ModelAnswered answer
           when answer.purpose() == Event.ModelAnswered.Purpose.AGENT -> {
         add(

@@ -1,10 +1,12 @@
 package dev.reeve.record.session;
 
 import dev.reeve.record.journal.Claim;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A session's current turn, in the hands of whoever has this claim.
  *
+ * @param runtime null where the role's applies
  * @param stopping whether a stop is stored, so that all that is left is to close the turn
  * @param takenOver whether an earlier holder let go without ending or parking it
  */
@@ -12,6 +14,7 @@ public record HeldTurn(
     SessionId session,
     int number,
     String role,
+    @Nullable String runtime,
     Workstyle style,
     Confines confines,
     Claim claim,

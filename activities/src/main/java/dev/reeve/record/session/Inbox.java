@@ -16,8 +16,8 @@ import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Usage;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,7 @@ public final class Inbox {
    *
    * @param checkRole throws if a role cannot take a new turn, and then nothing is stored
    */
-  public Receipt store(Submission message, Consumer<String> checkRole) {
+  public Receipt store(Submission message, RoleCheck checkRole) {
     return database.transaction(
         transaction ->
             create(transaction, message, checkRole)
@@ -70,24 +70,30 @@ public final class Inbox {
 
   static List<Event.MessageReceived> untaken(
       DSLContext sql, SessionId id, int turn, long lastTaken) {
-    return sql.select(MESSAGES.ID, MESSAGES.INPUT, MESSAGES.TEXT)
+    return sql.select(MESSAGES.ID, MESSAGES.INPUT, MESSAGES.TEXT, MESSAGES.OUTPUT_SCHEMA)
         .from(MESSAGES)
         .where(
             MESSAGES.SESSION_ID.eq(id.value()),
             MESSAGES.INPUT.gt(lastTaken),
             MESSAGES.TURN.eq(turn))
         .orderBy(MESSAGES.INPUT)
-        .fetch(row -> new Event.MessageReceived(row.value1(), row.value2(), row.value3()));
+        .fetch(
+            row ->
+                new Event.MessageReceived(
+                    row.value1(),
+                    row.value2(),
+                    row.value3(),
+                    row.value4() == null ? null : Json.MAPPER.readTree(row.value4())));
   }
 
-  private static boolean create(
-      DSLContext transaction, Submission message, Consumer<String> checkRole) {
+  private static boolean create(DSLContext transaction, Submission message, RoleCheck checkRole) {
     String role = requireNonNullElse(message.role(), DEFAULT_ROLE);
     boolean created =
         transaction
                 .insertInto(SESSIONS)
                 .set(SESSIONS.ID, message.session().value())
                 .set(SESSIONS.ROLE, role)
+                .set(SESSIONS.RUNTIME, message.runtime())
                 .set(SESSIONS.PROJECT, message.style().project())
                 .set(SESSIONS.WORKTREE, message.style().worktree())
                 .set(SESSIONS.PULL_REQUEST, message.style().pullRequest())
@@ -102,13 +108,12 @@ public final class Inbox {
                 .execute()
             == 1;
     if (created) {
-      checkRole.accept(role);
+      checkRole.require(role, message.runtime());
     }
     return created;
   }
 
-  private static Receipt add(
-      DSLContext transaction, Submission message, Consumer<String> checkRole) {
+  private static Receipt add(DSLContext transaction, Submission message, RoleCheck checkRole) {
     SessionsRecord session = Turns.lock(transaction, message.session());
     requireSame("role", message.role(), session.getRole());
     requireSame("project", message.style().project(), session.getProject());
@@ -124,8 +129,9 @@ public final class Inbox {
     }
 
     Disposition disposition = disposition(session);
-    if (disposition != Disposition.ACTIVE_STEER) {
-      checkRole.accept(session.getRole());
+    String runtime = message.runtime() == null ? session.getRuntime() : message.runtime();
+    if (disposition != Disposition.ACTIVE_STEER || message.runtime() != null) {
+      checkRole.require(session.getRole(), runtime);
     }
     if (session.getLastTurn() - session.getTurn() >= MOST_BUFFERED_TURNS) {
       throw Failure.tooLarge(
@@ -138,6 +144,7 @@ public final class Inbox {
     var update =
         transaction
             .update(SESSIONS)
+            .set(SESSIONS.RUNTIME, runtime)
             .set(SESSIONS.LAST_TURN, turn)
             .set(SESSIONS.LAST_INPUT, input)
             .set(SESSIONS.UPDATED_AT, currentInstant());
@@ -177,10 +184,11 @@ public final class Inbox {
   }
 
   private static Receipt repeatOf(MessagesRecord stored, Submission message) {
-    if (!stored.getText().equals(message.text())) {
+    if (!stored.getText().equals(message.text())
+        || !Objects.equals(stored.getOutputSchema(), schemaOf(message))) {
       throw Failure.conflict(
           "idempotency_key_reused",
-          "That Idempotency-Key already stored another text, as " + stored.getId() + ".");
+          "That Idempotency-Key already stored another text or schema, as " + stored.getId() + ".");
     }
     return new Receipt(
         stored.getId(),
@@ -201,9 +209,14 @@ public final class Inbox {
         .set(MESSAGES.TURN, turn)
         .set(MESSAGES.DISPOSITION, Words.of(disposition))
         .set(MESSAGES.TEXT, message.text())
+        .set(MESSAGES.OUTPUT_SCHEMA, schemaOf(message))
         .set(MESSAGES.IDEMPOTENCY_KEY, message.idempotencyKey())
         .execute();
     return new Receipt(id, input, turn, disposition, false);
+  }
+
+  private static @Nullable String schemaOf(Submission message) {
+    return message.outputSchema() == null ? null : Json.write(message.outputSchema());
   }
 
   private static void requireSame(String field, @Nullable String named, @Nullable String actual) {

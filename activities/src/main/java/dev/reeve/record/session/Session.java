@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A session as its users see it.
  *
+ * @param runtime null where the role's applies
  * @param turn the number of the current turn, or of the last one
  * @param waitingReason why it waits, if not on a card
  * @param waitingUntil when that wait ends by itself
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Session(
     String id,
     String role,
+    @Nullable String runtime,
     @Nullable String project,
     boolean worktree,
     boolean pullRequest,

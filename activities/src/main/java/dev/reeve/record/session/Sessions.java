@@ -118,6 +118,7 @@ public final class Sessions {
     return new Session(
         row.get(SESSIONS.ID),
         row.get(SESSIONS.ROLE),
+        row.get(SESSIONS.RUNTIME),
         row.get(SESSIONS.PROJECT),
         row.get(SESSIONS.WORKTREE),
         row.get(SESSIONS.PULL_REQUEST),

@@ -195,6 +195,7 @@ public final class Turns {
         new SessionId(session.getId()),
         session.getTurn(),
         session.getRole(),
+        session.getRuntime(),
         new Workstyle(
             session.getProject(),
             session.getWorktree(),

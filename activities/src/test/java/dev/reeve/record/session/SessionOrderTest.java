@@ -57,7 +57,7 @@ class SessionOrderTest {
                     .inbox()
                     .store(
                         new Submission(id, "text", null, Workstyle.SCRATCH, null),
-                        role -> {
+                        (role, _) -> {
                           throw Failure.invalid("invalid_role", role);
                         }))
         .hasMessage("default");
@@ -136,6 +136,8 @@ class SessionOrderTest {
   }
 
   private Receipt send(String text, String key) {
-    return RECORDS.inbox().store(new Submission(id, text, null, Workstyle.SCRATCH, key), _ -> {});
+    return RECORDS
+        .inbox()
+        .store(new Submission(id, text, null, Workstyle.SCRATCH, key), (_, _) -> {});
   }
 }

@@ -70,9 +70,13 @@ public final class Client {
     return api().post("/projects", name == null ? project : project.put("name", name));
   }
 
-  /** What a message asks of the session that it creates. */
-  public record Workstyle(boolean worktree, boolean pullRequest) {
-    public static final Workstyle PLAIN = new Workstyle(false, false);
+  /** What a message asks of its session and its turn. */
+  public record Workstyle(
+      boolean worktree,
+      boolean pullRequest,
+      @Nullable String runtime,
+      @Nullable JsonNode outputSchema) {
+    public static final Workstyle PLAIN = new Workstyle(false, false, null, null);
   }
 
   /** Sends the message exactly once, even across a restart, and gives the acknowledgement. */
@@ -84,6 +88,12 @@ public final class Client {
       Workstyle style) {
     ObjectNode message = Json.MAPPER.createObjectNode().put("text", text);
     message.put("worktree", style.worktree()).put("pullRequest", style.pullRequest());
+    if (style.runtime() != null) {
+      message.put("runtime", style.runtime());
+    }
+    if (style.outputSchema() != null) {
+      message.set("outputSchema", style.outputSchema());
+    }
     if (role != null) {
       message.put("role", role);
     }

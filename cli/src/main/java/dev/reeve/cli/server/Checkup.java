@@ -7,6 +7,9 @@ import dev.reeve.assembly.Resources;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.resource.brain.Role;
+import dev.reeve.resource.program.Cli;
+import dev.reeve.resource.program.Installation;
+import dev.reeve.resource.program.Programs;
 import dev.reeve.stack.RunningServer;
 import dev.reeve.stack.StackFailure;
 import java.io.IOException;
@@ -38,7 +41,8 @@ final class Checkup {
       List.of("postgres", "redis-server", "temporal", "bwrap", "socat", "rg", "git");
 
   /** These cost some roles or tools, and may be as the operator wants. */
-  private static final Set<String> MERE_WARNINGS = Set.of("no_provider", "missing_key");
+  private static final Set<String> MERE_WARNINGS =
+      Set.of("no_provider", "missing_key", "harness_missing");
 
   private final Host host;
   private final @Nullable Path project;
@@ -70,6 +74,9 @@ final class Checkup {
               resources.jails().probe();
               return "bubblewrap starts with every namespace that Reeve needs";
             });
+    if (canJail) {
+      checkHarnesses(resources.programs());
+    }
     for (String name : resources.brain().roleNames()) {
       check("role " + name, () -> role(resources, name));
     }
@@ -84,6 +91,26 @@ final class Checkup {
     }
     if (canJail) {
       checkProject(BuildsFeature.builds(resources));
+    }
+  }
+
+  /** One that is missing is a fault only in the roles that name it. */
+  private void checkHarnesses(Programs programs) throws InterruptedException {
+    for (Cli cli : Cli.values()) {
+      Installation found = Installation.of(cli, programs);
+      String name = "harness " + cli.harness();
+      String where = found.version() + " at " + found.path();
+      if (found.error() != null) {
+        findings.add(
+            new Finding(name, found.path() == null ? Status.OK : Status.WARN, found.error()));
+      } else if (cli.pinnedVersion().equals(found.version())) {
+        findings.add(new Finding(name, Status.OK, where));
+      } else {
+        String advice =
+            "%s. Reeve is tested with %s, which `reeve harness install %s` gets."
+                .formatted(where, cli.pinnedVersion(), cli.harness());
+        findings.add(new Finding(name, Status.WARN, advice));
+      }
     }
   }
 

@@ -27,7 +27,9 @@ public final class ChatCommand implements Callable<Integer> {
     for (var text = next(keyboard); text.isPresent(); text = next(keyboard)) {
       try {
         if (!text.get().isBlank()) {
-          exitCode = Conversation.exitCode(conversation.takeTurn(text.get()));
+          exitCode =
+              Conversation.exitCode(
+                  conversation.takeTurn(text.get(), session.style(false, false, null)));
         }
       } catch (Failure failure) {
         Screen.err().line(Style.BAD, failure.getMessage());

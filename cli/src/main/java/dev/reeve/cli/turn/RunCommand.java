@@ -1,11 +1,12 @@
 package dev.reeve.cli.turn;
 
 import dev.reeve.base.failure.Failure;
-import dev.reeve.cli.rest.Client.Workstyle;
 import dev.reeve.cli.screen.Output;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.cli.screen.Screen.Style;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -42,6 +43,12 @@ public final class RunCommand implements Callable<Integer> {
   @Option(names = "--pr", description = "Work in a worktree, and end each turn in a pull request.")
   private boolean pullRequest;
 
+  @Option(
+      names = "--schema",
+      paramLabel = "FILE",
+      description = "A JSON Schema for the answer, which alone goes to standard output.")
+  private @Nullable Path schemaFile;
+
   @Parameters(paramLabel = "TASK", description = "What to do, in quotes.")
   private String task;
 
@@ -51,30 +58,31 @@ public final class RunCommand implements Callable<Integer> {
       throw new ParameterException(spec.commandLine(), "The task is empty.");
     }
     worktree |= pullRequest;
-    Screen screen = output.progress();
+    JsonNode schema = schemaFile == null ? null : SchemaFile.read(schemaFile);
+    Screen screen = schema == null ? output.progress() : Screen.err();
     Conversation conversation = session.open(screen, Keyboard.standardInput(screen));
     if (detach) {
-      startDetached(conversation);
+      startDetached(conversation, schema);
       return 0;
     }
-    JsonNode outcome = conversation.takeTurn(task, new Workstyle(worktree, pullRequest));
-    output.print(outcome, _ -> {});
+    JsonNode outcome = conversation.takeTurn(task, session.style(worktree, pullRequest, schema));
+    output.print(outcome, out -> outcome.optional("output").ifPresent(out::json));
     return Conversation.exitCode(outcome);
   }
 
-  private void startDetached(Conversation conversation) {
+  private void startDetached(Conversation conversation, @Nullable JsonNode schema) {
     String id = conversation.session();
     JsonNode existing = conversation.client().session(id).orElse(null);
     boolean apart = worktree || existing == null || existing.path("worktree").asBoolean(false);
     ObjectNode sent;
     try {
-      sent = conversation.send(task, new Workstyle(apart, pullRequest));
+      sent = conversation.send(task, session.style(apart, pullRequest, schema));
     } catch (Failure failure) {
       if (worktree || !failure.code().equals("no_repository")) {
         throw failure;
       }
       apart = false;
-      sent = conversation.send(task, Workstyle.PLAIN);
+      sent = conversation.send(task, session.style(false, false, schema));
       conversation.screen().line(Style.FAINT, failure.getMessage());
     }
     output.say(

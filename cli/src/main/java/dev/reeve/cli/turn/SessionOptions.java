@@ -9,6 +9,7 @@ import java.time.ZoneId;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
 
 /** Which session a command talks to, and where it works. */
 final class SessionOptions {
@@ -23,6 +24,13 @@ final class SessionOptions {
       paramLabel = "NAME",
       description = "The role of a new session. Default: default.")
   private @Nullable String role;
+
+  @Option(
+      names = "--runtime",
+      paramLabel = "RUNTIME",
+      description =
+          "In place of the role's, from now on: harness:provider/model, or a harness alone.")
+  private @Nullable String runtime;
 
   @Option(
       names = "--session",
@@ -45,6 +53,10 @@ final class SessionOptions {
     screen.line(Style.FAINT, "Session " + id + where);
     return new Conversation(
         client, id, role, project, screen, new InlineApprover(screen, keyboard));
+  }
+
+  Client.Workstyle style(boolean worktree, boolean pullRequest, @Nullable JsonNode outputSchema) {
+    return new Client.Workstyle(worktree, pullRequest, runtime, outputSchema);
   }
 
   private static String newId() {

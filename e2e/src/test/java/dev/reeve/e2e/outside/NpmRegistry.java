@@ -17,7 +17,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 
-/** An npm registry on loopback, whose packages are one file each, at version 1.0.0. */
+/** An npm registry on loopback, whose packages are one file each. */
 public final class NpmRegistry implements AutoCloseable {
   private static final String VERSION = "1.0.0";
   private static final int BLOCK = 512;
@@ -28,11 +28,20 @@ public final class NpmRegistry implements AutoCloseable {
   private final Loopback server = new Loopback(this::serve);
 
   public NpmRegistry publish(String name, String indexJs) {
-    String manifest = Json.write(Map.of("name", name, "version", VERSION));
-    byte[] tarball =
-        Unchecked.get(() -> tarball(Map.of("package.json", manifest, "index.js", indexJs)));
+    return publish(name, VERSION, Map.of(), "index.js", indexJs);
+  }
+
+  /** Its install script leaves a file named {@code scripted} beside the one that it has. */
+  public NpmRegistry publishWithScript(String name, String version, String file, String content) {
+    return publish(name, version, Map.of("postinstall", "touch scripted"), file, content);
+  }
+
+  private NpmRegistry publish(
+      String name, String version, Map<String, String> scripts, String file, String content) {
+    String manifest = Json.write(Map.of("name", name, "version", version, "scripts", scripts));
+    byte[] tarball = Unchecked.get(() -> tarball(Map.of("package.json", manifest, file, content)));
     byte[] digest = Unchecked.get(() -> MessageDigest.getInstance("SHA-512").digest(tarball));
-    String path = name + "/-/package-" + VERSION + ".tgz";
+    String path = name + "/-/package-" + version + ".tgz";
     var dist =
         Map.of(
             "tarball", url() + path,
@@ -40,9 +49,12 @@ public final class NpmRegistry implements AutoCloseable {
     var packument =
         Map.of(
             "name", name,
-            "dist-tags", Map.of("latest", VERSION),
-            "time", Map.of(VERSION, "2020-01-01T00:00:00.000Z"),
-            "versions", Map.of(VERSION, Map.of("name", name, "version", VERSION, "dist", dist)));
+            "dist-tags", Map.of("latest", version),
+            "time", Map.of(version, "2020-01-01T00:00:00.000Z"),
+            "versions",
+                Map.of(
+                    version,
+                    Map.of("name", name, "version", version, "dist", dist, "scripts", scripts)));
     files.put("/" + path, tarball);
     files.put("/" + name, Json.write(packument).getBytes(UTF_8));
     return this;
@@ -107,7 +119,7 @@ public final class NpmRegistry implements AutoCloseable {
 
   /** Mode, owner, group, size, time, a blank checksum and the type follow the name. */
   private static byte[] header(String name, int size) {
-    String fields = "%07o\0%07o\0%07o\0%011o\0%011o\0        0".formatted(0644, 0, 0, size, 0);
+    String fields = "%07o\0%07o\0%07o\0%011o\0%011o\0        0".formatted(0755, 0, 0, size, 0);
     ByteBuffer header =
         ByteBuffer.allocate(BLOCK)
             .put(0, name.getBytes(UTF_8))

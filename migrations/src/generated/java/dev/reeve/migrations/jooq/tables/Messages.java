@@ -52,6 +52,8 @@ public class Messages extends TableImpl<MessagesRecord> {
 
     public final TableField<MessagesRecord, Instant> CREATED_AT = createField(DSL.name("created_at"), SQLDataType.INSTANT.nullable(false).defaultValue(DSL.field(DSL.raw("now()"), SQLDataType.INSTANT)), this, "");
 
+    public final TableField<MessagesRecord, String> OUTPUT_SCHEMA = createField(DSL.name("output_schema"), SQLDataType.CLOB, this, "");
+
     private Messages(Name alias, Table<MessagesRecord> aliased) {
         this(alias, aliased, (Field<?>[]) null, null);
     }

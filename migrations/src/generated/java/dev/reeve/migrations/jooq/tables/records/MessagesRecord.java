@@ -81,6 +81,14 @@ public class MessagesRecord extends UpdatableRecordImpl<MessagesRecord> {
         return (Instant) get(7);
     }
 
+    public void setOutputSchema(String value) {
+        set(8, value);
+    }
+
+    public String getOutputSchema() {
+        return (String) get(8);
+    }
+
     // -------------------------------------------------------------------------
     // Primary key information
     // -------------------------------------------------------------------------
@@ -98,7 +106,7 @@ public class MessagesRecord extends UpdatableRecordImpl<MessagesRecord> {
         super(Messages.MESSAGES);
     }
 
-    public MessagesRecord(String sessionId, Long input, String id, Integer turn, String disposition, String text, String idempotencyKey, Instant createdAt) {
+    public MessagesRecord(String sessionId, Long input, String id, Integer turn, String disposition, String text, String idempotencyKey, Instant createdAt, String outputSchema) {
         super(Messages.MESSAGES);
 
         setSessionId(sessionId);
@@ -109,6 +117,7 @@ public class MessagesRecord extends UpdatableRecordImpl<MessagesRecord> {
         setText(text);
         setIdempotencyKey(idempotencyKey);
         setCreatedAt(createdAt);
+        setOutputSchema(outputSchema);
         resetTouchedOnNotNull();
     }
 }
