@@ -71,6 +71,8 @@ public class Sessions extends TableImpl<SessionsRecord> {
 
     public final TableField<SessionsRecord, Instant> UPDATED_AT = createField(DSL.name("updated_at"), SQLDataType.INSTANT.nullable(false).defaultValue(DSL.field(DSL.raw("now()"), SQLDataType.INSTANT)), this, "");
 
+    public final TableField<SessionsRecord, String> RUNTIME = createField(DSL.name("runtime"), SQLDataType.CLOB, this, "");
+
     public final TableField<SessionsRecord, String> WAITING_REASON = createField(DSL.name("waiting_reason"), SQLDataType.CLOB, this, "");
 
     public final TableField<SessionsRecord, Instant> WAITING_UNTIL = createField(DSL.name("waiting_until"), SQLDataType.INSTANT, this, "");

@@ -153,92 +153,100 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         return (Instant) get(16);
     }
 
-    public void setWaitingReason(String value) {
+    public void setRuntime(String value) {
         set(17, value);
     }
 
-    public String getWaitingReason() {
+    public String getRuntime() {
         return (String) get(17);
     }
 
-    public void setWaitingUntil(Instant value) {
+    public void setWaitingReason(String value) {
         set(18, value);
     }
 
-    public Instant getWaitingUntil() {
-        return (Instant) get(18);
+    public String getWaitingReason() {
+        return (String) get(18);
     }
 
-    public void setReservedUntil(Instant value) {
+    public void setWaitingUntil(Instant value) {
         set(19, value);
     }
 
-    public Instant getReservedUntil() {
+    public Instant getWaitingUntil() {
         return (Instant) get(19);
     }
 
-    public void setParent(String value) {
+    public void setReservedUntil(Instant value) {
         set(20, value);
     }
 
-    public String getParent() {
-        return (String) get(20);
+    public Instant getReservedUntil() {
+        return (Instant) get(20);
     }
 
-    public void setRoot(String value) {
+    public void setParent(String value) {
         set(21, value);
     }
 
-    public String getRoot() {
+    public String getParent() {
         return (String) get(21);
     }
 
-    public void setParentTurn(Integer value) {
+    public void setRoot(String value) {
         set(22, value);
     }
 
-    public Integer getParentTurn() {
-        return (Integer) get(22);
+    public String getRoot() {
+        return (String) get(22);
     }
 
-    public void setParentCall(String value) {
+    public void setParentTurn(Integer value) {
         set(23, value);
     }
 
-    public String getParentCall() {
-        return (String) get(23);
+    public Integer getParentTurn() {
+        return (Integer) get(23);
     }
 
-    public void setChildren(Integer value) {
+    public void setParentCall(String value) {
         set(24, value);
     }
 
-    public Integer getChildren() {
-        return (Integer) get(24);
+    public String getParentCall() {
+        return (String) get(24);
     }
 
-    public void setConfines(String value) {
+    public void setChildren(Integer value) {
         set(25, value);
     }
 
-    public String getConfines() {
-        return (String) get(25);
+    public Integer getChildren() {
+        return (Integer) get(25);
     }
 
-    public void setForkedFrom(String value) {
+    public void setConfines(String value) {
         set(26, value);
     }
 
-    public String getForkedFrom() {
+    public String getConfines() {
         return (String) get(26);
     }
 
-    public void setForkedAtTurn(Integer value) {
+    public void setForkedFrom(String value) {
         set(27, value);
     }
 
+    public String getForkedFrom() {
+        return (String) get(27);
+    }
+
+    public void setForkedAtTurn(Integer value) {
+        set(28, value);
+    }
+
     public Integer getForkedAtTurn() {
-        return (Integer) get(27);
+        return (Integer) get(28);
     }
 
     // -------------------------------------------------------------------------
@@ -258,7 +266,7 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         super(Sessions.SESSIONS);
     }
 
-    public SessionsRecord(String id, Long position, String role, String project, Boolean worktree, Boolean pullRequest, String status, Integer turn, Integer lastTurn, Long lastInput, Boolean stopping, String waitingCall, Instant unclaimedSince, String usage, String parkedUsage, Instant createdAt, Instant updatedAt, String waitingReason, Instant waitingUntil, Instant reservedUntil, String parent, String root, Integer parentTurn, String parentCall, Integer children, String confines, String forkedFrom, Integer forkedAtTurn) {
+    public SessionsRecord(String id, Long position, String role, String project, Boolean worktree, Boolean pullRequest, String status, Integer turn, Integer lastTurn, Long lastInput, Boolean stopping, String waitingCall, Instant unclaimedSince, String usage, String parkedUsage, Instant createdAt, Instant updatedAt, String runtime, String waitingReason, Instant waitingUntil, Instant reservedUntil, String parent, String root, Integer parentTurn, String parentCall, Integer children, String confines, String forkedFrom, Integer forkedAtTurn) {
         super(Sessions.SESSIONS);
 
         setId(id);
@@ -278,6 +286,7 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         setParkedUsage(parkedUsage);
         setCreatedAt(createdAt);
         setUpdatedAt(updatedAt);
+        setRuntime(runtime);
         setWaitingReason(waitingReason);
         setWaitingUntil(waitingUntil);
         setReservedUntil(reservedUntil);
