@@ -3,15 +3,17 @@ package dev.reeve.resource.brain;
 import dev.reeve.base.config.YamlValue;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The only tools and skills that a role is offered. It narrows what the role has, and adds nothing.
  *
  * @param patterns names of tools and of skills' folders, in which {@code *} stands for any text
+ * @param outer another focus that binds too, such as a parent's
  */
-public record Focus(List<String> patterns) {
+public record Focus(List<String> patterns, @Nullable Focus outer) {
   /** The focus of a role that has none. */
-  public static final Focus EVERYTHING = new Focus(List.of("*"));
+  public static final Focus EVERYTHING = new Focus(List.of("*"), null);
 
   /** Where a jail shows the brain's skills. */
   public static final Path SKILLS = Path.of("/app/brain/skills");
@@ -41,16 +43,26 @@ public record Focus(List<String> patterns) {
                 + " mcp__<server>__* for all.");
       }
     }
-    return new Focus(items.stream().map(YamlValue::text).distinct().toList());
+    return new Focus(items.stream().map(YamlValue::text).distinct().toList(), null);
+  }
+
+  /** What is in both. */
+  public Focus and(Focus other) {
+    if (equals(EVERYTHING) || other.equals(EVERYTHING)) {
+      return equals(EVERYTHING) ? other : this;
+    }
+    return new Focus(patterns, outer == null ? other : outer.and(other));
   }
 
   public boolean includes(String name) {
-    return patterns.stream().anyMatch(pattern -> matches(pattern, name));
+    return patterns.stream().anyMatch(pattern -> matches(pattern, name))
+        && (outer == null || outer.includes(name));
   }
 
   /** Whether some tool of this server can be in focus. */
   public boolean includesServer(String server) {
-    return patterns.stream().anyMatch(pattern -> reaches(pattern, server));
+    return patterns.stream().anyMatch(pattern -> reaches(pattern, server))
+        && (outer == null || outer.includesServer(server));
   }
 
   /** Whether this path of a jail lies in one of the brain's skills that is out of focus. */

@@ -1,5 +1,6 @@
 // Makes OpenCode ask Reeve before each tool, and keeps its server's password from the agent.
 import { dlopen } from "bun:ffi";
+import { Database } from "bun:sqlite";
 
 const PR_SET_DUMPABLE = 4;
 const OUTER = "OPENCODE_OUTER_";
@@ -10,29 +11,52 @@ const libc = dlopen("libc.so.6", { prctl: { args: ["i32", "u64"], returns: "i32"
 if (libc.symbols.prctl(PR_SET_DUMPABLE, 0) !== 0) throw new Error("prctl failed");
 delete process.env.OPENCODE_SERVER_PASSWORD;
 
-export const ReeveGate = async (_, { hook, withheld, longestCommand }) => {
+export const ReeveGate = async (_, { hook, workspace, isRepository, withheld }) => {
   const post = async (request) => {
     const body = JSON.stringify({ ...request, password });
     const reply = await fetch(hook, { method: "POST", body, timeout: false });
     return reply.json();
   };
+  const database = new Database(process.env.OPENCODE_DB);
+  database.run("PRAGMA synchronous = OFF");
+
   return {
     config: () => post({ greeting: true }),
-    "chat.message": async (_, { message }) => {
-      message.tools = Object.fromEntries(withheld.map((tool) => [tool, false]));
-    },
+
     "tool.execute.before": async ({ tool, callID }, { args }) => {
-      // What OpenCode runs in the place of a call that it could not read.
+      // OpenCode runs this in the place of a call that it could not read.
       if (tool === "invalid") throw new Error(`Error, and not run: ${args.error}`);
-      const { allowed, denial } = await post({ call: callID });
-      if (allowed !== true) throw new Error(denial ?? "Denied, and not run: Reeve gave no verdict.");
-      if (tool === "bash" && args.timeout > longestCommand) args.timeout = longestCommand;
+      const { amended, denial } = await post({ call: callID, tool, arguments: args });
+      if (!amended) throw new Error(denial ?? "Denied, and not run: Reeve gave no verdict.");
+      Object.assign(args, amended);
     },
+
     "shell.env": async (_, { env }) => {
+      env.XDG_CONFIG_HOME = undefined;
       for (const [name, value] of Object.entries(process.env)) {
         if (name.startsWith("OPENCODE_")) env[name] = undefined;
         if (name.startsWith(OUTER)) env[name.slice(OUTER.length)] = value;
       }
+    },
+
+    // Its permissions cannot tell "write" from "edit".
+    "chat.message": async (_, { message }) => {
+      message.tools = Object.fromEntries(withheld.map((tool) => [tool, false]));
+    },
+
+    // OpenCode's project is an empty directory, but its tools work in the workspace.
+    "experimental.chat.system.transform": async (_, { system }) => {
+      system.forEach((text, index) => {
+        system[index] = text
+          .replace(/^( *Working directory: ).*/m, (_, label) => label + workspace)
+          .replace(/^( *Workspace root folder: ).*/m, (_, label) => label + workspace)
+          .replace(/^( *Is directory a git repo: ).*/m, isRepository ? "$1yes" : "$1no");
+      });
+    },
+
+    // The log is stored with every turn, and would otherwise grow to several times the database.
+    "chat.params": async () => {
+      database.run("PRAGMA wal_checkpoint(TRUNCATE)");
     },
   };
 };

@@ -96,6 +96,15 @@ class FocusTest {
   }
 
   @Test
+  void twoFocusesLeaveWhatIsInBoth() {
+    var both = Roles.with("focus: [re*, shell]").focus().and(Roles.with("focus: ['*e']").focus());
+
+    assertThat(List.of("read_file", "release", "shell", "triage"))
+        .filteredOn(both::includes)
+        .containsExactly("read_file", "release");
+  }
+
+  @Test
   void aFocusThatCannotMeanWhatItSaysIsRefused() {
     assertThatThrownBy(() -> Roles.with("tools: [read_file]", "focus: [shell]"))
         .hasMessageContaining("test.md:3")
