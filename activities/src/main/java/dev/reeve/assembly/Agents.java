@@ -5,6 +5,7 @@ import dev.reeve.agent.harness.StructuredAnswers;
 import dev.reeve.agent.tool.LongOutputs;
 import dev.reeve.agent.tool.ToolCalls;
 import dev.reeve.agent.tool.Toolboxes;
+import dev.reeve.agent.turn.Fallbacks;
 import dev.reeve.agent.turn.TurnDriver;
 import dev.reeve.agent.turn.TurnExits;
 import dev.reeve.agent.turn.TurnSetup;
@@ -15,6 +16,7 @@ import dev.reeve.govern.gate.Questions;
 import dev.reeve.govern.policy.Confinement;
 import dev.reeve.govern.policy.Policy;
 import dev.reeve.govern.policy.Restriction;
+import dev.reeve.resource.model.ModelCalls;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
@@ -65,17 +67,25 @@ final class Agents {
             records.blobs(),
             resources.models(),
             resources.runtimeChoice(),
-            records.budgets(),
+            (spender, journal) ->
+                new ModelCalls(
+                    records.budgets().open(spender, journal),
+                    records.pause(),
+                    records.breakers(),
+                    journal),
             foundation.workplaces(),
             config.policy(),
             new Confinement(fences),
             builds::registries),
-        new StructuredAnswers(
-            new NativeHarness(
-                resources.models(),
-                new Toolboxes(all(features, Feature::tools), resources.mcp()),
-                toolCalls)),
-        new TurnExits(questions, workspaces.changedFiles(), foundation.workplaces(), clock),
+        new Fallbacks(
+            new StructuredAnswers(
+                new NativeHarness(
+                    resources.models(),
+                    new Toolboxes(all(features, Feature::tools), resources.mcp()),
+                    toolCalls)),
+            records.breakers()),
+        new TurnExits(
+            questions, workspaces.changedFiles(), foundation.workplaces(), records.pause()),
         resources.jails(),
         records.artifacts(),
         all(features, Feature::hooks));

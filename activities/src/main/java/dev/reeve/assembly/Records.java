@@ -2,17 +2,20 @@ package dev.reeve.assembly;
 
 import dev.reeve.base.blob.Blobs;
 import dev.reeve.base.db.Database;
+import dev.reeve.base.lease.Leases;
 import dev.reeve.base.redis.Bus;
 import dev.reeve.record.approval.Cards;
 import dev.reeve.record.approval.Decisions;
 import dev.reeve.record.approval.Grants;
 import dev.reeve.record.artifact.Artifacts;
 import dev.reeve.record.budget.Budgets;
+import dev.reeve.record.budget.Pause;
 import dev.reeve.record.journal.Journal;
 import dev.reeve.record.outbox.Outbox;
 import dev.reeve.record.session.Inbox;
 import dev.reeve.record.session.Sessions;
 import dev.reeve.record.session.Turns;
+import dev.reeve.resource.breaker.Breakers;
 import java.time.Clock;
 
 /** The stores. */
@@ -25,6 +28,9 @@ public record Records(
     Decisions decisions,
     Grants grants,
     Budgets budgets,
+    Pause pause,
+    Breakers breakers,
+    Leases leases,
     Sessions sessions,
     Inbox inbox,
     Turns turns) {
@@ -41,6 +47,9 @@ public record Records(
         new Decisions(database, outbox, clock),
         new Grants(database),
         new Budgets(database, clock),
+        new Pause(database, bus),
+        new Breakers(bus.redis(), clock),
+        new Leases(database),
         new Sessions(database),
         new Inbox(database),
         new Turns(database));

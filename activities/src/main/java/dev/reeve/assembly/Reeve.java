@@ -94,7 +94,8 @@ public record Reeve(
         projects,
         workspaces,
         secrets,
-        new RunningTurns(records.turns(), driver, records.inbox(), records.journal(), bus),
+        new RunningTurns(
+            records.turns(), driver, records.inbox(), records.pause(), records.journal(), bus),
         new Submissions(records.inbox(), checkStyle, checkRole, workflows, wakes::wake, bus),
         new TurnResults(records.journal(), records.sessions(), bus),
         new EventFeed(records.journal(), bus),

@@ -5,7 +5,6 @@ import dev.reeve.agent.tool.Toolbox;
 import dev.reeve.agent.tool.Toolboxes;
 import dev.reeve.govern.gate.Ruling;
 import dev.reeve.record.journal.CallState;
-import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.History;
 import dev.reeve.record.journal.Transcript;
 import dev.reeve.resource.model.ModelFailure;
@@ -50,41 +49,14 @@ public final class NativeHarness implements Harness {
         }
         turn.steering().takeMessages();
         if (history.transcript().isAnswered()) {
-          return ending(history);
+          return Outcome.of(history);
         }
         turn.steering().checkpoint();
         toolbox = toolboxes.refresh(toolbox, turn.tools());
         model.answer(toolbox.offered());
       }
     } catch (ModelFailure failure) {
-      return ending(failure);
+      return Outcome.of(failure);
     }
-  }
-
-  private static Outcome ending(History history) {
-    Event.ModelAnswered answer = history.lastAnswer().orElseThrow();
-    if (answer.text().isBlank() && (answer.truncated() || history.usage().calls() == 1)) {
-      return new Outcome.Failed(
-          "empty_answer",
-          answer.truncated()
-              ? "The model reached its output limit before it wrote an answer."
-              : "The model's answer was empty.");
-    }
-    return new Outcome.Completed(
-        answer.truncated()
-            ? answer.text() + "\n\n[Cut off at the model's output limit.]"
-            : answer.text());
-  }
-
-  private static Outcome ending(ModelFailure failure) {
-    return switch (failure.kind()) {
-      case REJECTED -> new Outcome.Failed("provider_rejected", failure.getMessage());
-      case CONTEXT_OVERFLOW -> new Outcome.Failed("context_overflow", failure.getMessage());
-      case TRANSIENT ->
-          failure
-              .retryAfter()
-              .<Outcome>map(wait -> new Outcome.Limited(failure.getMessage(), wait))
-              .orElse(new Outcome.Failed("provider_unavailable", failure.getMessage()));
-    };
   }
 }

@@ -20,11 +20,18 @@ public record Turn(
     Steering steering) {
   /** The turn's way of hearing from outside while it runs. */
   public interface Steering {
-    /** Called between steps. Throws if the process is shutting down, so that no step is cut off. */
+    /**
+     * Called between steps. Throws if the process is shutting down or agents are paused, so that no
+     * step is cut off.
+     */
     void checkpoint() throws InterruptedException;
 
     /** Journals the messages sent since. It is safe whenever no tool call lacks its result. */
     void takeMessages();
+  }
+
+  public Turn on(RuntimeChain.Link other) {
+    return new Turn(caller, other, tools, style, modelCalls, steering);
   }
 
   public Workplace workplace() {

@@ -1,6 +1,7 @@
 package dev.reeve.agent.turn;
 
 import dev.reeve.agent.harness.Turn;
+import dev.reeve.record.budget.Pause;
 import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.session.HeldTurn;
 import dev.reeve.record.session.Inbox;
@@ -15,14 +16,17 @@ final class LiveSteering implements Turn.Steering {
   private static final Duration LOOK_EVERY = Duration.ofMillis(250);
 
   private final Inbox inbox;
+  private final Pause pause;
   private final HeldTurn held;
   private final JournalWriter journal;
   private final BooleanSupplier abandoned;
   private volatile boolean expected = true;
   private long lookedAt;
 
-  LiveSteering(Inbox inbox, HeldTurn held, JournalWriter journal, BooleanSupplier abandoned) {
+  LiveSteering(
+      Inbox inbox, Pause pause, HeldTurn held, JournalWriter journal, BooleanSupplier abandoned) {
     this.inbox = inbox;
+    this.pause = pause;
     this.held = held;
     this.journal = journal;
     this.abandoned = abandoned;
@@ -41,6 +45,7 @@ final class LiveSteering implements Turn.Steering {
     if (isAbandoned()) {
       throw new InterruptedException();
     }
+    pause.check();
   }
 
   @Override

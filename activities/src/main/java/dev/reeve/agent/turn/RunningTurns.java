@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.redis.Bus;
+import dev.reeve.record.budget.Pause;
 import dev.reeve.record.journal.Claim;
 import dev.reeve.record.journal.Fenced;
 import dev.reeve.record.journal.Journal;
@@ -32,15 +33,18 @@ public final class RunningTurns {
   private final Turns turns;
   private final TurnDriver driver;
   private final Inbox inbox;
+  private final Pause pause;
   private final Journal journal;
   private final Bus bus;
   private final Map<Claim, Run> running = new ConcurrentHashMap<>();
   private volatile boolean draining;
 
-  public RunningTurns(Turns turns, TurnDriver driver, Inbox inbox, Journal journal, Bus bus) {
+  public RunningTurns(
+      Turns turns, TurnDriver driver, Inbox inbox, Pause pause, Journal journal, Bus bus) {
     this.turns = turns;
     this.driver = driver;
     this.inbox = inbox;
+    this.pause = pause;
     this.journal = journal;
     this.bus = bus;
   }
@@ -149,7 +153,7 @@ public final class RunningTurns {
     }
 
     private Progress driveWith(JournalWriter writer) throws InterruptedException {
-      var steering = new LiveSteering(inbox, held, writer, () -> abandoned || draining);
+      var steering = new LiveSteering(inbox, pause, held, writer, () -> abandoned || draining);
       try (var _ = bus.subscribe(Topics.steered(writer.owner()), _ -> steering.expectMessages())) {
         return driver.drive(held, writer, steering);
       } catch (InterruptedException | RuntimeException e) {

@@ -5,8 +5,11 @@ import dev.reeve.agent.harness.Harness.Outcome;
 import dev.reeve.agent.harness.Turn;
 import dev.reeve.agent.tool.Jails;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.govern.gate.Questions;
 import dev.reeve.govern.gate.Ruling;
+import dev.reeve.record.action.Verdict;
 import dev.reeve.record.artifact.Artifacts;
+import dev.reeve.record.budget.MustWait;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Fenced;
 import dev.reeve.record.journal.Journal;
@@ -87,6 +90,11 @@ public final class TurnDriver {
       if (outcome instanceof Outcome.Parked parked) {
         return Optional.of(exits.park(held, turn.caller(), parked.on()));
       }
+      if (outcome instanceof Outcome.Limited limited) {
+        return Optional.of(exits.sleep(held, writer, limited));
+      }
+    } catch (MustWait.Paused _) {
+      return Optional.of(exits.hold(held, writer));
     } catch (Fenced | DataAccessException notTheTurnsFault) {
       throw notTheTurnsFault;
     } catch (RuntimeException | StackOverflowError e) {
@@ -108,6 +116,7 @@ public final class TurnDriver {
       return new Outcome.Parked(open.get());
     }
     try {
+      turn.steering().checkpoint();
       for (TurnHook hook : hooks) {
         hook.opening(turn);
       }
@@ -117,6 +126,13 @@ public final class TurnDriver {
             outcome instanceof Outcome.Completed answer ? hook.completing(turn, answer) : outcome;
       }
       return outcome;
+    } catch (MustWait.ForPerson wait) {
+      return new Outcome.Parked(
+          Questions.question(
+              wait.call(),
+              wait.request(),
+              wait.summary(),
+              Verdict.ask(Verdict.Source.BUDGET, wait.request().reason())));
     } finally {
       hooks.reversed().forEach(hook -> hook.leaving(turn.journal()));
     }

@@ -7,6 +7,7 @@ import dev.reeve.govern.gate.Questions;
 import dev.reeve.govern.gate.Ruling;
 import dev.reeve.record.action.ActionResult;
 import dev.reeve.record.approval.Approvals;
+import dev.reeve.record.budget.Pause;
 import dev.reeve.record.journal.CallState;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Event.TurnEnded.Status;
@@ -19,12 +20,10 @@ import dev.reeve.record.session.HeldTurn;
 import dev.reeve.record.session.Turns;
 import dev.reeve.resource.project.Workplaces;
 import dev.reeve.workflows.session.Progress;
-import java.time.Clock;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,14 +37,14 @@ public final class TurnExits {
   private final Questions questions;
   private final ChangedFiles changedFiles;
   private final Workplaces workplaces;
-  private final Clock clock;
+  private final Pause pause;
 
   public TurnExits(
-      Questions questions, ChangedFiles changedFiles, Workplaces workplaces, Clock clock) {
+      Questions questions, ChangedFiles changedFiles, Workplaces workplaces, Pause pause) {
     this.questions = questions;
     this.changedFiles = changedFiles;
     this.workplaces = workplaces;
-    this.clock = clock;
+    this.pause = pause;
   }
 
   /** The card and the place to resume from become visible together. */
@@ -58,6 +57,43 @@ public final class TurnExits {
               record.accept(questions.join(transaction, caller, question));
               return Progress.PARKED;
             });
+  }
+
+  /** Sleeps on the workflow's timer. Any wake ends that, and the turn looks again. */
+  Progress sleep(HeldTurn held, JournalWriter journal, Outcome.Limited limited) {
+    String reason = "No runtime can serve for now. " + limited.reason();
+    return journal.release(
+        (transaction, record) ->
+            rest(
+                transaction,
+                record,
+                held,
+                journal,
+                new Event.TurnResting(reason, limited.resetsAt())));
+  }
+
+  /** A pause that has ended meanwhile will wake nobody, so the turn is then run again at once. */
+  Progress hold(HeldTurn held, JournalWriter journal) {
+    var resting = new Event.TurnResting("Agents are paused. `reeve resume` releases them.", null);
+    return journal.release(
+        (transaction, record) -> {
+          boolean paused = pause.holds(transaction);
+          Progress progress = rest(transaction, record, held, journal, resting);
+          return paused ? progress : Progress.MORE;
+        });
+  }
+
+  private static Progress rest(
+      DSLContext transaction,
+      Consumer<Event> record,
+      HeldTurn held,
+      JournalWriter journal,
+      Event.TurnResting resting) {
+    if (!journal.history().isResting(resting.reason())) {
+      record.accept(resting);
+    }
+    return Turns.rest(
+        transaction, held, resting.reason(), resting.until(), journal.history().usage());
   }
 
   /** The way back from a park. The turn parks again if another of its questions is still open. */
@@ -117,16 +153,9 @@ public final class TurnExits {
           new Event.TurnEnded(Status.STOPPED, null, null, null, usage, changes);
       case Outcome.Failed failed ->
           new Event.TurnEnded(Status.FAILED, null, failed.error(), failed.code(), usage, changes);
-      case Outcome.Limited limited -> {
-        Instant reset = clock.instant().plus(limited.resetsIn()).truncatedTo(ChronoUnit.SECONDS);
-        yield ending(
-            new Outcome.Failed(
-                "provider_limited",
-                limited.reason() + " It asks for no more calls before " + reset + "."),
-            usage,
-            changes);
-      }
-      case Outcome.Parked _ -> throw new IllegalArgumentException("A parked turn has not ended");
+
+      case Outcome.Parked _, Outcome.Limited _ ->
+          throw new IllegalArgumentException("A parked turn has not ended");
     };
   }
 }

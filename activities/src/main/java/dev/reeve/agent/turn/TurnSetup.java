@@ -15,7 +15,7 @@ import dev.reeve.govern.gate.Caller;
 import dev.reeve.govern.gate.Registries;
 import dev.reeve.govern.policy.Confinement;
 import dev.reeve.govern.policy.Policy;
-import dev.reeve.record.budget.Budgets;
+import dev.reeve.record.budget.Spender;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.session.HeldTurn;
@@ -25,7 +25,10 @@ import dev.reeve.resource.model.ModelCalls;
 import dev.reeve.resource.model.ModelFailure;
 import dev.reeve.resource.model.Models;
 import dev.reeve.resource.project.Workplaces;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
@@ -38,7 +41,7 @@ public final class TurnSetup {
   private final Brain brain;
   private final Models models;
   private final RuntimeChoice runtimes;
-  private final Budgets budgets;
+  private final BiFunction<Spender, JournalWriter, ModelCalls> modelCalls;
   private final Workplaces workplaces;
   private final Config.Policy policy;
   private final Confinement confinement;
@@ -51,7 +54,7 @@ public final class TurnSetup {
       Blobs blobs,
       Models models,
       RuntimeChoice runtimes,
-      Budgets budgets,
+      BiFunction<Spender, JournalWriter, ModelCalls> modelCalls,
       Workplaces workplaces,
       Config.Policy policy,
       Confinement confinement,
@@ -60,7 +63,7 @@ public final class TurnSetup {
     this.brain = brain;
     this.models = models;
     this.runtimes = runtimes;
-    this.budgets = budgets;
+    this.modelCalls = modelCalls;
     this.workplaces = workplaces;
     this.policy = policy;
     this.confinement = confinement;
@@ -74,10 +77,18 @@ public final class TurnSetup {
             .build(digest -> new String(blobs.get(digest), UTF_8));
   }
 
-  /** Throws if a turn could not start on it now. */
+  /** Throws the first link's failure if a turn could start on none of them now. */
   public static RuntimeChain usableRuntime(RuntimeChain runtime, Models models) {
-    var _ = models.open(runtime.first());
-    return runtime;
+    List<Failure> failures = new ArrayList<>();
+    for (RuntimeChain.Link link : runtime.links()) {
+      try {
+        var _ = models.open(link);
+        return runtime;
+      } catch (Failure unusable) {
+        failures.add(unusable);
+      }
+    }
+    throw failures.getFirst();
   }
 
   Turn open(HeldTurn held, JournalWriter journal, Turn.Steering steering) {
@@ -97,7 +108,12 @@ public final class TurnSetup {
             held.confines(),
             ceiling -> brain.parse(ceiling.role(), sourceOfDigest.get(ceiling.digest())));
     Role role = authority.role();
-    var calls = new ModelCalls(budgets, journal, role.name(), role.budget());
+    List<Spender.Payer> lineage =
+        (authority.ceilings().isEmpty() ? List.of(role) : authority.ceilings())
+            .stream().map(payer -> new Spender.Payer(payer.name(), payer.budget())).toList();
+    ModelCalls calls =
+        modelCalls.apply(
+            new Spender(held.session().value(), held.earlier(), held.related(), lineage), journal);
     var subject =
         new Policy.Subject(
             journal.owner(),
@@ -113,7 +129,7 @@ public final class TurnSetup {
             journal,
             held.style().project(),
             Suppliers.memoize(() -> registries.apply(tools))),
-        RuntimeChain.parse(start.runtime()).first(),
+        journal.history().runtime(),
         tools,
         held.style(),
         calls,
@@ -123,14 +139,15 @@ public final class TurnSetup {
   /** The turn that is judged pays for it. */
   private String askPolicyModel(ModelCalls calls, String instructions, String question)
       throws InterruptedException {
-    try {
-      return calls.ask(
-          Event.ModelAnswered.Purpose.POLICY,
-          models.open(Objects.requireNonNull(policy.model()).first()),
-          instructions,
-          question);
-    } catch (ModelFailure failure) {
-      throw Failure.unavailable("policy_model_failed", failure.getMessage());
+    List<String> failures = new ArrayList<>();
+    for (RuntimeChain.Link runtime : Objects.requireNonNull(policy.model()).links()) {
+      try {
+        return calls.ask(
+            Event.ModelAnswered.Purpose.POLICY, models.open(runtime), instructions, question);
+      } catch (ModelFailure | Failure failure) {
+        failures.add(String.valueOf(failure.getMessage()));
+      }
     }
+    throw Failure.unavailable("policy_model_failed", String.join(" ", failures));
   }
 }

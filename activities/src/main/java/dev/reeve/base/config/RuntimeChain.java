@@ -41,8 +41,8 @@ public record RuntimeChain(List<Link> links) {
       requireKnown("harness", link.harness(), HARNESSES);
       requireKnown("provider", link.provider(), providers);
     }
-    if (links.size() > 1) {
-      throw invalid("this release cannot fall back to another runtime. Name only one.");
+    if (links.stream().distinct().count() < links.size()) {
+      throw invalid("a runtime stands twice in " + this + ".");
     }
     return this;
   }

@@ -18,11 +18,18 @@ public final class Bus implements AutoCloseable {
 
   private final ConcurrentHashMap<String, List<Consumer<String>>> listeners =
       new ConcurrentHashMap<>();
+  private final Redis redis;
   private final RedisRelay relay;
 
   /** Processes hear each other when they name the same deployment. */
   public Bus(String redisUrl, String deployment) {
-    relay = new RedisRelay(redisUrl, "reeve:" + deployment + ":bus", this::deliver);
+    redis = new Redis(redisUrl, deployment);
+    relay = new RedisRelay(redis, this::deliver);
+  }
+
+  /** The server that it runs on, for what else the deployment keeps there. */
+  public Redis redis() {
+    return redis;
   }
 
   public void publish(String topic, String payload) {

@@ -2,8 +2,6 @@ package dev.reeve.base.redis;
 
 import dev.reeve.base.db.Ids;
 import dev.reeve.base.json.Json;
-import io.lettuce.core.ClientOptions;
-import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
@@ -30,15 +28,15 @@ final class RedisRelay implements AutoCloseable {
 
   private final String origin = Ids.next("process");
   private final BlockingQueue<Notice> outgoing = new LinkedBlockingQueue<>(BACKLOG);
-  private final String url;
+  private final Redis redis;
   private final String channel;
   private final Consumer<Notice> incoming;
   private final Thread sender;
   private volatile boolean alone;
 
-  RedisRelay(String url, String channel, Consumer<Notice> incoming) {
-    this.url = url;
-    this.channel = channel;
+  RedisRelay(Redis redis, Consumer<Notice> incoming) {
+    this.redis = redis;
+    channel = redis.key("bus");
     this.incoming = incoming;
     sender = Thread.ofPlatform().daemon().name("redis-relay").unstarted(this::relay);
     sender.start();
@@ -51,14 +49,8 @@ final class RedisRelay implements AutoCloseable {
   }
 
   private void relay() {
-    RedisClient client = RedisClient.create(url);
-    client.setOptions(
-        ClientOptions.builder()
-            .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
-            .requestQueueSize(1_000)
-            .build());
     try {
-      var connection = connect(client);
+      var connection = connect();
       publish(connection, List.of());
       while (true) {
         Notice first = outgoing.poll(GREET_EVERY.toMillis(), TimeUnit.MILLISECONDS);
@@ -71,7 +63,7 @@ final class RedisRelay implements AutoCloseable {
         publish(connection, batch);
       }
     } catch (InterruptedException closed) {
-      var _ = client.shutdownAsync();
+      redis.close();
     }
   }
 
@@ -86,11 +78,10 @@ final class RedisRelay implements AutoCloseable {
   }
 
   /** Lettuce reconnects and subscribes again by itself, but only after a first success. */
-  private StatefulRedisPubSubConnection<String, String> connect(RedisClient client)
-      throws InterruptedException {
+  private StatefulRedisPubSubConnection<String, String> connect() throws InterruptedException {
     for (boolean first = true; ; first = false) {
       try {
-        var connection = client.connectPubSub();
+        var connection = redis.connectPubSub();
         connection.addListener(
             new RedisPubSubAdapter<>() {
               @Override

@@ -110,7 +110,7 @@ public final class Questions {
         asked.call(), request, asked.summary(), asked.digest(), asked.verdict());
   }
 
-  static Ruling.Parked question(
+  public static Ruling.Parked question(
       String call, ApprovalRequest request, String summary, Verdict verdict) {
     return new Ruling.Parked(call, request, summary, Digests.of(request.subject()), verdict);
   }

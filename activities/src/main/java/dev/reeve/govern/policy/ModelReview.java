@@ -8,6 +8,7 @@ import dev.reeve.base.json.Json;
 import dev.reeve.record.action.Action;
 import dev.reeve.record.action.Verdict;
 import dev.reeve.record.action.Verdict.Source;
+import dev.reeve.record.budget.MustWait;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
@@ -70,6 +71,7 @@ final class ModelReview {
     } catch (ExecutionException e) {
       return switch (e.getCause()) {
         case Failure failure -> uncertain("failed: " + failure.getMessage());
+        case MustWait wait -> throw wait;
         case InterruptedException interrupted -> throw interrupted;
         case null, default -> throw new IllegalStateException("The policy model broke", e);
       };

@@ -8,6 +8,7 @@ import dev.reeve.record.action.Action;
 import dev.reeve.record.action.Verdict;
 import dev.reeve.record.action.Verdict.Effect;
 import dev.reeve.record.action.Verdict.Source;
+import dev.reeve.record.budget.MustWait;
 import dev.reeve.resource.brain.CommandPattern;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.brain.Rule;
@@ -72,6 +73,8 @@ public final class Policy {
       Verdict verdict = Objects.requireNonNull(strictest.verdict());
       boolean open = verdict.effect() == Effect.ASK && !strictest.forPerson();
       return open ? review.judge(subject, action, verdict) : verdict;
+    } catch (MustWait noVerdictYet) {
+      throw noVerdictYet;
     } catch (RuntimeException e) {
       return failed(e);
     }

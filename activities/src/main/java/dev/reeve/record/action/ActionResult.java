@@ -9,6 +9,8 @@ public record ActionResult(Status status, String output) {
     UNKNOWN
   }
 
+  private static final String UNKNOWN_START = "Error: outcome unknown. ";
+
   public static ActionResult ok(String output) {
     return new ActionResult(Status.OK, output);
   }
@@ -21,10 +23,15 @@ public record ActionResult(Status status, String output) {
     return error("Denied, and not run: " + verdict.reason());
   }
 
+  /** For where only a result's words are at hand. */
+  public static boolean isUnknown(String output) {
+    return output.startsWith(UNKNOWN_START);
+  }
+
   public static ActionResult unknown(String cause) {
     return new ActionResult(
         Status.UNKNOWN,
-        "Error: outcome unknown. "
+        UNKNOWN_START
             + cause
             + " The call may or may not have taken effect, and it was not repeated. Check before you rely on it.");
   }

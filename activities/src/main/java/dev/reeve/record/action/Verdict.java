@@ -21,6 +21,7 @@ public record Verdict(Effect effect, Source source, String reason) {
     EXEMPT,
     GRANT,
     APPROVAL,
+    BUDGET,
     RECOVERY,
     PROXY
   }

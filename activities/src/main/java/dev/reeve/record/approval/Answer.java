@@ -52,7 +52,10 @@ public record Answer(
     if (scope == Scope.ALWAYS && (prefix != null || kind == ApprovalRequest.Kind.HOST)) {
       return Scope.PROJECT;
     }
-    if (kind == ApprovalRequest.Kind.QUESTION || kind == ApprovalRequest.Kind.SIGN_OFF) {
+    if (kind == ApprovalRequest.Kind.QUESTION
+        || kind == ApprovalRequest.Kind.SIGN_OFF
+        || kind == ApprovalRequest.Kind.BUDGET
+        || kind == ApprovalRequest.Kind.LOOP) {
       return Scope.ONCE;
     }
     // Each repeat of a call whose outcome is unknown needs a person of its own.

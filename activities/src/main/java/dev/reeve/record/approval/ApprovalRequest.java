@@ -32,6 +32,7 @@ public record ApprovalRequest(
     QUESTION,
     SIGN_OFF,
     BUDGET,
+    LOOP,
     OAUTH_CONSENT
   }
 

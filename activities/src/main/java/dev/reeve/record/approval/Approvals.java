@@ -78,6 +78,15 @@ public final class Approvals {
         .map(card -> settled(card, waiter));
   }
 
+  /** Whether this budget card has ever been approved, for anyone. */
+  public static boolean isBudgetRaised(DSLContext sql, ApprovalRequest card) {
+    return sql.fetchExists(
+        APPROVALS,
+        APPROVALS.KIND.eq(inline(Words.of(ApprovalRequest.Kind.BUDGET))),
+        APPROVALS.DEDUP_KEY.eq(card.dedupKey()),
+        APPROVALS.STATUS.eq(Words.of(Approval.Status.APPROVED)));
+  }
+
   /** What the waiter has asked. */
   public static ApprovalRequest request(DSLContext sql, String owner, String call) {
     return Cards.request(cardOf(sql, new Waiter(owner, call, null)).orElseThrow());

@@ -147,8 +147,13 @@ public final class Decisions {
               + " TEXT");
     }
     Scope scope = answer.scopeFor(request.kind());
-    // "Always" covers those who come later, so it covers those who came meanwhile.
-    int covered = scope == Scope.ALWAYS ? card.getVersion() : seen;
+    // "Always" covers those who come later, as does a raised budget, so they cover those who came
+    // meanwhile.
+    boolean forAll =
+        scope == Scope.ALWAYS
+            || (request.kind() == ApprovalRequest.Kind.BUDGET
+                && answer.choice() == Answer.Choice.APPROVE);
+    int covered = forAll ? card.getVersion() : seen;
     List<Waiter> answered =
         waiters(waiters.stream().filter(waiter -> waiter.getJoinedVersion() <= covered).toList());
     var decision =

@@ -1,20 +1,31 @@
 package dev.reeve.record.budget;
 
-/** The most that a role may spend: in one turn, and over all its sessions in one UTC day. */
-public record Budget(Limits turn, Limits day) {
+import java.time.Duration;
+import java.util.stream.Stream;
+
+/**
+ * The most that a role may spend.
+ *
+ * @param turn in one turn, with the children that it spawns
+ * @param session in one session, with all its children
+ * @param day over all its sessions in one UTC day
+ * @param role over all its sessions, ever
+ */
+public record Budget(Limits turn, Limits session, Limits day, Limits role) {
   public static final long UNLIMITED = Long.MAX_VALUE;
 
   /** What a role gets when it states no budget. */
   public static final Budget DEFAULT =
-      new Budget(new Limits(500, UNLIMITED, UNLIMITED), new Limits(5_000, 500_000_000, 50_000_000));
+      new Budget(
+          new Limits(500, UNLIMITED, UNLIMITED, Duration.ofHours(12).toMillis()),
+          Limits.NONE,
+          new Limits(5_000, 500_000_000, 50_000_000, UNLIMITED),
+          Limits.NONE);
 
   /** Whether a model that is never charged for would be without any limit. */
   boolean limitsOnlyMoney() {
-    return Math.min(turn.microUsd(), day.microUsd()) < UNLIMITED
-        && Math.min(Math.min(turn.calls(), day.calls()), Math.min(turn.tokens(), day.tokens()))
-            == UNLIMITED;
+    Limits least = Stream.of(turn, session, day, role).reduce(Limits.NONE, Limits::least);
+    return least.microUsd() < UNLIMITED
+        && least.equals(new Limits(UNLIMITED, UNLIMITED, least.microUsd(), UNLIMITED));
   }
-
-  /** Money is in millionths of a dollar. */
-  public record Limits(long calls, long tokens, long microUsd) {}
 }

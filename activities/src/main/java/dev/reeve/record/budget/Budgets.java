@@ -1,14 +1,17 @@
 package dev.reeve.record.budget;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.reeve.base.db.Database;
-import dev.reeve.base.failure.Failure;
+import dev.reeve.record.approval.ApprovalRequest;
+import dev.reeve.record.approval.Approvals;
+import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.journal.Usage;
-import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -16,37 +19,30 @@ import java.util.concurrent.ConcurrentHashMap;
  * costs is known only afterwards, so each running turn can exceed the others by one call.
  */
 public final class Budgets {
+  private static final int REMEMBERED_PURSES = 10_000;
+
   private record RoleDay(String role, LocalDate day) {}
 
   private final Database database;
   private final Clock clock;
+  private final Spending spending;
   private final Map<RoleDay, DailyMeter> meters = new ConcurrentHashMap<>();
+  private final Cache<Purse, Integer> refills =
+      Caffeine.newBuilder().maximumSize(REMEMBERED_PURSES).build();
 
   public Budgets(Database database, Clock clock) {
     this.database = database;
     this.clock = clock;
+    spending = new Spending(database);
   }
 
-  /**
-   * Takes one model call out of the budget.
-   *
-   * @param ofTurn what the turn has used so far
-   * @throws Failure if there is none left
-   */
-  public void reserve(String role, Budget budget, Usage ofTurn) {
-    refuse(
-        role, "turn", reached(budget.turn(), ofTurn.calls(), ofTurn.tokens(), ofTurn.microUsd()));
-    if (ofTurn.unpricedCalls() > 0 && budget.limitsOnlyMoney()) {
-      throw Failure.conflict(
-          "budget_unenforceable",
-          "The role %s limits only money, and its model's price is unknown. Add the price to reeve.yaml, or a limit on calls or tokens to brain/roles/%s.md."
-              .formatted(role, role));
-    }
-    refuse(role, "day", meter(role).reserve(budget.day()));
+  /** For one run of a turn, whose working time counts from now. */
+  public Allowance open(Spender spender, JournalWriter journal) {
+    return new Allowance(this, spender, journal);
   }
 
-  public void charge(String role, Usage usage) {
-    meter(role).charge(usage);
+  public Spending spending() {
+    return spending;
   }
 
   /** Reports what was spent, and hands back the calls that this process holds unused. */
@@ -54,38 +50,32 @@ public final class Budgets {
     LocalDate yesterday = today().minusDays(1);
     meters.values().forEach(DailyMeter::settle);
     meters.keySet().removeIf(key -> key.day().isBefore(yesterday));
+    spending.store();
   }
 
-  /** The limit that this much spending has reached, in words. */
-  static Optional<String> reached(Budget.Limits limits, long calls, long tokens, long microUsd) {
-    if (calls >= limits.calls()) {
-      return Optional.of(limits.calls() + " model calls");
-    }
-    if (tokens >= limits.tokens()) {
-      return Optional.of(limits.tokens() + " tokens");
-    }
-    if (microUsd >= limits.microUsd()) {
-      return Optional.of(
-          "$" + BigDecimal.valueOf(limits.microUsd(), 6).stripTrailingZeros().toPlainString());
-    }
-    return Optional.empty();
+  public LocalDate today() {
+    return LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC);
   }
 
-  private static void refuse(String role, String period, Optional<String> reached) {
-    if (reached.isPresent()) {
-      throw Failure.conflict(
-          "budget_exhausted",
-          "The role %s has used its budget of %s a %s. To go on, raise budget.%s in brain/roles/%s.md and send another message."
-              .formatted(role, reached.get(), period, period, role));
-    }
+  void note(Spender spender, String runtime, Usage usage) {
+    spending.add(today(), spender.session(), spender.own().role(), runtime, usage);
   }
 
-  private DailyMeter meter(String role) {
+  /** As far as this process knows. The ledger is read only when a purse looks empty. */
+  int refills(Purse purse) {
+    return Objects.requireNonNullElse(refills.getIfPresent(purse), 0);
+  }
+
+  boolean learnOfRefill(Purse purse, int known, ApprovalRequest card) {
+    boolean approved = Approvals.isBudgetRaised(database.sql(), card);
+    if (approved) {
+      refills.asMap().merge(purse, known + 1, Math::max);
+    }
+    return approved;
+  }
+
+  DailyMeter meter(String role) {
     return meters.computeIfAbsent(
         new RoleDay(role, today()), key -> new DailyMeter(database, key.role(), key.day()));
-  }
-
-  private LocalDate today() {
-    return LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC);
   }
 }

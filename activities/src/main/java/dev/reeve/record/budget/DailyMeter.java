@@ -1,6 +1,7 @@
 package dev.reeve.record.budget;
 
 import static dev.reeve.migrations.jooq.Tables.DAILY_SPEND;
+import static dev.reeve.record.budget.Spending.total;
 
 import dev.reeve.base.db.Database;
 import dev.reeve.migrations.jooq.tables.records.DailySpendRecord;
@@ -9,6 +10,8 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Optional;
 import org.jooq.DSLContext;
+import org.jooq.Records;
+import org.jspecify.annotations.Nullable;
 
 /**
  * This process's view of what one role has spent in one day. To keep a commit out of each quick
@@ -19,17 +22,18 @@ final class DailyMeter {
   private static final Duration FRESH_FOR = Duration.ofMillis(250);
   private static final int SHARES = 64;
   private static final int LARGEST_SHARE_OF_CALLS = 1024;
-  private static final Budget.Limits NOTHING = new Budget.Limits(0, 0, 0);
 
-  /** Either what may be spent before the next report, or the limit that forbids more. */
-  private record Share(Budget.Limits size, Optional<String> reached) {}
+  /** Either what may be spent before the next report, or the spending that forbids more. */
+  private record Share(Limits size, Optional<Limits> refusedAt) {}
 
   private final Database database;
   private final String role;
   private final LocalDate day;
-  private Budget.Limits limitsOfShare = NOTHING;
-  private Budget.Limits share = NOTHING;
+  private final String dayInWords;
+  private Limits limitsOfShare = Limits.ZERO;
+  private Limits share = Limits.ZERO;
   private Usage unreported = Usage.NONE;
+  private @Nullable Limits earlierDays;
   private long callsInHand;
   private long reportedAt;
 
@@ -37,16 +41,39 @@ final class DailyMeter {
     this.database = database;
     this.role = role;
     this.day = day;
+    dayInWords = day + " (UTC)";
   }
 
-  /** Returns the limit that stands in the way, if one does. */
-  synchronized Optional<String> reserve(Budget.Limits limits) {
-    Optional<String> reached =
+  /** Returns the day's spending if it stands in the way. */
+  synchronized Optional<Limits> reserve(Limits limits) {
+    Optional<Limits> refusedAt =
         hasRoom() && limits.equals(limitsOfShare) ? Optional.empty() : renew(limits);
-    if (reached.isEmpty()) {
+    if (refusedAt.isEmpty()) {
       callsInHand--;
     }
-    return reached;
+    return refusedAt;
+  }
+
+  String dayInWords() {
+    return dayInWords;
+  }
+
+  /** What the role spent before this day. Turns that span midnight may still add to it. */
+  synchronized Limits earlierDays() {
+    if (earlierDays == null || System.nanoTime() - reportedAt > FRESH_FOR.toNanos()) {
+      earlierDays =
+          database
+              .sql()
+              .select(
+                  total(DAILY_SPEND.RESERVED_CALLS),
+                  total(DAILY_SPEND.TOKENS),
+                  total(DAILY_SPEND.MICRO_USD),
+                  total(DAILY_SPEND.WORK_MILLIS))
+              .from(DAILY_SPEND)
+              .where(DAILY_SPEND.ROLE.eq(role), DAILY_SPEND.DAY.lt(day))
+              .fetchSingle(Records.mapping(Limits::new));
+    }
+    return earlierDays;
   }
 
   synchronized void charge(Usage usage) {
@@ -57,8 +84,8 @@ final class DailyMeter {
   }
 
   synchronized void settle() {
-    if (callsInHand > 0 || unreported.calls() > 0) {
-      var _ = renew(NOTHING);
+    if (callsInHand > 0 || !unreported.equals(Usage.NONE)) {
+      var _ = renew(Limits.ZERO);
     }
   }
 
@@ -66,10 +93,11 @@ final class DailyMeter {
     return callsInHand > 0
         && unreported.tokens() <= share.tokens()
         && unreported.microUsd() <= share.microUsd()
+        && unreported.workMillis() <= share.workMillis()
         && System.nanoTime() - reportedAt < FRESH_FOR.toNanos();
   }
 
-  private Optional<String> renew(Budget.Limits limits) {
+  private Optional<Limits> renew(Limits limits) {
     // Given up first: if the commit's outcome is unknown, losing calls is the safe mistake.
     long unused = callsInHand;
     callsInHand = 0;
@@ -79,10 +107,10 @@ final class DailyMeter {
     callsInHand = share.calls();
     limitsOfShare = limits;
     reportedAt = System.nanoTime();
-    return taken.reached();
+    return taken.refusedAt();
   }
 
-  private Share reportAndTake(DSLContext transaction, long unused, Budget.Limits limits) {
+  private Share reportAndTake(DSLContext transaction, long unused, Limits limits) {
     DailySpendRecord spend =
         transaction
             .insertInto(DAILY_SPEND)
@@ -96,20 +124,25 @@ final class DailyMeter {
     spend.setCalls(spend.getCalls() + unreported.calls());
     spend.setTokens(spend.getTokens() + unreported.tokens());
     spend.setMicroUsd(spend.getMicroUsd() + unreported.microUsd());
-    Optional<String> reached =
-        Budgets.reached(limits, spend.getReservedCalls(), spend.getTokens(), spend.getMicroUsd());
-    Budget.Limits size =
-        reached.isPresent()
-            ? NOTHING
-            : new Budget.Limits(
-                Math.clamp(
-                    (limits.calls() - spend.getReservedCalls()) / SHARES,
-                    1,
-                    LARGEST_SHARE_OF_CALLS),
-                (limits.tokens() - spend.getTokens()) / SHARES,
-                (limits.microUsd() - spend.getMicroUsd()) / SHARES);
+    spend.setWorkMillis(spend.getWorkMillis() + unreported.workMillis());
+    var spent =
+        new Limits(
+            spend.getReservedCalls(),
+            spend.getTokens(),
+            spend.getMicroUsd(),
+            spend.getWorkMillis());
+    boolean reached = limits.reachedBy(spent).isPresent();
+    Limits left = limits.minus(spent);
+    Limits size =
+        reached
+            ? Limits.ZERO
+            : new Limits(
+                Math.clamp(left.calls() / SHARES, 1, LARGEST_SHARE_OF_CALLS),
+                left.tokens() / SHARES,
+                left.microUsd() / SHARES,
+                left.workMillis() / SHARES);
     spend.setReservedCalls(spend.getReservedCalls() + size.calls());
     transaction.executeUpdate(spend);
-    return new Share(size, reached);
+    return new Share(size, reached ? Optional.of(spent) : Optional.empty());
   }
 }

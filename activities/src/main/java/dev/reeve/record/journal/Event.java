@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.reeve.base.schema.OutputSchema;
 import dev.reeve.record.action.ActionResult;
 import dev.reeve.record.action.Verdict;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -18,6 +19,14 @@ public sealed interface Event {
    */
   @JsonTypeName("turn.started")
   record TurnStarted(String role, String roleDigest, String runtime) implements Event {}
+
+  /** The turn goes on with another of its runtimes. */
+  @JsonTypeName("runtime.switched")
+  record RuntimeSwitched(String from, String to, String reason) implements Event {}
+
+  /** The turn waits with no card: until an instant, or else until agents are resumed. */
+  @JsonTypeName("turn.resting")
+  record TurnResting(String reason, @Nullable Instant until) implements Event {}
 
   /** The turn took the stored message whose place in the session's order is {@code input}. */
   @JsonTypeName("message.received")

@@ -1,5 +1,6 @@
 package dev.reeve.record.journal;
 
+import dev.reeve.base.config.RuntimeChain;
 import dev.reeve.record.action.ActionResult;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -7,6 +8,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,9 @@ public final class History {
   private Event.@Nullable ModelAnswered lastAnswer;
   private Event.@Nullable WorkspaceScanned scan;
   private @Nullable JsonNode outputSchema;
+  private RuntimeChain.@Nullable Link runtime;
+  private boolean spawned;
+  private String restingFor = "";
   private Usage usage = Usage.NONE;
   private volatile long lastSequence;
   private long firstSequenceOfTurn;
@@ -52,8 +57,13 @@ public final class History {
   }
 
   private void acceptOfTurn(Event event) {
+    restingFor = "";
     switch (event) {
-      case Event.TurnStarted started -> start = started;
+      case Event.TurnStarted started -> {
+        start = started;
+        runtime = RuntimeChain.parse(started.runtime()).first();
+      }
+      case Event.RuntimeSwitched switched -> runtime = RuntimeChain.parse(switched.to()).first();
       case Event.MessageReceived message -> {
         requests.add(message.text());
         outputSchema = message.outputSchema() == null ? outputSchema : message.outputSchema();
@@ -81,6 +91,7 @@ public final class History {
       case Event.ActionStarted started -> {
         calls.put(started.call(), new CallState.Started(started.digest(), false));
         unknownOutcomes.remove(started.digest());
+        spawned |= started.tool().equals("spawn_child");
       }
       case Event.ActionDenied denied ->
           calls.put(denied.call(), new CallState.Finished(ActionResult.denied(denied.verdict())));
@@ -93,6 +104,7 @@ public final class History {
             finished.call(),
             new CallState.Finished(new ActionResult(finished.status(), finished.output())));
       }
+      case Event.TurnResting resting -> restingFor = resting.reason();
       case Event.WorkspaceScanned scanned -> scan = scanned;
       case Event.ConnectionJudged _,
           Event.ContextCompacted _,
@@ -127,6 +139,21 @@ public final class History {
 
   public Optional<Event.TurnStarted> start() {
     return Optional.ofNullable(start);
+  }
+
+  /** The runtime that the turn is on, once it has started. */
+  public RuntimeChain.Link runtime() {
+    return Objects.requireNonNull(runtime);
+  }
+
+  /** Whether the turn has done nothing since it last said that it rests for this reason. */
+  public synchronized boolean isResting(String reason) {
+    return restingFor.equals(reason);
+  }
+
+  /** Whether this turn has started a child. */
+  public synchronized boolean hasSpawned() {
+    return spawned;
   }
 
   /** What the user said in this turn. */

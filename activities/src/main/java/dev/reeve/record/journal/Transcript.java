@@ -79,6 +79,28 @@ public final class Transcript {
         && entries.getLast().message() instanceof Message.Assistant;
   }
 
+  /** The results at the end of the conversation that are all one call's one error, oldest first. */
+  public synchronized List<Entry> repeatedFailures() {
+    List<Entry> failures = new ArrayList<>();
+    for (Entry entry : entries.reversed()) {
+      if (entry.message() instanceof Message.ToolOutput output
+          && output.error()
+          && (failures.isEmpty()
+              || isSame(output, (Message.ToolOutput) failures.getFirst().message()))) {
+        failures.add(entry);
+      } else if (!(entry.message() instanceof Message.Assistant)) {
+        break;
+      }
+    }
+    return failures.reversed();
+  }
+
+  private static boolean isSame(Message.ToolOutput one, Message.ToolOutput other) {
+    return one.call().name().equals(other.call().name())
+        && one.call().arguments().equals(other.call().arguments())
+        && one.text().equals(other.text());
+  }
+
   /** In the order that the model gave them. */
   public synchronized List<OpenCall> openCalls() {
     return List.copyOf(open.values());

@@ -5,6 +5,7 @@ package dev.reeve.record.journal;
  *
  * @param microUsd the cost of the priced calls, in millionths of a dollar
  * @param unpricedCalls calls whose price is not known, which make the cost a lower bound
+ * @param workMillis how long the turn worked up to their answers, not counting any time parked
  */
 public record Usage(
     long calls,
@@ -13,8 +14,32 @@ public record Usage(
     long cacheReadTokens,
     long cacheWriteTokens,
     long microUsd,
-    long unpricedCalls) {
+    long unpricedCalls,
+    long workMillis) {
   public static final Usage NONE = new Usage(0, 0, 0, 0, 0, 0, 0);
+
+  public Usage(
+      long calls,
+      long inputTokens,
+      long outputTokens,
+      long cacheReadTokens,
+      long cacheWriteTokens,
+      long microUsd,
+      long unpricedCalls) {
+    this(
+        calls,
+        inputTokens,
+        outputTokens,
+        cacheReadTokens,
+        cacheWriteTokens,
+        microUsd,
+        unpricedCalls,
+        0);
+  }
+
+  public Usage after(long millis) {
+    return plus(new Usage(0, 0, 0, 0, 0, 0, 0, millis));
+  }
 
   public long tokens() {
     return inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens;
@@ -28,6 +53,7 @@ public record Usage(
         cacheReadTokens + other.cacheReadTokens,
         cacheWriteTokens + other.cacheWriteTokens,
         microUsd + other.microUsd,
-        unpricedCalls + other.unpricedCalls);
+        unpricedCalls + other.unpricedCalls,
+        workMillis + other.workMillis);
   }
 }

@@ -202,6 +202,8 @@ public final class Turns {
             session.getPullRequest(),
             session.getRoot()),
         Confines.of(session),
+        Json.read(session.getUsage(), Usage.class),
+        session.getParent() != null || session.getChildren() > 0,
         claim,
         stopping,
         takenOver);

@@ -8,6 +8,7 @@ import dev.reeve.base.config.YamlValue;
 import dev.reeve.base.config.YamlValue.Fields;
 import dev.reeve.record.action.Reach;
 import dev.reeve.record.budget.Budget;
+import dev.reeve.record.budget.Limits;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -181,16 +182,21 @@ final class RoleFile {
   }
 
   private static Budget budget(YamlValue value) {
-    Fields budget = value.notBlank().fields("turn", "day");
-    return new Budget(limits(budget.section("turn")), limits(budget.section("day")));
+    Fields budget = value.notBlank().fields("turn", "session", "day", "role");
+    return new Budget(
+        limits(budget.section("turn")),
+        limits(budget.section("session")),
+        limits(budget.section("day")),
+        limits(budget.section("role")));
   }
 
-  private static Budget.Limits limits(YamlValue section) {
-    Fields limits = section.fields("calls", "tokens", "usd");
-    return new Budget.Limits(
+  private static Limits limits(YamlValue section) {
+    Fields limits = section.fields("calls", "tokens", "usd", "time");
+    return new Limits(
         limits.get("calls").map(value -> value.count(Long.MAX_VALUE)).orElse(Budget.UNLIMITED),
         limits.get("tokens").map(value -> value.count(Long.MAX_VALUE)).orElse(Budget.UNLIMITED),
-        limits.get("usd").map(RoleFile::microUsd).orElse(Budget.UNLIMITED));
+        limits.get("usd").map(RoleFile::microUsd).orElse(Budget.UNLIMITED),
+        limits.get("time").map(value -> value.duration().toMillis()).orElse(Budget.UNLIMITED));
   }
 
   private static long microUsd(YamlValue value) {

@@ -1,42 +1,56 @@
 package dev.reeve.resource.model;
 
 import dev.reeve.base.blob.Digests;
-import dev.reeve.record.budget.Budget;
-import dev.reeve.record.budget.Budgets;
+import dev.reeve.base.config.RuntimeChain;
+import dev.reeve.base.db.Ids;
+import dev.reeve.record.budget.Allowance;
+import dev.reeve.record.budget.Pause;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Event.ModelAnswered.Purpose;
 import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.journal.Message;
-import java.time.Duration;
+import dev.reeve.record.journal.Usage;
+import dev.reeve.resource.breaker.Breaker;
+import dev.reeve.resource.breaker.Breakers;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one path to a model, for one turn: it reserves budget, calls, retries, journals and meters.
+ * The one path to a model, for one turn: it asks the breaker, reserves budget, calls, retries,
+ * journals and meters. Any call may throw {@link dev.reeve.record.budget.MustWait}, and then has
+ * sent nothing.
  */
 public final class ModelCalls {
-  private static final int ATTEMPTS = 6;
-  private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
-  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(2);
+  /** Sends exactly one request. */
+  @FunctionalInterface
+  public interface Attempt {
+    ModelAnswer send(Consumer<String> textDeltas) throws ModelFailure, InterruptedException;
+  }
 
-  private final Budgets budgets;
+  private final Allowance allowance;
+  private final Pause pause;
+  private final Breakers breakers;
   private final JournalWriter journal;
-  private final String role;
-  private final Budget budget;
 
-  public ModelCalls(Budgets budgets, JournalWriter journal, String role, Budget budget) {
-    this.budgets = budgets;
+  public ModelCalls(Allowance allowance, Pause pause, Breakers breakers, JournalWriter journal) {
+    this.allowance = allowance;
+    this.pause = pause;
+    this.breakers = breakers;
     this.journal = journal;
-    this.role = role;
-    this.budget = budget;
   }
 
   /** Streams the agent's next answer, which then stands in the journal's transcript. */
   public void answer(Model model, ModelRequest request) throws ModelFailure, InterruptedException {
-    var _ = call(Purpose.AGENT, model, request, journal::stream, null);
+    var _ =
+        call(
+            Purpose.AGENT,
+            model.runtime(),
+            deltas -> model.call(request, deltas),
+            () -> true,
+            null);
   }
 
   /** Asks a question of Reeve's own. One that this turn has had answered is not paid for again. */
@@ -48,59 +62,67 @@ public final class ModelCalls {
       return known.get();
     }
     var request = new ModelRequest(instructions, List.of(new Message.User(question)), List.of());
-    return call(purpose, model, request, _ -> {}, digest).text();
+    return call(purpose, model.runtime(), deltas -> model.call(request, deltas), () -> true, digest)
+        .message()
+        .text();
   }
 
-  private Message.Assistant call(
+  /**
+   * Makes a call whose request a vendor's CLI wrote.
+   *
+   * @param repeatable whether it may be sent again after a failure
+   */
+  public ModelAnswer relay(
+      Purpose purpose, RuntimeChain.Link runtime, Attempt request, BooleanSupplier repeatable)
+      throws ModelFailure, InterruptedException {
+    return call(
+        purpose, runtime, request, repeatable, purpose == Purpose.AGENT ? null : Ids.next("call"));
+  }
+
+  private ModelAnswer call(
       Purpose purpose,
-      Model model,
-      ModelRequest request,
-      Consumer<String> deltas,
+      RuntimeChain.Link runtime,
+      Attempt request,
+      BooleanSupplier repeatable,
       @Nullable String digest)
       throws ModelFailure, InterruptedException {
     journal.checkClaim();
-    budgets.reserve(role, budget, journal.history().usage());
-    ModelAnswer answer = withRetries(model, request, deltas);
+    pause.check();
+    Consumer<String> deltas = purpose == Purpose.AGENT ? journal::stream : _ -> {};
+    Breaker breaker = breakers.of(runtime);
+    ModelAnswer answer;
+    try (Breaker.Pass pass = Attempts.admitted(breaker)) {
+      allowance.reserve();
+      answer =
+          new Attempts(breaker, journal, repeatable, () -> send(runtime, request, deltas))
+              .make(pass);
+    }
     Message.Assistant message = answer.message();
+    Usage usage = allowance.timed(answer.usage());
     journal.append(
         new Event.ModelAnswered(
             purpose,
-            model.runtime().toString(),
+            runtime.toString(),
             message.text(),
             message.toolCalls(),
             message.providerState(),
-            answer.usage(),
+            usage,
             answer.truncated(),
             digest));
-    budgets.charge(role, answer.usage());
-    return message;
+    allowance.charge(runtime.toString(), usage);
+    return answer;
   }
 
-  private ModelAnswer withRetries(Model model, ModelRequest request, Consumer<String> deltas)
+  /** A provider bills for an answer that broke off. */
+  private ModelAnswer send(RuntimeChain.Link runtime, Attempt request, Consumer<String> deltas)
       throws ModelFailure, InterruptedException {
-    for (int attempt = 1; ; attempt++) {
-      try {
-        return model.call(request, deltas);
-      } catch (ModelFailure failure) {
-        Duration pause = failure.retryAfter().orElse(backOff(attempt));
-        if (failure.kind() != ModelFailure.Kind.TRANSIENT
-            || attempt == ATTEMPTS
-            || pause.compareTo(LONGEST_PAUSE) > 0) {
-          throw failure;
-        }
-        journal.append(
-            new Event.Notice(
-                "%s Trying again in %d s."
-                    .formatted(failure.getMessage(), pause.plusMillis(999).toSeconds())));
-        Thread.sleep(pause);
-        journal.checkClaim();
+    try {
+      return request.send(deltas);
+    } catch (ModelFailure failure) {
+      if (failure.spent().tokens() > 0) {
+        allowance.charge(runtime.toString(), failure.spent());
       }
+      throw failure;
     }
-  }
-
-  /** Jittered, so that sessions which failed together do not return together. */
-  private static Duration backOff(int attempt) {
-    long millis = FIRST_PAUSE.toMillis() << (attempt - 1);
-    return Duration.ofMillis(ThreadLocalRandom.current().nextLong(millis * 3 / 4, millis));
   }
 }

@@ -7,6 +7,7 @@ import dev.reeve.base.config.RuntimeChain;
 import dev.reeve.record.Stores;
 import dev.reeve.record.action.ActionResult;
 import dev.reeve.record.budget.Budget;
+import dev.reeve.record.budget.Spender;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.journal.Message;
@@ -40,7 +41,21 @@ class CompactionTest {
     var model = new Summariser();
     var compaction =
         new Compaction(
-            journal, new ModelCalls(RECORDS.budgets(), journal, owner, Budget.DEFAULT), model);
+            journal,
+            new ModelCalls(
+                RECORDS
+                    .budgets()
+                    .open(
+                        new Spender(
+                            owner,
+                            Usage.NONE,
+                            false,
+                            List.of(new Spender.Payer(owner, Budget.DEFAULT))),
+                        journal),
+                RECORDS.pause(),
+                RECORDS.breakers(),
+                journal),
+            model);
     journal.append(new Event.TurnStarted("role", "digest", "native:test/model"));
     journal.append(new Event.MessageReceived("message", 1, "the task itself"));
 

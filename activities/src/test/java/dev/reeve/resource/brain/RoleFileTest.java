@@ -9,6 +9,7 @@ import dev.reeve.base.failure.Failure;
 import dev.reeve.record.action.Reach;
 import dev.reeve.record.action.Verdict.Effect;
 import dev.reeve.record.budget.Budget;
+import dev.reeve.record.budget.Limits;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -79,8 +80,8 @@ class RoleFileTest {
                         Effect.DENY,
                         "Open a pull request")),
                 new Budget(
-                    new Budget.Limits(100_000, UNLIMITED, UNLIMITED),
-                    new Budget.Limits(UNLIMITED, 5_000_000_000L, 250_000)),
+                    new Limits(100_000, UNLIMITED, UNLIMITED, UNLIMITED), Limits.NONE,
+                    new Limits(UNLIMITED, 5_000_000_000L, 250_000, UNLIMITED), Limits.NONE),
                 Duration.ofDays(3)));
   }
 

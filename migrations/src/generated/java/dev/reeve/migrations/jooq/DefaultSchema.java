@@ -13,11 +13,14 @@ import dev.reeve.migrations.jooq.tables.DailySpend;
 import dev.reeve.migrations.jooq.tables.Events;
 import dev.reeve.migrations.jooq.tables.Grants;
 import dev.reeve.migrations.jooq.tables.Journals;
+import dev.reeve.migrations.jooq.tables.Leases;
 import dev.reeve.migrations.jooq.tables.Messages;
 import dev.reeve.migrations.jooq.tables.Outbox;
+import dev.reeve.migrations.jooq.tables.Pause;
 import dev.reeve.migrations.jooq.tables.Projects;
 import dev.reeve.migrations.jooq.tables.Secrets;
 import dev.reeve.migrations.jooq.tables.Sessions;
+import dev.reeve.migrations.jooq.tables.Spending;
 import dev.reeve.migrations.jooq.tables.Waiters;
 
 import java.util.Arrays;
@@ -54,15 +57,21 @@ public class DefaultSchema extends SchemaImpl {
 
     public final Journals JOURNALS = Journals.JOURNALS;
 
+    public final Leases LEASES = Leases.LEASES;
+
     public final Messages MESSAGES = Messages.MESSAGES;
 
     public final Outbox OUTBOX = Outbox.OUTBOX;
+
+    public final Pause PAUSE = Pause.PAUSE;
 
     public final Projects PROJECTS = Projects.PROJECTS;
 
     public final Secrets SECRETS = Secrets.SECRETS;
 
     public final Sessions SESSIONS = Sessions.SESSIONS;
+
+    public final Spending SPENDING = Spending.SPENDING;
 
     public final Waiters WAITERS = Waiters.WAITERS;
 
@@ -88,11 +97,14 @@ public class DefaultSchema extends SchemaImpl {
             Events.EVENTS,
             Grants.GRANTS,
             Journals.JOURNALS,
+            Leases.LEASES,
             Messages.MESSAGES,
             Outbox.OUTBOX,
+            Pause.PAUSE,
             Projects.PROJECTS,
             Secrets.SECRETS,
             Sessions.SESSIONS,
+            Spending.SPENDING,
             Waiters.WAITERS
         );
     }

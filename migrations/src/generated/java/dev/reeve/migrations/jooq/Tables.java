@@ -13,11 +13,14 @@ import dev.reeve.migrations.jooq.tables.DailySpend;
 import dev.reeve.migrations.jooq.tables.Events;
 import dev.reeve.migrations.jooq.tables.Grants;
 import dev.reeve.migrations.jooq.tables.Journals;
+import dev.reeve.migrations.jooq.tables.Leases;
 import dev.reeve.migrations.jooq.tables.Messages;
 import dev.reeve.migrations.jooq.tables.Outbox;
+import dev.reeve.migrations.jooq.tables.Pause;
 import dev.reeve.migrations.jooq.tables.Projects;
 import dev.reeve.migrations.jooq.tables.Secrets;
 import dev.reeve.migrations.jooq.tables.Sessions;
+import dev.reeve.migrations.jooq.tables.Spending;
 import dev.reeve.migrations.jooq.tables.Waiters;
 
 
@@ -42,15 +45,21 @@ public class Tables {
 
     public static final Journals JOURNALS = Journals.JOURNALS;
 
+    public static final Leases LEASES = Leases.LEASES;
+
     public static final Messages MESSAGES = Messages.MESSAGES;
 
     public static final Outbox OUTBOX = Outbox.OUTBOX;
+
+    public static final Pause PAUSE = Pause.PAUSE;
 
     public static final Projects PROJECTS = Projects.PROJECTS;
 
     public static final Secrets SECRETS = Secrets.SECRETS;
 
     public static final Sessions SESSIONS = Sessions.SESSIONS;
+
+    public static final Spending SPENDING = Spending.SPENDING;
 
     public static final Waiters WAITERS = Waiters.WAITERS;
 }

@@ -48,6 +48,8 @@ public class DailySpend extends TableImpl<DailySpendRecord> {
 
     public final TableField<DailySpendRecord, Long> MICRO_USD = createField(DSL.name("micro_usd"), SQLDataType.BIGINT.nullable(false).defaultValue(DSL.field(DSL.raw("0"), SQLDataType.BIGINT)), this, "");
 
+    public final TableField<DailySpendRecord, Long> WORK_MILLIS = createField(DSL.name("work_millis"), SQLDataType.BIGINT.nullable(false).defaultValue(DSL.field(DSL.raw("0"), SQLDataType.BIGINT)), this, "");
+
     private DailySpend(Name alias, Table<DailySpendRecord> aliased) {
         this(alias, aliased, (Field<?>[]) null, null);
     }

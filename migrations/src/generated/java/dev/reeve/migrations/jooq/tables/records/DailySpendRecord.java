@@ -65,6 +65,14 @@ public class DailySpendRecord extends UpdatableRecordImpl<DailySpendRecord> {
         return (Long) get(5);
     }
 
+    public void setWorkMillis(Long value) {
+        set(6, value);
+    }
+
+    public Long getWorkMillis() {
+        return (Long) get(6);
+    }
+
     // -------------------------------------------------------------------------
     // Primary key information
     // -------------------------------------------------------------------------
@@ -82,7 +90,7 @@ public class DailySpendRecord extends UpdatableRecordImpl<DailySpendRecord> {
         super(DailySpend.DAILY_SPEND);
     }
 
-    public DailySpendRecord(String role, LocalDate day, Long reservedCalls, Long calls, Long tokens, Long microUsd) {
+    public DailySpendRecord(String role, LocalDate day, Long reservedCalls, Long calls, Long tokens, Long microUsd, Long workMillis) {
         super(DailySpend.DAILY_SPEND);
 
         setRole(role);
@@ -91,6 +99,7 @@ public class DailySpendRecord extends UpdatableRecordImpl<DailySpendRecord> {
         setCalls(calls);
         setTokens(tokens);
         setMicroUsd(microUsd);
+        setWorkMillis(workMillis);
         resetTouchedOnNotNull();
     }
 }

@@ -1,0 +1,155 @@
+package dev.reeve.record.budget;
+
+import dev.reeve.base.blob.Digests;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.record.approval.ApprovalRequest;
+import dev.reeve.record.budget.Spender.Payer;
+import dev.reeve.record.journal.CallState;
+import dev.reeve.record.journal.History;
+import dev.reeve.record.journal.JournalWriter;
+import dev.reeve.record.journal.Usage;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/** What one running turn may still spend. */
+public final class Allowance {
+  private static final Usage ONE_CALL = new Usage(1, 0, 0, 0, 0, 0, 0);
+
+  private final Budgets budgets;
+  private final Spender spender;
+  private final JournalWriter journal;
+  private final History history;
+  private final Purse ofTurn;
+  private final Purse ofSession;
+  private final List<Payer> payers;
+  private volatile long chargedAt = System.nanoTime();
+
+  Allowance(Budgets budgets, Spender spender, JournalWriter journal) {
+    this.budgets = budgets;
+    this.spender = spender;
+    this.journal = journal;
+    history = journal.history();
+    ofTurn = Purse.ofTurn(spender.own(), spender.session(), journal.turn());
+    ofSession = Purse.ofSession(spender.own(), spender.session());
+    // A role that stands twice in a lineage pays once, by the budget of its eldest.
+    payers =
+        spender.lineage().stream()
+            .filter(payer -> eldestOf(payer.role()).equals(payer))
+            .distinct()
+            .toList();
+  }
+
+  /**
+   * Takes one model call out of every budget that binds the turn.
+   *
+   * @throws MustWait if one is used up, or the agent is going round in a loop
+   * @throws Failure if a person has said that it may not go on
+   */
+  public void reserve() {
+    Repetition.check(history, spender.session());
+    Usage soFar = history.usage().plus(Usage.NONE.after(unchargedMillis()));
+    requireEnforceable(soFar);
+    if (spender.related() || history.hasSpawned()) {
+      reserveInFamily(soFar);
+    } else {
+      requireRoom(ofTurn, Limits.of(soFar));
+      requireRoom(ofSession, Limits.of(spender.earlier().plus(soFar)));
+    }
+    payers.forEach(this::reserveOfRole);
+  }
+
+  /** The usage of a call, with the time that the turn has worked since the last one. */
+  public Usage timed(Usage ofCall) {
+    Usage usage = ofCall.after(unchargedMillis());
+    chargedAt = System.nanoTime();
+    return usage;
+  }
+
+  public void charge(String runtime, Usage usage) {
+    payers.forEach(payer -> budgets.meter(payer.role()).charge(usage));
+    budgets.note(spender, runtime, usage);
+  }
+
+  private long unchargedMillis() {
+    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - chargedAt);
+  }
+
+  private Payer eldestOf(String role) {
+    return spender.lineage().stream()
+        .filter(one -> one.role().equals(role))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private void requireEnforceable(Usage soFar) {
+    for (Payer payer : payers) {
+      if (soFar.unpricedCalls() > 0 && payer.budget().limitsOnlyMoney()) {
+        throw Failure.conflict(
+            "budget_unenforceable",
+            "The role %s limits only money, and its model's price is unknown. Add the price to reeve.yaml, or a limit on calls or tokens to brain/roles/%s.md."
+                .formatted(payer.role(), payer.role()));
+      }
+    }
+  }
+
+  private void reserveInFamily(Usage soFar) {
+    while (true) {
+      Optional<Map.Entry<Purse, Limits>> empty =
+          journal.whileHeld(
+              transaction -> {
+                Optional<Map.Entry<Purse, Limits>> found =
+                    Family.lock(transaction, spender, soFar).purses().entrySet().stream()
+                        .filter(
+                            spent -> filled(spent.getKey()).reachedBy(spent.getValue()).isPresent())
+                        .findFirst();
+                if (found.isEmpty()) {
+                  Family.show(transaction, spender.session(), soFar.plus(ONE_CALL));
+                }
+                return found;
+              });
+      if (empty.isEmpty()) {
+        return;
+      }
+      requireRoom(empty.get().getKey(), empty.get().getValue());
+    }
+  }
+
+  private void reserveOfRole(Payer payer) {
+    DailyMeter meter = budgets.meter(payer.role());
+    var ofDay = new Purse(payer.role(), "day", meter.dayInWords(), payer.budget().day());
+    var ofRole = new Purse(payer.role(), "role", "all time", payer.budget().role());
+    Limits before = ofRole.limits().equals(Limits.NONE) ? Limits.ZERO : meter.earlierDays();
+    while (true) {
+      Optional<Limits> refused = meter.reserve(filled(ofDay).least(filled(ofRole).minus(before)));
+      if (refused.isEmpty()) {
+        return;
+      }
+      requireRoom(ofDay, refused.get());
+      requireRoom(ofRole, refused.get().plus(before));
+    }
+  }
+
+  private Limits filled(Purse purse) {
+    return purse.limits().times(budgets.refills(purse) + 1);
+  }
+
+  private void requireRoom(Purse purse, Limits spent) {
+    while (true) {
+      int refills = budgets.refills(purse);
+      Optional<String> reached = purse.limits().times(refills + 1).reachedBy(spent);
+      if (reached.isEmpty()) {
+        return;
+      }
+      ApprovalRequest card = purse.card(refills, reached.get());
+      if (!budgets.learnOfRefill(purse, refills, card)) {
+        String call = "budget " + journal.turn() + " " + Digests.of(card.subject());
+        if (history.call(call) instanceof CallState.Answered) {
+          throw Failure.conflict("budget_exhausted", purse.refusal(reached.get()));
+        }
+        throw new MustWait.ForPerson(call, card, "go beyond the budget of " + reached.get());
+      }
+    }
+  }
+}
