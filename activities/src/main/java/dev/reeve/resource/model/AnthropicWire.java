@@ -2,6 +2,7 @@ package dev.reeve.resource.model;
 
 import static dev.reeve.resource.model.WireJson.writeText;
 
+import dev.reeve.base.config.Config;
 import dev.reeve.base.http.JsonRequest;
 import dev.reeve.record.journal.Message;
 import java.net.URI;
@@ -23,7 +24,7 @@ final class AnthropicWire implements Wire {
 
   AnthropicWire(Target target) {
     this.target = target;
-    url = target.route(target.api(), "");
+    url = target.route(Config.Api.ANTHROPIC, "");
   }
 
   /** Asks for everything up to and including the open object to be cached. */

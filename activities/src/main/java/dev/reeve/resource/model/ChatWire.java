@@ -2,6 +2,7 @@ package dev.reeve.resource.model;
 
 import static dev.reeve.resource.model.WireJson.writeText;
 
+import dev.reeve.base.config.Config;
 import dev.reeve.base.http.JsonRequest;
 import dev.reeve.record.journal.Message;
 import dev.reeve.record.journal.ToolCall;
@@ -21,7 +22,7 @@ final class ChatWire implements Wire {
 
   ChatWire(Target target) {
     this.target = target;
-    url = target.route(target.api(), "");
+    url = target.route(Config.Api.OPENAI_CHAT, "");
     headers = target.key().asBearer();
     openRouter = target.isOpenRouter();
     // OpenAI's reasoning models refuse the old field, and many other servers ignore the new one.

@@ -7,11 +7,14 @@ import static dev.reeve.resource.model.WireJson.text;
 
 import dev.reeve.base.http.Reply;
 import dev.reeve.record.journal.Usage;
+import dev.reeve.resource.breaker.Resets;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /** A failure in the provider's own words, which may quote the key. It never leaves this package. */
 final class ProviderError extends Exception {
@@ -22,19 +25,45 @@ final class ProviderError extends Exception {
   private static final Pattern NO_CREDIT =
       Pattern.compile("(?i)insufficient_quota|billing_error|spend_limit|credit balance");
 
-  private static final Pattern USAGE_LIMIT = Pattern.compile("(?i)usage[ _]limit");
+  private static final Pattern USAGE_LIMIT =
+      Pattern.compile(
+          "(?i)usage[ _]?limit|hit your (?!rate )([\\w-]+ ){0,2}limit|out of extra usage"
+              + "|(hour|daily|weekly|monthly) limit (reached|exhausted|exceeded)");
+
+  /** Narrower, since the complaint about a bad request may quote anything in it. */
+  private static final Pattern USAGE_LIMIT_AS_400 =
+      Pattern.compile(
+          "HTTP 400: You('re out of extra usage| have reached your .{0,30}usage limit)");
 
   private final int status;
   private final String codes;
   private final String words;
   private final @Nullable Duration retryAfter;
-  private @Nullable Instant resetsAt;
+  private final @Nullable Instant resetsAt;
+  private final boolean usageLimit;
 
-  private ProviderError(int status, String codes, String words, @Nullable Duration retryAfter) {
+  private ProviderError(int status, JsonNode error, String words) {
+    this(status, error, words, _ -> null, null);
+  }
+
+  private ProviderError(
+      int status,
+      JsonNode error,
+      String words,
+      Function<String, @Nullable String> header,
+      @Nullable Duration retryAfter) {
     this.status = status;
-    this.codes = codes;
+    this.codes = codes(error);
     this.words = words;
     this.retryAfter = retryAfter;
+    usageLimit =
+        says(status == 400 ? USAGE_LIMIT_AS_400 : USAGE_LIMIT)
+            || (status == 429
+                && "rejected".equals(header.apply("anthropic-ratelimit-unified-status")));
+    resetsAt =
+        usageLimit || status == 429
+            ? Resets.find(header, error, retryAfter, words, Instant.now()).orElse(null)
+            : null;
   }
 
   static ProviderError of(Reply reply) {
@@ -42,21 +71,12 @@ final class ProviderError extends Exception {
     JsonNode document = WireJson.object(body);
     JsonNode error = document.hasNonNull("error") ? document.path("error") : document;
     String words = reply.hasType("text/html") ? "a web page" : words(error, body);
-    boolean spent = "rejected".equals(reply.header("anthropic-ratelimit-unified-status"));
-    var failure =
-        new ProviderError(
-            reply.status(),
-            codes(error) + (spent ? " usage_limit" : ""),
-            "HTTP " + reply.status() + ": " + words,
-            reply.retryAfter());
-    String reset =
-        spent
-            ? reply.header("anthropic-ratelimit-unified-reset")
-            : error.path("resets_at").asString("");
-    if (reset != null && reset.matches("\\d{1,11}")) {
-      failure.resetsAt = Instant.ofEpochSecond(Long.parseLong(reset));
-    }
-    return failure;
+    return new ProviderError(
+        reply.status(),
+        error,
+        "HTTP " + reply.status() + ": " + words,
+        reply::header,
+        reply.retryAfter());
   }
 
   /** An error after a status of 200, given the status that it would have had. */
@@ -74,16 +94,21 @@ final class ProviderError extends Exception {
     if (text(error, "code").matches("invalid_.*|.*_policy.*")) {
       status = 400;
     }
-    return new ProviderError(status, codes(error), words(error, error.toString()), null);
+    if (text(error, "code").equals("rate_limit_exceeded")) {
+      status = 429;
+    }
+    return new ProviderError(status, error, words(error, error.toString()));
   }
 
   static ProviderError broken(String cause) {
-    return new ProviderError(502, "", cause, null);
+    return new ProviderError(502, MissingNode.getInstance(), cause);
   }
 
   static ProviderError refusal() {
     return new ProviderError(
-        400, "", "the provider declined to answer. Reword the task, or use another model", null);
+        400,
+        MissingNode.getInstance(),
+        "the provider declined to answer. Reword the task, or use another model");
   }
 
   ModelFailure asFailure(Target target, Usage spent) {
@@ -95,7 +120,7 @@ final class ProviderError extends Exception {
                 target.provider().baseUrl().getHost(),
                 target.key().quote(words),
                 kind == REJECTED ? advice(target) : "");
-    return new ModelFailure(kind, explanation, retryAfter, says(USAGE_LIMIT), resetsAt, spent);
+    return new ModelFailure(kind, explanation, retryAfter, usageLimit, resetsAt, spent);
   }
 
   private ModelFailure.Kind kind() {

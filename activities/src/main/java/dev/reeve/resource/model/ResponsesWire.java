@@ -3,6 +3,7 @@ package dev.reeve.resource.model;
 import static dev.reeve.resource.model.WireJson.text;
 import static dev.reeve.resource.model.WireJson.writeText;
 
+import dev.reeve.base.config.Config;
 import dev.reeve.base.http.JsonRequest;
 import dev.reeve.record.journal.Message;
 import dev.reeve.record.journal.ToolCall;
@@ -20,7 +21,7 @@ final class ResponsesWire implements Wire {
 
   ResponsesWire(Target target) {
     this.target = target;
-    url = target.route(target.api(), "");
+    url = target.route(Config.Api.OPENAI_RESPONSES, "");
   }
 
   @Override

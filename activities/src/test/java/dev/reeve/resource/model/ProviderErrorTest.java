@@ -5,11 +5,13 @@ import static dev.reeve.resource.model.ScriptedProvider.quoted;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +54,32 @@ class ProviderErrorTest {
     assertThat(failure.kind()).isEqualTo(kind);
     assertThat(failure).hasMessageContaining("local/qwen").hasMessageContaining(words);
     assertThat(provider.server.requests).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          429 | {'type':'usage_limit_reached','resets_in_seconds':7200} | true | 120
+          429 | {'message':'You have hit your weekly limit. Try again in 2 days 1 hour.'} | true | 2940
+          400 | {'message':'You have reached your specified API usage limits.'} | true |
+          429 | {'message':'Rate limit reached. Please try again in 5 minutes.'} | false | 5
+          400 | {'message':'Bad tool usage_limit. Try again in 5 minutes.'} | false |
+          200 | {'code':'rate_limit_exceeded','message':'Please try again in 3 minutes.'} | false | 3
+          200 | {'type':'usage_limit_reached','resets_in_seconds':600} | true | 10
+          """)
+  void tellsAUsageLimitAndItsReset(int status, String error, boolean limit, Integer minutes) {
+    provider.server.script =
+        request -> request.reply(status, "application/json", quoted("{'error':" + error + "}"));
+    Instant before = Instant.now();
+
+    var failure = provider.failure(provider.chat("qwen"));
+
+    assertThat(failure.usageLimit()).isEqualTo(limit);
+    assertThat(failure.resetsAt().map(at -> (int) Duration.between(before, at).toMinutes()))
+        .isEqualTo(Optional.ofNullable(minutes));
   }
 
   @ParameterizedTest
