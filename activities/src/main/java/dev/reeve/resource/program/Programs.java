@@ -3,7 +3,6 @@ package dev.reeve.resource.program;
 import static java.util.Comparator.comparing;
 
 import dev.reeve.base.failure.Failure;
-import dev.reeve.sandbox.JailedProcess;
 import dev.reeve.sandbox.Mount;
 import dev.reeve.sandbox.Transcript;
 import java.io.IOException;
@@ -27,22 +26,22 @@ public final class Programs {
   }
 
   /** An update may replace a binary under the same path. */
-  private record Build(Path executable, FileTime modified) {}
+  private record Question(Path executable, FileTime modified, String arguments) {}
 
   private static final Pattern VERSION =
       Pattern.compile("(?m)^(?:codex-cli )?(\\d+\\.\\d+\\.\\d+\\S*)");
 
-  private static final String ASK_VERSION =
+  private static final String ASK =
       """
       IFS= read -rd '' program
       mkdir /dev/shm/home
-      exec env -i HOME=/dev/shm/home PATH=/usr/bin:/bin "$program" --version
+      exec env -i HOME=/dev/shm/home PATH=/usr/bin:/bin "$program" %s
       """;
 
   private final Path directory;
   private final List<Path> searchPath;
   private final BareJail jail;
-  private final Map<Build, String> versions = new ConcurrentHashMap<>();
+  private final Map<Question, String> answers = new ConcurrentHashMap<>();
 
   /**
    * @param directory where Reeve installs them
@@ -81,23 +80,43 @@ public final class Programs {
   }
 
   /**
-   * Asked once for each binary, in a jail, since a PATH can lead anywhere.
+   * The version that it reports.
    *
    * @throws Failure {@code harness_broken}
    */
   public String version(Program program) throws InterruptedException {
-    Build build;
+    Matcher version = VERSION.matcher(output(program, "--version"));
+    if (!version.find()) {
+      throw broken(program, "it prints no version");
+    }
+    return version.group(1);
+  }
+
+  /**
+   * What it prints for these fixed words of bash. Each binary is asked once, with an empty
+   * environment, and in a jail since a PATH can lead anywhere.
+   *
+   * @throws Failure {@code harness_broken}
+   */
+  public String output(Program program, String arguments) throws InterruptedException {
+    Path executable = program.executable();
+    Question question;
     try {
-      build = new Build(program.executable(), Files.getLastModifiedTime(program.executable()));
+      question = new Question(executable, Files.getLastModifiedTime(executable), arguments);
     } catch (IOException _) {
       throw missing(program.cli());
     }
-    String version = versions.get(build);
-    if (version == null) {
-      version = ask(program);
-      versions.put(build, version);
+    String answer = answers.get(question);
+    if (answer == null) {
+      Transcript ran = jail.run(program.mounts(), ASK.formatted(arguments), executable.toString());
+      int code = ran.exit().code();
+      if (code != 0) {
+        throw broken(program, ran.stderr().text().lines().findFirst().orElse("exit code " + code));
+      }
+      answer = ran.stdout().text();
+      answers.put(question, answer);
     }
-    return version;
+    return answer;
   }
 
   Stream<Path> onPath(String command) {
@@ -131,18 +150,11 @@ public final class Programs {
     }
   }
 
-  private String ask(Program program) throws InterruptedException {
-    Transcript answer = jail.run(program.mounts(), ASK_VERSION, program.executable().toString());
-    Matcher version = VERSION.matcher(answer.stdout().text());
-    JailedProcess.Exit exit = answer.exit();
-    if (exit.code() == 0 && version.find()) {
-      return version.group(1);
-    }
-    String said = answer.stderr().text().lines().findFirst().orElse("exit code " + exit.code());
-    throw Failure.unavailable(
+  private static Failure broken(Program program, String sign) {
+    return Failure.unavailable(
         "harness_broken",
-        "%s does not tell its version in the jail (%s). %s"
-            .formatted(program.executable(), said, remedy(program.cli())));
+        "%s does not work in the jail (%s). %s"
+            .formatted(program.executable(), sign, remedy(program.cli())));
   }
 
   private Failure missing(Cli cli) {
