@@ -9,7 +9,7 @@ import dev.reeve.control.conversation.EventFeed;
 import dev.reeve.control.conversation.Stops;
 import dev.reeve.control.conversation.Submissions;
 import dev.reeve.control.conversation.TurnResults;
-import dev.reeve.control.reconcile.SessionTasks;
+import dev.reeve.control.reconcile.Executions;
 import dev.reeve.control.reconcile.Wakes;
 import dev.reeve.record.approval.Decisions;
 import dev.reeve.record.journal.Topics;
@@ -20,7 +20,6 @@ import dev.reeve.record.session.Workstyle;
 import dev.reeve.resource.project.Projects;
 import dev.reeve.resource.project.Workplaces;
 import dev.reeve.resource.project.WorkspaceGuard;
-import dev.reeve.workflows.session.SessionActivities;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.LinkedHashMap;
@@ -64,7 +63,13 @@ public record Reeve(
 
     var workflows = new SessionWorkflows(connections.temporal(), config.timing());
     var stops = new Stops(records.turns(), driver, records.journal(), workflows);
-    var wakes = new Wakes(workflows, records.sessions(), records.inbox(), stops);
+    var wakes =
+        new Wakes(
+            workflows,
+            new Executions(connections.temporal()),
+            records.sessions(),
+            records.inbox(),
+            stops);
     records
         .outbox()
         .route(
@@ -96,15 +101,18 @@ public record Reeve(
         secrets,
         new RunningTurns(
             records.turns(), driver, records.inbox(), records.pause(), records.journal(), bus),
-        new Submissions(records.inbox(), checkStyle, checkRole, workflows, wakes::wake, bus),
+        new Submissions(
+            records.inbox(),
+            AdmissionFeature.admissions(foundation),
+            checkStyle,
+            checkRole,
+            workflows,
+            wakes::wake,
+            bus),
         new TurnResults(records.journal(), records.sessions(), bus),
         new EventFeed(records.journal(), bus),
         stops,
         wakes);
-  }
-
-  public SessionActivities sessionActivities() {
-    return new SessionTasks(runningTurns, records.sessions(), stops, wakes);
   }
 
   private static WorkspaceGuard guard(Site site) {

@@ -1,11 +1,15 @@
 package dev.reeve.api;
 
+import dev.reeve.assembly.Reeve;
 import dev.reeve.base.json.Json;
+import dev.reeve.control.admission.Admitter;
 import io.swagger.v3.oas.models.Components;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.info.Info;
 import io.swagger.v3.oas.models.security.SecurityRequirement;
 import io.swagger.v3.oas.models.security.SecurityScheme;
+import org.springframework.beans.factory.InitializingBean;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -34,6 +38,7 @@ import tools.jackson.databind.type.LogicalType;
   SessionRoutes.class,
   EventRoutes.class,
   ApprovalRoutes.class,
+  ApprovalCodeRoutes.class,
   ProjectRoutes.class,
   WorkspaceRoutes.class,
   SecretRoutes.class,
@@ -80,5 +85,11 @@ public class ApiConfiguration implements WebMvcConfigurer {
                 .addSecuritySchemes(
                     "token", new SecurityScheme().type(SecurityScheme.Type.HTTP).scheme("bearer")))
         .addSecurityItem(new SecurityRequirement().addList("token"));
+  }
+
+  @Bean
+  InitializingBean apiAdmitter(ObjectProvider<Admitter> admitter, ObjectProvider<Reeve> reeve) {
+    return () ->
+        admitter.ifAvailable(bean -> reeve.getObject().submissions().admissions().addBean(bean));
   }
 }

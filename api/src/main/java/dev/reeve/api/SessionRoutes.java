@@ -5,6 +5,7 @@ import dev.reeve.base.db.Page;
 import dev.reeve.base.db.Paging;
 import dev.reeve.control.conversation.TurnResult;
 import dev.reeve.record.artifact.Artifact;
+import dev.reeve.record.session.Admission;
 import dev.reeve.record.session.Disposition;
 import dev.reeve.record.session.Receipt;
 import dev.reeve.record.session.Session;
@@ -16,12 +17,14 @@ import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -43,7 +46,8 @@ final class SessionRoutes {
       @Nullable String runtime,
       @Schema(type = "object", implementation = Object.class) @Nullable JsonNode outputSchema) {}
 
-  record Acknowledgement(String messageId, int turn, Disposition disposition) {}
+  record Acknowledgement(
+      String messageId, int turn, Disposition disposition, @Nullable Admission admission) {}
 
   private static final int LONGEST_NAME = 255;
   private static final int LONGEST_RUNTIME = 2_000;
@@ -68,7 +72,8 @@ final class SessionRoutes {
       @PathVariable String id,
       @RequestBody NewMessage body,
       @RequestParam(defaultValue = "false") boolean wait,
-      @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key)
+      @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key,
+      @RequestAttribute(HangUps.CLIENT_GONE) BooleanSupplier clientGone)
       throws InterruptedException {
     var message =
         new Submission(
@@ -84,11 +89,15 @@ final class SessionRoutes {
             body.outputSchema() instanceof NullNode ? null : body.outputSchema());
     if (wait) {
       return ResponseEntity.ok(
-          reeve.results().await(message.session(), () -> reeve.submissions().submit(message)));
+          reeve
+              .results()
+              .await(message.session(), () -> reeve.submissions().submit(message, clientGone)));
     }
-    Receipt receipt = reeve.submissions().submit(message);
+    Receipt receipt = reeve.submissions().submit(message, clientGone);
     return ResponseEntity.accepted()
-        .body(new Acknowledgement(receipt.messageId(), receipt.turn(), receipt.disposition()));
+        .body(
+            new Acknowledgement(
+                receipt.messageId(), receipt.turn(), receipt.disposition(), receipt.admission()));
   }
 
   @GetMapping("/sessions")

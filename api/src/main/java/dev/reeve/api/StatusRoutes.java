@@ -34,6 +34,7 @@ final class StatusRoutes {
       long pid,
       String home,
       Instant startedAt,
+      String temporal,
       @Nullable String temporalUi,
       List<ProviderStatus> providers,
       SessionCounts sessions,
@@ -77,6 +78,7 @@ final class StatusRoutes {
         ProcessHandle.current().pid(),
         resources.site().home().toString(),
         startedAt,
+        settings.temporal().get(),
         settings.temporalUi().get(),
         resources.config().providers().values().stream()
             .map(

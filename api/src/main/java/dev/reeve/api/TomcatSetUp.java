@@ -31,6 +31,7 @@ final class TomcatSetUp implements WebServerFactoryCustomizer<TomcatServletWebSe
     var _ = scratch.mkdirs();
     factory.setBaseDirectory(scratch);
     factory.setDocumentRoot(scratch);
+    factory.addContextValves(new HangUps());
     factory.addContextCustomizers(
         context -> ((StandardHost) context.getParent()).addValve(new ProblemValve()));
   }

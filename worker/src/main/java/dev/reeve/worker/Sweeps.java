@@ -1,6 +1,8 @@
 package dev.reeve.worker;
 
 import dev.reeve.assembly.Reeve;
+import dev.reeve.assembly.TemporalFeature;
+import dev.reeve.record.session.SearchIndex;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,10 +30,15 @@ final class Sweeps implements SmartLifecycle {
     Duration period = reeve.resources().config().timing().sweep();
     repeat("lost wakes", period, reeve.records().outbox()::sweep);
     repeat("untaken messages", period, reeve.wakes()::sweep);
-    repeat("ended workflows", period, reeve.wakes()::sweepEnded);
+    repeat("orphans", period, new TemporalFeature(reeve).reconciler()::sweep);
     repeat("expired approvals", period, reeve.records().decisions()::expireOverdue);
     repeat("superseded turns", OFTEN, reeve.runningTurns()::abandonSuperseded);
     repeat("unreported spending", OFTEN, reeve.records().budgets()::settle);
+    // The embedded server takes them as arguments only when it creates its database.
+    if (reeve.resources().config().servers().temporalAddress() == null) {
+      var index = new SearchIndex(reeve.connections().temporal());
+      Thread.startVirtualThread(() -> attempt("search attributes", index::register));
+    }
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.reeve.worker;
 
 import dev.reeve.assembly.Reeve;
+import dev.reeve.assembly.TemporalFeature;
 import dev.reeve.workflows.session.SessionWorkflow;
 import dev.reeve.workflows.session.SessionWorkflowImpl;
 import io.temporal.worker.Worker;
@@ -41,7 +42,7 @@ final class TemporalWorker implements SmartLifecycle {
                 .setDefaultDeadlockDetectionTimeout(DEADLOCK_TIMEOUT.toMillis())
                 .build());
     worker.registerWorkflowImplementationTypes(SessionWorkflowImpl.class);
-    worker.registerActivitiesImplementations(reeve.sessionActivities());
+    worker.registerActivitiesImplementations(new TemporalFeature(reeve).activities());
   }
 
   @Override

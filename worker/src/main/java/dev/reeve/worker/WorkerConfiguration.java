@@ -1,6 +1,9 @@
 package dev.reeve.worker;
 
 import dev.reeve.assembly.Reeve;
+import dev.reeve.control.admission.Admitter;
+import org.springframework.beans.factory.InitializingBean;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -15,5 +18,11 @@ public class WorkerConfiguration {
   @Bean
   Sweeps sweeps(Reeve reeve) {
     return new Sweeps(reeve);
+  }
+
+  @Bean
+  InitializingBean workerAdmitter(ObjectProvider<Admitter> admitter, ObjectProvider<Reeve> reeve) {
+    return () ->
+        admitter.ifAvailable(bean -> reeve.getObject().submissions().admissions().addBean(bean));
   }
 }

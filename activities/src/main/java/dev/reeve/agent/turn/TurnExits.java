@@ -20,6 +20,8 @@ import dev.reeve.record.session.HeldTurn;
 import dev.reeve.record.session.Turns;
 import dev.reeve.resource.project.Workplaces;
 import dev.reeve.workflows.session.Progress;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -33,6 +35,12 @@ import org.jspecify.annotations.Nullable;
 public final class TurnExits {
   /** Rolls a completion back. */
   private static final class Steered extends RuntimeException {}
+
+  /** Rolls a completion back until a message that was promised this turn is admitted or not. */
+  private static final class Reserved extends RuntimeException {}
+
+  private static final Duration LONGEST_HOLD = Duration.ofSeconds(30);
+  private static final Duration LOOK_EVERY = Duration.ofMillis(50);
 
   private final Questions questions;
   private final ChangedFiles changedFiles;
@@ -111,6 +119,19 @@ public final class TurnExits {
     List<FileChange> changes =
         changedFiles.of(journal, () -> workplaces.of(held.session(), held.style())).orElse(null);
     Event.TurnEnded ending = ending(outcome, history.usage(), changes);
+    Instant holdUntil = Instant.now().plus(LONGEST_HOLD);
+    while (true) {
+      try {
+        return close(held, journal, ending, Instant.now().isBefore(holdUntil));
+      } catch (Reserved _) {
+        Thread.sleep(LOOK_EVERY);
+      }
+    }
+  }
+
+  private Optional<Progress> close(
+      HeldTurn held, JournalWriter journal, Event.TurnEnded ending, boolean patient) {
+    History history = journal.history();
     try {
       return Optional.of(
           journal.release(
@@ -118,6 +139,9 @@ public final class TurnExits {
                 Turns.Closing closing = Turns.beginClose(transaction, held, history.lastInput());
                 if (ending.status() == Status.COMPLETED && !closing.untaken().isEmpty()) {
                   throw new Steered();
+                }
+                if (ending.status() == Status.COMPLETED && patient && closing.isReserved()) {
+                  throw new Reserved();
                 }
                 Approvals.leaveAll(transaction, journal.owner()).forEach(record);
                 closeOpenCalls(journal, record);

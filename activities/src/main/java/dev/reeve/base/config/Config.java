@@ -21,7 +21,8 @@ public record Config(
     Policy policy,
     Jail sandbox,
     Servers servers,
-    Timing timing) {
+    Timing timing,
+    AdmissionSettings admission) {
 
   /** The wire protocol of a provider. */
   public enum Api {

@@ -32,7 +32,15 @@ public final class ConfigFile {
     Fields root =
         YamlValue.parse(source, source.read(file).orElse(""))
             .fields(
-                "providers", "prices", "mcp", "forges", "policy", "sandbox", "servers", "timing");
+                "providers",
+                "prices",
+                "mcp",
+                "forges",
+                "policy",
+                "sandbox",
+                "servers",
+                "timing",
+                "admission");
     Map<String, Config.Provider> providers = Providers.read(root.section("providers"));
     return new Config(
         providers,
@@ -42,7 +50,8 @@ public final class ConfigFile {
         policy(root.section("policy"), providers.keySet()),
         sandbox(root.section("sandbox")),
         servers(root.section("servers")),
-        timing(root.section("timing")));
+        timing(root.section("timing")),
+        AdmissionSettings.read(root.section("admission")));
   }
 
   /** Writes a starter in which everything is commented out. */

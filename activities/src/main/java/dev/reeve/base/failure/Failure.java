@@ -7,8 +7,10 @@ public final class Failure extends RuntimeException {
   /** What the caller should do about it. */
   public enum Kind {
     INVALID,
+    FORBIDDEN,
     NOT_FOUND,
     CONFLICT,
+    GONE,
     TOO_LARGE,
     UNAVAILABLE
   }

@@ -2,6 +2,7 @@ package dev.reeve.control.conversation;
 
 import dev.reeve.base.redis.Bus;
 import dev.reeve.base.schema.OutputSchema;
+import dev.reeve.control.admission.Admissions;
 import dev.reeve.record.journal.Topics;
 import dev.reeve.record.session.Disposition;
 import dev.reeve.record.session.Inbox;
@@ -11,15 +12,17 @@ import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.SessionWorkflows;
 import dev.reeve.record.session.Submission;
 import dev.reeve.record.session.Workstyle;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The one way in for a message: it is stored, and then its workflow is woken. */
+/** The one way in for a message: it is admitted and stored, and then its workflow is woken. */
 public final class Submissions {
   private static final Logger log = LoggerFactory.getLogger(Submissions.class);
 
   private final Inbox inbox;
+  private final Admissions admissions;
   private final Consumer<Workstyle> checkStyle;
   private final RoleCheck checkRole;
   private final SessionWorkflows workflows;
@@ -29,6 +32,7 @@ public final class Submissions {
   /** The checks throw for a place or a role that could not take a turn. */
   public Submissions(
       Inbox inbox,
+      Admissions admissions,
       Consumer<Workstyle> checkStyle,
       RoleCheck checkRole,
       SessionWorkflows workflows,
@@ -36,6 +40,7 @@ public final class Submissions {
       Bus bus) {
     this.wakeBusy = wakeBusy;
     this.inbox = inbox;
+    this.admissions = admissions;
     this.checkStyle = checkStyle;
     this.checkRole = checkRole;
     this.workflows = workflows;
@@ -47,11 +52,19 @@ public final class Submissions {
    * lost wake.
    */
   public Receipt submit(Submission message) {
+    return submit(message, () -> false);
+  }
+
+  /** The same for a sender who can hang up, which cancels an admission that is still open. */
+  public Receipt submit(Submission message, BooleanSupplier senderGone) {
     checkStyle.accept(message.style());
     if (message.outputSchema() != null) {
       OutputSchema.check(message.outputSchema());
     }
-    Receipt receipt = inbox.store(message, checkRole);
+    Receipt receipt =
+        inbox
+            .storeUnless(admissions::selects, message, checkRole)
+            .orElseGet(() -> admissions.admit(message, checkRole, senderGone));
     if (receipt.disposition() == Disposition.ACTIVE_STEER) {
       bus.publish(Topics.steered(message.session().owner()), "");
     }
@@ -59,12 +72,16 @@ public final class Submissions {
     return receipt;
   }
 
+  public Admissions admissions() {
+    return admissions;
+  }
+
   private void wake(SessionId id, Receipt receipt) {
     try {
       if (receipt.input() == 1 && !receipt.repeat()) {
-        workflows.start(id);
+        workflows.start(receipt.session());
       } else if (receipt.disposition() == Disposition.NEW_TURN && !receipt.repeat()) {
-        workflows.wakeOrStart(id);
+        workflows.wakeOrStart(receipt.session());
       } else {
         // The turn ahead of this message must not be revived if an operator ended it.
         wakeBusy.accept(id);

@@ -4,6 +4,7 @@ import dev.reeve.base.db.Words;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.FileChange;
 import dev.reeve.record.journal.Usage;
+import dev.reeve.record.session.Admission;
 import dev.reeve.record.session.Receipt;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** How the turn of a message ended, or the card that it waits on. */
 public record TurnResult(
     String messageId,
+    @Nullable Admission admission,
     int turn,
     Status status,
     @Nullable String text,
@@ -32,6 +34,7 @@ public record TurnResult(
   static TurnResult ended(Receipt message, Event.TurnEnded ending) {
     return new TurnResult(
         message.messageId(),
+        message.admission(),
         message.turn(),
         Words.to(Status.class, ending.status().name()),
         ending.text(),
@@ -46,6 +49,7 @@ public record TurnResult(
   static TurnResult waiting(Receipt message, String approvalId) {
     return new TurnResult(
         message.messageId(),
+        message.admission(),
         message.turn(),
         Status.WAITING,
         null,

@@ -8,15 +8,18 @@ import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.Sessions;
 import dev.reeve.workflows.session.Progress;
 import dev.reeve.workflows.session.SessionActivities;
+import dev.reeve.workflows.session.SignalledDecision;
 import dev.reeve.workflows.session.Standing;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
+import io.temporal.activity.ActivityInfo;
 import io.temporal.client.ActivityCompletionException;
 import io.temporal.failure.ApplicationErrorCategory;
 import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,12 +32,22 @@ public final class SessionTasks implements SessionActivities {
   private final Sessions sessions;
   private final Stops stops;
   private final Wakes wakes;
+  private final Executions executions;
+  private final SignalledDecisions decisions;
 
-  public SessionTasks(RunningTurns turns, Sessions sessions, Stops stops, Wakes wakes) {
-    this.sessions = sessions;
+  public SessionTasks(
+      RunningTurns turns,
+      Sessions sessions,
+      Stops stops,
+      Wakes wakes,
+      Executions executions,
+      SignalledDecisions decisions) {
     this.turns = turns;
+    this.sessions = sessions;
     this.stops = stops;
     this.wakes = wakes;
+    this.executions = executions;
+    this.decisions = decisions;
   }
 
   @Override
@@ -42,15 +55,28 @@ public final class SessionTasks implements SessionActivities {
     var id = new SessionId(sessionId);
     ActivityExecutionContext activity = Activity.getExecutionContext();
     var interval = activity.getInfo().getHeartbeatTimeout().dividedBy(HEARTBEATS_PER_TIMEOUT);
+    var first = new AtomicBoolean(true);
+    Runnable heartbeat =
+        () -> {
+          activity.heartbeat(null);
+          if (first.getAndSet(false)) {
+            Thread.startVirtualThread(() -> wakes.announceBusy(id));
+          }
+        };
     try {
       requireCurrent(activity, interval);
       return guarded(
-          id,
-          Standing.of(Progress.IDLE),
-          () -> standing(id, turns.run(id, interval, () -> activity.heartbeat(null))));
+          id, Standing.of(Progress.IDLE), () -> standing(id, turns.run(id, interval, heartbeat)));
     } catch (ActivityCompletionException givenUp) {
-      // A terminated workflow runs no code, so this is the only one to hear of it.
-      var _ = wakes.stopWhatAnOperatorEnded(id);
+      // A terminated run runs no code, and one that was reset may not know of this turn.
+      var _ =
+          guarded(
+              id,
+              false,
+              () -> {
+                wakes.wake(id);
+                return true;
+              });
       throw givenUp;
     }
   }
@@ -58,8 +84,18 @@ public final class SessionTasks implements SessionActivities {
   @Override
   public void stopTurn(String sessionId) {
     var id = new SessionId(sessionId);
-    requireCurrent(Activity.getExecutionContext(), Duration.ofSeconds(1));
-    var _ = guarded(id, false, () -> stops.endTurn(id, null));
+    ActivityExecutionContext activity = Activity.getExecutionContext();
+    requireCurrent(activity, Duration.ofSeconds(1));
+    String run = activity.getInfo().getWorkflowRunId();
+    var _ = guarded(id, false, () -> executions.wasAskedToStop(id, run) && stops.endTurn(id, null));
+  }
+
+  @Override
+  public String decide(String sessionId, SignalledDecision decision) {
+    var id = new SessionId(sessionId);
+    ActivityInfo activity = Activity.getExecutionContext().getInfo();
+    String use = activity.getWorkflowRunId() + "/" + activity.getActivityId();
+    return guarded(id, "session_not_found", () -> decisions.apply(id, decision, use));
   }
 
   private Standing standing(SessionId id, Progress progress) {

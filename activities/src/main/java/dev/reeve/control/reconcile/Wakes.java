@@ -1,9 +1,11 @@
 package dev.reeve.control.reconcile;
 
 import dev.reeve.control.conversation.Stops;
+import dev.reeve.control.reconcile.Executions.Fate;
 import dev.reeve.record.session.Inbox;
 import dev.reeve.record.session.Session;
 import dev.reeve.record.session.SessionId;
+import dev.reeve.record.session.SessionLabel;
 import dev.reeve.record.session.SessionWorkflows;
 import dev.reeve.record.session.Sessions;
 import java.time.Duration;
@@ -17,25 +19,28 @@ import java.util.Optional;
 public final class Wakes {
   private static final Duration FIRST_WAKE_GRACE = Duration.ofSeconds(1);
 
-  private static final Duration LISTING_LAG = Duration.ofHours(1);
-
   private final SessionWorkflows workflows;
+  private final Executions executions;
   private final Sessions sessions;
   private final Inbox inbox;
   private final Stops stops;
-  private volatile Instant listedUpTo = Instant.EPOCH.plus(LISTING_LAG);
 
-  public Wakes(SessionWorkflows workflows, Sessions sessions, Inbox inbox, Stops stops) {
+  public Wakes(
+      SessionWorkflows workflows,
+      Executions executions,
+      Sessions sessions,
+      Inbox inbox,
+      Stops stops) {
     this.workflows = workflows;
+    this.executions = executions;
     this.sessions = sessions;
     this.inbox = inbox;
     this.stops = stops;
   }
 
   public void wake(SessionId id) {
-    if (!workflows.wake(id)
-        && (!stopWhatAnOperatorEnded(id) || sessions.get(id).status() != Session.Status.IDLE)) {
-      workflows.wakeOrStart(id);
+    if (!workflows.wake(id)) {
+      recover(id, executions.fate(id));
     }
   }
 
@@ -44,36 +49,28 @@ public final class Wakes {
     sessions.unclaimedFor(FIRST_WAKE_GRACE).forEach(this::wake);
   }
 
-  /**
-   * A terminated workflow runs no code, and Temporal soon forgets it, so its session is settled
-   * from here.
-   */
-  public void sweepEnded() {
-    Instant began = Instant.now();
-    workflows
-        .listedAsEndedSince(listedUpTo.minus(LISTING_LAG))
-        .forEach(
-            (id, at) -> {
-              if (inbox.openTurnFromBefore(id, at).isPresent()) {
-                var _ = stopWhatAnOperatorEnded(id);
-              }
-            });
-    listedUpTo = began;
+  void announceBusy(SessionId id) {
+    workflows.busy(id);
   }
 
-  /**
-   * If Describe says that an operator ended the workflow, stops the turns from before then and
-   * returns true.
-   */
-  public boolean stopWhatAnOperatorEnded(SessionId id) {
-    Optional<Instant> ended = workflows.endedByOperator(id);
+  /** Stops the turns from before an operator ended the workflow, and has any other turn run. */
+  void recover(SessionId id, Fate fate) {
+    if (fate instanceof Fate.Ended(Instant at)) {
+      stopTurnsFromBefore(id, at);
+    }
+    Session session = sessions.get(id);
+    if (session.status() != Session.Status.IDLE) {
+      workflows.wakeOrStart(SessionLabel.of(session));
+    }
+  }
+
+  private void stopTurnsFromBefore(SessionId id, Instant time) {
     try {
-      Optional<Integer> turn = ended.flatMap(at -> inbox.openTurnFromBefore(id, at));
+      Optional<Integer> turn = inbox.openTurnFromBefore(id, time);
       while (turn.isPresent()) {
         var _ = stops.endTurn(id, turn.get());
-        turn = ended.flatMap(at -> inbox.openTurnFromBefore(id, at));
+        turn = inbox.openTurnFromBefore(id, time);
       }
-      return ended.isPresent();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IllegalStateException("Interrupted while stopping " + id.owner(), e);

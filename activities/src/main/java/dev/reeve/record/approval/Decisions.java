@@ -129,7 +129,7 @@ public final class Decisions {
 
   private Settled answer(
       DSLContext transaction, ApprovalsRecord card, List<WaitersRecord> waiters, Answer answer) {
-    int seen = versionSeen(card, waiters.size(), answer);
+    int seen = versionSeen(card.getVersion(), waiters.size(), answer.version());
     ApprovalRequest request = Cards.request(card);
     if (answer.prefix() != null
         && !(request.capabilities().contains("start_process")
@@ -168,19 +168,17 @@ public final class Decisions {
     return settled;
   }
 
-  private static int versionSeen(ApprovalsRecord card, int waiters, Answer answer) {
-    Integer version = answer.version();
+  static int versionSeen(int current, int waiters, @Nullable Integer version) {
     if (version == null && waiters > 1) {
       throw Failure.invalid(
           "version_required",
           "version is required, because %d calls wait on this card and each will run. It is at version %d."
-              .formatted(waiters, card.getVersion()));
+              .formatted(waiters, current));
     }
-    if (version != null && (version < 1 || version > card.getVersion())) {
-      throw Failure.invalid(
-          "invalid_request", "version must be from 1 to " + card.getVersion() + ".");
+    if (version != null && (version < 1 || version > current)) {
+      throw Failure.invalid("invalid_request", "version must be from 1 to " + current + ".");
     }
-    return requireNonNullElse(version, card.getVersion());
+    return requireNonNullElse(version, current);
   }
 
   private static Settled settle(

@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,11 @@ import org.jspecify.annotations.Nullable;
  * Stores messages. The session's row lock gives each one its place, its turn and its disposition.
  */
 public final class Inbox {
+  record Place(String messageId, long input, int turn, Disposition disposition) {}
+
+  /** Rolls back the creation of a session. */
+  private static final class Selected extends RuntimeException {}
+
   public static final String DEFAULT_ROLE = "default";
   private static final int MOST_BUFFERED_TURNS = 1_000;
 
@@ -40,11 +46,35 @@ public final class Inbox {
    * @param checkRole throws if a role cannot take a new turn, and then nothing is stored
    */
   public Receipt store(Submission message, RoleCheck checkRole) {
-    return database.transaction(
-        transaction ->
-            create(transaction, message, checkRole)
-                ? insert(transaction, message, 1, 1, Disposition.NEW_TURN)
-                : add(transaction, message, checkRole));
+    return storeUnless(_ -> false, message, checkRole).orElseThrow();
+  }
+
+  /** The same, but nothing is stored for a session whose messages need {@link Reservations}. */
+  public Optional<Receipt> storeUnless(
+      Predicate<SessionLabel> selected, Submission message, RoleCheck checkRole) {
+    try {
+      return Optional.of(
+          database.transaction(
+              transaction -> {
+                SessionsRecord session =
+                    create(transaction, message, 1)
+                        ? null
+                        : Turns.lock(transaction, message.session());
+                if (selected.test(label(message, session))) {
+                  throw new Selected();
+                }
+                if (session != null) {
+                  requireMatch(message, session);
+                  Optional<Receipt> earlier = earlier(transaction, message, session);
+                  if (earlier.isPresent()) {
+                    return earlier.get();
+                  }
+                }
+                return put(transaction, message, session, place(message, session, checkRole));
+              }));
+    } catch (Selected _) {
+      return Optional.empty();
+    }
   }
 
   /** The turn's messages after the one that it took last, in order. */
@@ -86,35 +116,38 @@ public final class Inbox {
                     row.value4() == null ? null : Json.MAPPER.readTree(row.value4())));
   }
 
-  private static boolean create(DSLContext transaction, Submission message, RoleCheck checkRole) {
-    String role = requireNonNullElse(message.role(), DEFAULT_ROLE);
-    boolean created =
-        transaction
-                .insertInto(SESSIONS)
-                .set(SESSIONS.ID, message.session().value())
-                .set(SESSIONS.ROLE, role)
-                .set(SESSIONS.RUNTIME, message.runtime())
-                .set(SESSIONS.PROJECT, message.style().project())
-                .set(SESSIONS.WORKTREE, message.style().worktree())
-                .set(SESSIONS.PULL_REQUEST, message.style().pullRequest())
-                .set(SESSIONS.STATUS, Words.of(Session.Status.RUNNING))
-                .set(SESSIONS.TURN, 1)
-                .set(SESSIONS.LAST_TURN, 1)
-                .set(SESSIONS.LAST_INPUT, 1L)
-                .set(SESSIONS.UNCLAIMED_SINCE, currentInstant())
-                .set(SESSIONS.USAGE, Json.write(Usage.NONE))
-                .onConflict(SESSIONS.ID)
-                .doNothing()
-                .execute()
-            == 1;
-    if (created) {
-      checkRole.require(role, message.runtime());
-    }
-    return created;
+  /** Returns false if the session exists. */
+  static boolean create(DSLContext transaction, Submission message, long firstInput) {
+    return transaction
+            .insertInto(SESSIONS)
+            .set(SESSIONS.ID, message.session().value())
+            .set(SESSIONS.ROLE, label(message, null).role())
+            .set(SESSIONS.RUNTIME, message.runtime())
+            .set(SESSIONS.PROJECT, message.style().project())
+            .set(SESSIONS.WORKTREE, message.style().worktree())
+            .set(SESSIONS.PULL_REQUEST, message.style().pullRequest())
+            .set(SESSIONS.STATUS, Words.of(Session.Status.RUNNING))
+            .set(SESSIONS.TURN, 1)
+            .set(SESSIONS.LAST_TURN, 1)
+            .set(SESSIONS.LAST_INPUT, firstInput)
+            .set(SESSIONS.UNCLAIMED_SINCE, currentInstant())
+            .set(SESSIONS.USAGE, Json.write(Usage.NONE))
+            .onConflict(SESSIONS.ID)
+            .doNothing()
+            .execute()
+        == 1;
   }
 
-  private static Receipt add(DSLContext transaction, Submission message, RoleCheck checkRole) {
-    SessionsRecord session = Turns.lock(transaction, message.session());
+  static SessionLabel label(Submission message, @Nullable SessionsRecord session) {
+    return session == null
+        ? new SessionLabel(
+            message.session(),
+            requireNonNullElse(message.role(), DEFAULT_ROLE),
+            message.style().project())
+        : new SessionLabel(message.session(), session.getRole(), session.getProject());
+  }
+
+  static void requireMatch(Submission message, SessionsRecord session) {
     requireSame("role", message.role(), session.getRole());
     requireSame("project", message.style().project(), session.getProject());
     if ((message.style().worktree() && !session.getWorktree())
@@ -123,15 +156,21 @@ public final class Inbox {
           "worktree_mismatch",
           "A session's first message decides whether it has a worktree and opens pull requests. Start another session.");
     }
-    Optional<Receipt> earlier = earlier(transaction, message);
-    if (earlier.isPresent()) {
-      return earlier.get();
-    }
+  }
 
+  /**
+   * Decides what becomes of a message, or refuses it.
+   *
+   * @param session locked, or null if the message creates it
+   */
+  static Place place(Submission message, @Nullable SessionsRecord session, RoleCheck checkRole) {
+    if (session == null) {
+      checkRole.require(label(message, null).role(), message.runtime());
+      return new Place(Ids.next("msg"), 1, 1, Disposition.NEW_TURN);
+    }
     Disposition disposition = disposition(session);
-    String runtime = message.runtime() == null ? session.getRuntime() : message.runtime();
     if (disposition != Disposition.ACTIVE_STEER || message.runtime() != null) {
-      checkRole.require(session.getRole(), runtime);
+      checkRole.require(session.getRole(), runtime(message, session));
     }
     if (session.getLastTurn() - session.getTurn() >= MOST_BUFFERED_TURNS) {
       throw Failure.tooLarge(
@@ -140,23 +179,57 @@ public final class Inbox {
     }
     int turn =
         disposition == Disposition.ACTIVE_STEER ? session.getTurn() : session.getLastTurn() + 1;
-    long input = session.getLastInput() + 1;
+    return new Place(Ids.next("msg"), session.getLastInput() + 1, turn, disposition);
+  }
+
+  /** The session is null if this transaction has just created it. */
+  static Receipt put(
+      DSLContext transaction, Submission message, @Nullable SessionsRecord session, Place place) {
+    if (session != null) {
+      advance(transaction, message, session, place);
+    }
+    transaction
+        .insertInto(MESSAGES)
+        .set(MESSAGES.SESSION_ID, message.session().value())
+        .set(MESSAGES.INPUT, place.input())
+        .set(MESSAGES.ID, place.messageId())
+        .set(MESSAGES.TURN, place.turn())
+        .set(MESSAGES.DISPOSITION, Words.of(place.disposition()))
+        .set(MESSAGES.TEXT, message.text())
+        .set(MESSAGES.OUTPUT_SCHEMA, schemaOf(message))
+        .set(MESSAGES.IDEMPOTENCY_KEY, message.idempotencyKey())
+        .execute();
+    return new Receipt(
+        label(message, session),
+        place.messageId(),
+        place.input(),
+        place.turn(),
+        place.disposition(),
+        false,
+        null);
+  }
+
+  private static void advance(
+      DSLContext transaction, Submission message, SessionsRecord session, Place place) {
     var update =
         transaction
             .update(SESSIONS)
-            .set(SESSIONS.RUNTIME, runtime)
-            .set(SESSIONS.LAST_TURN, turn)
-            .set(SESSIONS.LAST_INPUT, input)
+            .set(SESSIONS.RUNTIME, runtime(message, session))
+            .set(SESSIONS.LAST_TURN, place.turn())
+            .set(SESSIONS.LAST_INPUT, place.input())
             .set(SESSIONS.UPDATED_AT, currentInstant());
-    if (disposition == Disposition.NEW_TURN) {
+    if (place.disposition() == Disposition.NEW_TURN) {
       update =
           update
               .set(SESSIONS.STATUS, Words.of(Session.Status.RUNNING))
-              .set(SESSIONS.TURN, turn)
+              .set(SESSIONS.TURN, place.turn())
               .set(SESSIONS.UNCLAIMED_SINCE, currentInstant());
     }
     update.where(SESSIONS.ID.eq(session.getId())).execute();
-    return insert(transaction, message, input, turn, disposition);
+  }
+
+  private static @Nullable String runtime(Submission message, SessionsRecord session) {
+    return message.runtime() == null ? session.getRuntime() : message.runtime();
   }
 
   /** A message may not overtake a buffered one, nor join a turn that is being stopped. */
@@ -171,7 +244,8 @@ public final class Inbox {
     };
   }
 
-  private static Optional<Receipt> earlier(DSLContext transaction, Submission message) {
+  static Optional<Receipt> earlier(
+      DSLContext transaction, Submission message, SessionsRecord session) {
     if (message.idempotencyKey() == null) {
       return Optional.empty();
     }
@@ -180,10 +254,10 @@ public final class Inbox {
             MESSAGES,
             MESSAGES.SESSION_ID.eq(message.session().value()),
             MESSAGES.IDEMPOTENCY_KEY.eq(message.idempotencyKey()))
-        .map(stored -> repeatOf(stored, message));
+        .map(stored -> repeatOf(stored, message, label(message, session)));
   }
 
-  private static Receipt repeatOf(MessagesRecord stored, Submission message) {
+  private static Receipt repeatOf(MessagesRecord stored, Submission message, SessionLabel session) {
     if (!stored.getText().equals(message.text())
         || !Objects.equals(stored.getOutputSchema(), schemaOf(message))) {
       throw Failure.conflict(
@@ -191,28 +265,13 @@ public final class Inbox {
           "That Idempotency-Key already stored another text or schema, as " + stored.getId() + ".");
     }
     return new Receipt(
+        session,
         stored.getId(),
         stored.getInput(),
         stored.getTurn(),
         Words.to(Disposition.class, stored.getDisposition()),
-        true);
-  }
-
-  private static Receipt insert(
-      DSLContext transaction, Submission message, long input, int turn, Disposition disposition) {
-    String id = Ids.next("msg");
-    transaction
-        .insertInto(MESSAGES)
-        .set(MESSAGES.SESSION_ID, message.session().value())
-        .set(MESSAGES.INPUT, input)
-        .set(MESSAGES.ID, id)
-        .set(MESSAGES.TURN, turn)
-        .set(MESSAGES.DISPOSITION, Words.of(disposition))
-        .set(MESSAGES.TEXT, message.text())
-        .set(MESSAGES.OUTPUT_SCHEMA, schemaOf(message))
-        .set(MESSAGES.IDEMPOTENCY_KEY, message.idempotencyKey())
-        .execute();
-    return new Receipt(id, input, turn, disposition, false);
+        true,
+        null);
   }
 
   private static @Nullable String schemaOf(Submission message) {

@@ -14,6 +14,7 @@ import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Journal;
 import dev.reeve.record.journal.Usage;
 import dev.reeve.workflows.session.Progress;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +41,17 @@ public final class Turns {
    *
    * @param untaken the messages that joined it since it last looked
    */
-  public record Closing(SessionsRecord session, List<Event.MessageReceived> untaken) {}
+  public record Closing(SessionsRecord session, List<Event.MessageReceived> untaken) {
+    /** Whether a message under admission has been promised that this turn is still open. */
+    public boolean isReserved() {
+      return session.getReservedUntil() != null
+          && session.getReservedUntil().isAfter(Instant.now())
+          && session.getLastTurn().equals(session.getTurn());
+    }
+  }
+
+  /** A session that has a turn, and its place in the order of creation. */
+  public record Open(SessionId session, long position) {}
 
   private final Database database;
 
@@ -97,6 +108,22 @@ public final class Turns {
               .execute();
           return Optional.of(held(session, claim, true, true));
         });
+  }
+
+  /** A page of the sessions whose turn has not moved for this long. */
+  public List<Open> openAndQuietFor(Duration time, long afterPosition, int limit) {
+    return database
+        .sql()
+        .select(SESSIONS.ID, SESSIONS.POSITION)
+        .from(SESSIONS)
+        .where(
+            SESSIONS.STATUS.ne(inline(Words.of(Session.Status.IDLE))),
+            SESSIONS.UPDATED_AT.le(Instant.now().minus(time)))
+        // The sum keeps the planner off the index that holds every idle session too.
+        .and(SESSIONS.POSITION.plus(inline(0)).gt(afterPosition))
+        .orderBy(SESSIONS.POSITION.plus(inline(0)))
+        .limit(limit)
+        .fetch(row -> new Open(new SessionId(row.value1()), row.value2()));
   }
 
   /** Records the call that the turn will resume from. Every other move clears it. */
@@ -170,12 +197,16 @@ public final class Turns {
   }
 
   static SessionsRecord lock(DSLContext transaction, SessionId id) {
+    return find(transaction, id).orElseThrow(() -> Sessions.notFound(id));
+  }
+
+  /** Locks the session if it exists. */
+  static Optional<SessionsRecord> find(DSLContext transaction, SessionId id) {
     return transaction
         .selectFrom(SESSIONS)
         .where(SESSIONS.ID.eq(id.value()))
         .forNoKeyUpdate()
-        .fetchOptional()
-        .orElseThrow(() -> Sessions.notFound(id));
+        .fetchOptional();
   }
 
   private static UpdateSetMoreStep<SessionsRecord> set(

@@ -58,6 +58,6 @@ class ToolboxesTest {
   private static Config config(ScriptedServer server) {
     var tracker = new Config.McpServer("tracker", server.url("/mcp"), null, Duration.ofSeconds(30));
     return new Config(
-        Map.of(), Map.of(), Map.of("tracker", tracker), Map.of(), null, null, null, null);
+        Map.of(), Map.of(), Map.of("tracker", tracker), Map.of(), null, null, null, null, null);
   }
 }

@@ -21,7 +21,8 @@ public final class Roles {
           DEFAULTS.policy(),
           DEFAULTS.sandbox(),
           DEFAULTS.servers(),
-          DEFAULTS.timing());
+          DEFAULTS.timing(),
+          null);
 
   private Roles() {}
 

@@ -297,7 +297,7 @@ class McpServersTest {
     var tracker = new Config.McpServer("tracker", server.url("/mcp"), "TOKEN", timeout);
     var config =
         new Config(
-            Map.of(), Map.of(), Map.of("tracker", tracker), Map.of(), null, null, null, null);
+            Map.of(), Map.of(), Map.of("tracker", tracker), Map.of(), null, null, null, null, null);
     return new McpServers(config, Map.of("TOKEN", TOKEN), http, () -> now);
   }
 

@@ -110,6 +110,19 @@ public final class ApprovalsCommand {
     decide(answer, Decision.deny(answer.reason), output);
   }
 
+  @Command(
+      name = "code",
+      description = "Get the one-time code with which a Temporal signal can approve.")
+  void code(@Mixin Answer answer, @Mixin Output output) {
+    long version = answer.version == null ? versionOfLoneWaiter(answer.id) : answer.version;
+    var request = Json.MAPPER.createObjectNode().put("version", version);
+    if (!answer.reason.isBlank()) {
+      request.put("reason", answer.reason);
+    }
+    JsonNode issued = client.api().post(Api.route("/approvals/%s/code", answer.id), request);
+    output.say(issued, issued.path("code").asString(""));
+  }
+
   @Command(name = "grants", description = "List the standing approvals.")
   void grants(@Mixin Output output) {
     output.list(

@@ -39,6 +39,7 @@ public final class StatusCommand implements Callable<Integer> {
             .timeColumn("Since", "startedAt")
             .column("Home", "home")
             .column("API", "url")
+            .column("Temporal", "temporal")
             .column("Temporal UI", "temporalUi")
             .column("Providers", StatusCommand::providers)
             .column("Sessions", StatusCommand::sessions)

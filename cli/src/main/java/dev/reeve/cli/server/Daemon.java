@@ -93,6 +93,7 @@ final class Daemon {
                 new ApiSettings(
                     home.token(host.env()),
                     version,
+                    servers::temporalAddress,
                     servers::temporalUi,
                     home.run().resolve("web"))));
 

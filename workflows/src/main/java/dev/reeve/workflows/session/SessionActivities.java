@@ -9,4 +9,7 @@ public interface SessionActivities {
   Standing runTurn(String sessionId);
 
   void stopTurn(String sessionId);
+
+  /** Returns the card's new status, or the code of the reason why nothing was done. */
+  String decide(String sessionId, SignalledDecision decision);
 }

@@ -1,15 +1,19 @@
 package dev.reeve.workflows.session;
 
+import io.temporal.workflow.QueryMethod;
 import io.temporal.workflow.SignalMethod;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
+import org.jspecify.annotations.Nullable;
 
-/** One conversation. Its signals carry nothing, since content and authority are in PostgreSQL. */
+/** One conversation. Its content and authority are in PostgreSQL, and never in a signal. */
 @WorkflowInterface
 public interface SessionWorkflow {
   String TASK_QUEUE = "reeve";
   String TYPE = "Session";
   String WAKE = "wake";
+  String STOP = "stop";
+  String BUSY = "busy";
 
   @WorkflowMethod(name = TYPE)
   void run(SessionStart start);
@@ -19,6 +23,17 @@ public interface SessionWorkflow {
   void wake();
 
   /** Ends the current turn, running or parked. */
-  @SignalMethod
+  @SignalMethod(name = STOP)
   void stop();
+
+  /** Answers a card that this session waits on. */
+  @SignalMethod
+  void decide(@Nullable SignalledDecision decision);
+
+  /** From the activity, once its turn has run for long enough to be listed as running. */
+  @SignalMethod(name = BUSY)
+  void busy();
+
+  @QueryMethod
+  SessionStatus status();
 }

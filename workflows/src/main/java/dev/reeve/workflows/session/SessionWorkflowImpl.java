@@ -12,6 +12,9 @@ import io.temporal.workflow.TimerOptions;
 import io.temporal.workflow.Workflow;
 import io.temporal.workflow.WorkflowInit;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one turn at a time, and between turns or during a pause waits for a signal. */
 public final class SessionWorkflowImpl implements SessionWorkflow {
@@ -29,7 +32,9 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
 
   private final SessionStart start;
   private final SessionActivities turns;
-  private final SessionActivities stops;
+  private final SessionActivities requests;
+  private final Display display;
+  private final Queue<SignalledDecision> decisions = new ArrayDeque<>();
   private boolean woken;
   private boolean stopRequested;
 
@@ -45,7 +50,8 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
                 .setCancellationType(ActivityCancellationType.TRY_CANCEL)
                 .setRetryOptions(UNTIL_IT_WORKS)
                 .build());
-    this.stops =
+    this.display = new Display(start.sessionId());
+    this.requests =
         Workflow.newActivityStub(
             SessionActivities.class,
             ActivityOptions.newBuilder()
@@ -59,14 +65,15 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
     try {
       while (awaitWork(runTurn())) {
         if (Workflow.getInfo().isContinueAsNewSuggested()) {
-          stopIfRequested();
+          serveRequests();
           // The new run begins by looking at the session, so it needs no wake carried over.
           Workflow.continueAsNew(start);
         }
       }
     } catch (CanceledFailure | ActivityFailure cancelled) {
       // The stop fences the turn off, so there is no need to wait for its activity.
-      Workflow.newDetachedCancellationScope(() -> stops.stopTurn(start.sessionId())).run();
+      Workflow.newDetachedCancellationScope(() -> requests.stopTurn(start.sessionId())).run();
+      display.idle();
       throw cancelled;
     }
   }
@@ -81,21 +88,43 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
     stopRequested = true;
   }
 
+  @Override
+  public void decide(@Nullable SignalledDecision decision) {
+    if (decision != null) {
+      decisions.add(decision);
+    }
+  }
+
+  @Override
+  public void busy() {
+    display.index();
+  }
+
+  @Override
+  public SessionStatus status() {
+    return display.status();
+  }
+
   private Standing runTurn() {
-    stopIfRequested();
+    serveRequests();
     woken = false;
+    display.running();
     Promise<Standing> turn = Async.function(turns::runTurn, start.sessionId());
     while (!turn.isCompleted()) {
-      Workflow.await(() -> turn.isCompleted() || stopRequested);
-      stopIfRequested();
+      Workflow.await(() -> turn.isCompleted() || requested());
+      serveRequests();
     }
     return turn.get();
   }
 
-  private void stopIfRequested() {
-    while (stopRequested) {
-      stopRequested = false;
-      stops.stopTurn(start.sessionId());
+  private void serveRequests() {
+    while (requested()) {
+      if (stopRequested) {
+        stopRequested = false;
+        requests.stopTurn(start.sessionId());
+      } else {
+        display.decided(requests.decide(start.sessionId(), decisions.remove()));
+      }
       woken = true;
     }
   }
@@ -105,6 +134,7 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
     switch (standing.progress()) {
       case MORE -> woken = true;
       case PARKED -> {
+        display.waiting(standing);
         if (standing.until() == null) {
           Workflow.await(this::signalled);
         } else {
@@ -113,7 +143,10 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
           woken = true;
         }
       }
-      case IDLE -> awaitSignal(start.idle(), "Complete if still idle");
+      case IDLE -> {
+        display.idle();
+        awaitSignal(start.idle(), "Complete if still idle");
+      }
     }
     return signalled();
   }
@@ -137,6 +170,10 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
   }
 
   private boolean signalled() {
-    return woken || stopRequested;
+    return woken || requested();
+  }
+
+  private boolean requested() {
+    return stopRequested || !decisions.isEmpty();
   }
 }

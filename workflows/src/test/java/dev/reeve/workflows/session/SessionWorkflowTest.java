@@ -6,11 +6,13 @@ import static org.awaitility.Awaitility.await;
 
 import dev.reeve.stack.fixture.TestServers;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
+import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowClientOptions;
 import io.temporal.client.WorkflowFailedException;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.client.WorkflowStub;
+import io.temporal.common.SearchAttributes;
 import io.temporal.serviceclient.WorkflowServiceStubs;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import io.temporal.worker.Worker;
@@ -126,6 +128,32 @@ class SessionWorkflowTest {
   }
 
   @Test
+  void aShortTurnWritesNoAttributeWhileAParkAndALongTurnDo() throws Exception {
+    var session = new Session("indexed", NEVER, indexed("idle", "none"));
+    session.finishTurn(1, Progress.IDLE);
+    await()
+        .atMost(PATIENCE)
+        .until(() -> session.workflow.query("status", SessionStatus.class).status().equals("idle"));
+    assertThat(client.fetchHistory("indexed").getEvents())
+        .noneMatch(HistoryEvent::hasUpsertWorkflowSearchAttributesEventAttributes);
+
+    session.workflow.signal(SessionWorkflow.WAKE);
+    session.awaitTurn(2);
+    session.results.add(new Standing(Progress.PARKED, "ap_1", null));
+    session.awaitIndexed("waiting", "ap_1");
+    session.workflow.signal("decide", new SignalledDecision("ap_1", "deny", null));
+    session.awaitTurn(3);
+    session.workflow.signal(SessionWorkflow.BUSY);
+    session.awaitIndexed("running", "none");
+    session.finishTurn(3, Progress.IDLE);
+    session.awaitIndexed("idle", "none");
+
+    assertThat(session.workflow.query("status", SessionStatus.class))
+        .isEqualTo(new SessionStatus("indexed", "idle", null, null, "deny"));
+    session.saveHistory();
+  }
+
+  @Test
   void cancellingTheWorkflowStopsItsRunningTurn() throws Exception {
     var session = new Session("cancelled", NEVER);
     session.awaitTurn(1);
@@ -161,6 +189,13 @@ class SessionWorkflowTest {
     assertThat(latest.getHistoryLength()).isLessThan(30);
   }
 
+  private static SearchAttributes indexed(String status, String card) {
+    return SearchAttributes.newBuilder()
+        .set(SessionAttributes.STATUS, status)
+        .set(SessionAttributes.APPROVAL, card)
+        .build();
+  }
+
   private static final class Session {
     final String id;
     final WorkflowStub workflow;
@@ -169,6 +204,10 @@ class SessionWorkflowTest {
     final BlockingQueue<Standing> results = new LinkedBlockingQueue<>();
 
     Session(String id, Duration idle) {
+      this(id, idle, SearchAttributes.EMPTY);
+    }
+
+    Session(String id, Duration idle, SearchAttributes attributes) {
       this.id = id;
       SESSIONS.put(id, this);
       workflow =
@@ -176,9 +215,20 @@ class SessionWorkflowTest {
               SessionWorkflow.TYPE,
               WorkflowOptions.newBuilder()
                   .setWorkflowId(id)
+                  .setTypedSearchAttributes(attributes)
                   .setTaskQueue(SessionWorkflow.TASK_QUEUE)
                   .build());
       workflow.start(new SessionStart(id, NEVER, idle));
+    }
+
+    void awaitIndexed(String status, String card) {
+      await()
+          .atMost(PATIENCE)
+          .until(
+              () -> workflow.describe().getTypedSearchAttributes(),
+              now ->
+                  status.equals(now.get(SessionAttributes.STATUS))
+                      && card.equals(now.get(SessionAttributes.APPROVAL)));
     }
 
     void awaitTurn(int number) {
@@ -216,6 +266,11 @@ class SessionWorkflowTest {
     @Override
     public void stopTurn(String sessionId) {
       SESSIONS.get(sessionId).stops.incrementAndGet();
+    }
+
+    @Override
+    public String decide(String sessionId, SignalledDecision decision) {
+      return decision.decision();
     }
   }
 }

@@ -1,0 +1,67 @@
+package dev.reeve.control.reconcile;
+
+import dev.reeve.control.reconcile.Executions.Fate;
+import dev.reeve.record.session.SessionId;
+import dev.reeve.record.session.Turns;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Finds open turns that have no workflow. The listing only names candidates: nothing is done to a
+ * session unless Describe confirms that it is an orphan.
+ */
+public final class Reconciler {
+  private static final Logger log = LoggerFactory.getLogger(Reconciler.class);
+
+  /** Each sweep goes on where the last one stopped, so its cost does not grow with the sessions. */
+  private static final int SESSIONS_PER_SWEEP = 500;
+
+  /** A turn that has just moved has a workflow, or one that is about to start. */
+  private static final Duration GRACE = Duration.ofSeconds(1);
+
+  private final Turns turns;
+  private final Executions executions;
+  private final Wakes wakes;
+  private long position;
+
+  public Reconciler(Turns turns, Executions executions, Wakes wakes) {
+    this.turns = turns;
+    this.executions = executions;
+    this.wakes = wakes;
+  }
+
+  /** For one thread at a time. */
+  public void sweep() {
+    List<Turns.Open> open = turns.openAndQuietFor(GRACE, position, SESSIONS_PER_SWEEP);
+    position = open.size() < SESSIONS_PER_SWEEP ? 0 : open.getLast().position();
+    if (open.isEmpty()) {
+      return;
+    }
+    List<SessionId> sessions = open.stream().map(Turns.Open::session).toList();
+    Set<SessionId> listed = executions.listedAsRunning(sessions);
+    for (SessionId id : sessions) {
+      if (!listed.contains(id) && !Thread.currentThread().isInterrupted()) {
+        confirm(id);
+      }
+    }
+  }
+
+  private void confirm(SessionId id) {
+    try {
+      Fate fate = executions.fate(id);
+      if (!(fate instanceof Fate.Running)) {
+        log.info(
+            fate instanceof Fate.Ended
+                ? "An operator ended the workflow of {}, so its turn is stopped"
+                : "The workflow of {} was lost, so it goes on from its journal",
+            id.owner());
+        wakes.recover(id, fate);
+      }
+    } catch (RuntimeException e) {
+      log.warn("{} could not be checked, and a sweep will try again: {}", id.owner(), e.toString());
+    }
+  }
+}
