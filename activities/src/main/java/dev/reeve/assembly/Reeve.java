@@ -10,6 +10,7 @@ import dev.reeve.control.conversation.Stops;
 import dev.reeve.control.conversation.Submissions;
 import dev.reeve.control.conversation.TurnResults;
 import dev.reeve.control.reconcile.Executions;
+import dev.reeve.control.reconcile.Releases;
 import dev.reeve.control.reconcile.Wakes;
 import dev.reeve.record.approval.Decisions;
 import dev.reeve.record.journal.Topics;
@@ -40,6 +41,10 @@ public record Reeve(
     EventFeed feed,
     Stops stops,
     Wakes wakes) {
+
+  public Releases releases() {
+    return new Releases(connections.database(), records.pause(), records.breakers(), wakes);
+  }
 
   /**
    * Provider keys are checked when a message arrives only if this process will be the one to use

@@ -59,7 +59,7 @@ public record Resources(
     return TurnSetup.usableRuntime(runtimeChoice().of(role, named), models);
   }
 
-  RuntimeChoice runtimeChoice() {
+  public RuntimeChoice runtimeChoice() {
     return new RuntimeChoice(config, models);
   }
 

@@ -40,6 +40,8 @@ import tools.jackson.databind.type.LogicalType;
   ApprovalRoutes.class,
   ApprovalCodeRoutes.class,
   ProjectRoutes.class,
+  RuntimeRoutes.class,
+  BudgetRoutes.class,
   WorkspaceRoutes.class,
   SecretRoutes.class,
   HarnessRoutes.class,

@@ -38,7 +38,8 @@ final class StatusRoutes {
       @Nullable String temporalUi,
       List<ProviderStatus> providers,
       SessionCounts sessions,
-      int pendingApprovals) {}
+      int pendingApprovals,
+      @Nullable Instant pausedSince) {}
 
   record RoleStatus(
       String name,
@@ -88,7 +89,8 @@ final class StatusRoutes {
             .toList(),
         new SessionCounts(
             sessions.count(Session.Status.RUNNING), sessions.count(Session.Status.WAITING)),
-        reeve.records().cards().countPending());
+        reeve.records().cards().countPending(),
+        reeve.records().pause().since().orElse(null));
   }
 
   @GetMapping(ApiConfiguration.V1 + "/roles")

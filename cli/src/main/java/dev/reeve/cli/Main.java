@@ -5,11 +5,15 @@ import dev.reeve.base.json.Json;
 import dev.reeve.cli.demo.DemoCommand;
 import dev.reeve.cli.resource.ApprovalsCommand;
 import dev.reeve.cli.resource.DownCommand;
+import dev.reeve.cli.resource.PauseCommand;
 import dev.reeve.cli.resource.ProjectsCommand;
+import dev.reeve.cli.resource.ResumeCommand;
 import dev.reeve.cli.resource.RolesCommand;
+import dev.reeve.cli.resource.RuntimesCommand;
 import dev.reeve.cli.resource.SecretsCommand;
 import dev.reeve.cli.resource.SessionsCommand;
 import dev.reeve.cli.resource.StatusCommand;
+import dev.reeve.cli.resource.UsageCommand;
 import dev.reeve.cli.rest.Api;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.cli.screen.Screen.Style;
@@ -46,6 +50,10 @@ public final class Main {
           UpCommand.class,
           StatusCommand.class,
           DownCommand.class,
+          PauseCommand.class,
+          ResumeCommand.class,
+          UsageCommand.class,
+          RuntimesCommand.class,
           SessionsCommand.class,
           ApprovalsCommand.class,
           ProjectsCommand.class,

@@ -6,10 +6,12 @@ import dev.reeve.record.journal.FileChange;
 import dev.reeve.record.journal.Usage;
 import dev.reeve.record.session.Admission;
 import dev.reeve.record.session.Receipt;
+import dev.reeve.record.session.Session;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How the turn of a message ended, or the card that it waits on. */
+/** How the turn of a message ended, or what it waits for. */
 public record TurnResult(
     String messageId,
     @Nullable Admission admission,
@@ -17,6 +19,8 @@ public record TurnResult(
     Status status,
     @Nullable String text,
     @Nullable String approvalId,
+    @Nullable String waitingReason,
+    @Nullable Instant waitingUntil,
     @Nullable String error,
     @Nullable String errorCode,
     @Nullable Usage usage,
@@ -39,6 +43,8 @@ public record TurnResult(
         Words.to(Status.class, ending.status().name()),
         ending.text(),
         null,
+        null,
+        null,
         ending.error(),
         ending.errorCode(),
         ending.usage(),
@@ -46,14 +52,16 @@ public record TurnResult(
         ending.output());
   }
 
-  static TurnResult waiting(Receipt message, String approvalId) {
+  static TurnResult waiting(Receipt message, Session session) {
     return new TurnResult(
         message.messageId(),
         message.admission(),
         message.turn(),
         Status.WAITING,
         null,
-        approvalId,
+        session.approvalId(),
+        session.waitingReason(),
+        session.waitingUntil(),
         null,
         null,
         null,

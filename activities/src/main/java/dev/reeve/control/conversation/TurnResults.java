@@ -48,8 +48,9 @@ public final class TurnResults {
       return Optional.of(TurnResult.ended(message, ending.get()));
     }
     Session session = sessions.get(id);
-    return Optional.ofNullable(session.approvalId())
-        .filter(_ -> session.turn() == message.turn())
-        .map(card -> TurnResult.waiting(message, card));
+    boolean waits = session.approvalId() != null || session.waitingReason() != null;
+    return waits && session.turn() == message.turn()
+        ? Optional.of(TurnResult.waiting(message, session))
+        : Optional.empty();
   }
 }

@@ -40,7 +40,7 @@ final class ResetWords {
       Pattern.compile(
           """
           (?ix)
-          (?:(?<weekday>mon|tue|wed|thu|fri|sat|sun|tomorrow|today)[a-z]*,?\\ ?)?
+          (?:(?<weekday>mon|tue|wed|thu|fri|sat|sun|tomorrow|today)(?:s|rs|(?:s|nes|rs|ur)?day)?\\b,?\\ ?)?
           (?:(?<iso>\\d{4}-\\d\\d-\\d\\d)T?
             |(?<month>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?
               \\ (?<day>\\d\\d?)(?:st|nd|rd|th)?\\b(?:,?\\ (?<year>\\d{4}))?)?

@@ -37,6 +37,7 @@ public final class StatusCommand implements Callable<Integer> {
         new Table()
             .column("Reeve", StatusCommand::process)
             .timeColumn("Since", "startedAt")
+            .timeColumn("Paused since", "pausedSince")
             .column("Home", "home")
             .column("API", "url")
             .column("Temporal", "temporal")

@@ -62,6 +62,20 @@ public final class EventView {
         streamed.setLength(0);
         screen.line(Style.ATTENTION, "! " + text(data, "text"));
       }
+      case "runtime.switched" -> {
+        streamed.setLength(0);
+        screen.line(
+            Style.ATTENTION,
+            "! " + text(data, "reason") + " Going on with " + text(data, "to") + ".");
+      }
+      case "turn.resting" ->
+          screen.line(
+              Style.ATTENTION,
+              "! "
+                  + text(data, "reason")
+                  + (data.has("until")
+                      ? " The turn sleeps until " + Table.localTime(data.path("until")) + "."
+                      : ""));
       case "turn.ended" -> ended(data);
       default -> {}
     }

@@ -7,12 +7,12 @@ import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Json;
-import dev.reeve.e2e.base.Size;
 import dev.reeve.e2e.outside.Script;
+import dev.reeve.e2e.rig.Card;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
 import dev.reeve.e2e.rig.SharedReeve;
-import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -29,11 +29,13 @@ class BudgetTest {
     "turn, calls: 3, 3 model calls",
     "turn, tokens: 300, 300 tokens",
     "turn, usd: 0.0008, $0.0008",
+    "session, calls: 3, 3 model calls",
+    "role, tokens: 300, 300 tokens",
     "day, calls: 3, 3 model calls",
     "day, tokens: 300, 300 tokens",
     "day, usd: 0.0008, $0.0008"
   })
-  void aModelThatNeverFinishesIsStoppedAtTheLimit(
+  void aModelThatNeverFinishesAsksForMoreAtTheLimit(
       String period, String limit, String words, Reeve reeve) {
     Script script =
         reeve.provider().named(SharedReeve.PRICED_MODEL, _ -> calls(fileIssue(unique("issue"))));
@@ -41,11 +43,18 @@ class BudgetTest {
         reeve.session(
             script, "profile: autonomous", "budget: { %s: { %s } }".formatted(period, limit));
 
-    Json failure = session.fail("Go on for ever.");
+    Card first = session.park("Go on for ever.");
+    assertThat(first.show().text("subject")).contains("Allow as much again: " + words);
+    assertThat(script.prompts()).hasSize(3);
+
+    first.approve();
+    session.awaitCard(2).decide(Map.of("decision", "deny")).expect(200);
+
+    Json failure = session.await("turn.ended", 1);
 
     assertThat(failure.text("errorCode")).isEqualTo("budget_exhausted");
-    assertThat(failure.text("error")).contains(words, "budget." + period);
-    assertThat(script.prompts()).hasSize(3);
+    assertThat(failure.text("error")).contains("budget." + period);
+    assertThat(script.prompts()).hasSize(6);
   }
 
   @Test
@@ -54,24 +63,10 @@ class BudgetTest {
     Session session = reeve.session(script, "profile: manual", "budget: { turn: { calls: 1 } }");
 
     session.park("File it.").approve();
+    session.awaitCard(2).decide(Map.of("decision", "deny")).expect(200);
 
     assertThat(session.await("turn.ended", 1).text("errorCode")).isEqualTo("budget_exhausted");
     assertThat(session.complete("Go on.")).isEqualTo("Done.");
-  }
-
-  @Test
-  void sessionsThatRaceShareTheirRolesDailyCallsExactly(Reeve reeve) {
-    int limit = Size.of(4, 30);
-    Script script = reeve.provider().script(say("Hello."));
-    String role = reeve.role("chat", script, "budget: { day: { calls: %d } }".formatted(limit));
-    List<Session> sessions = Size.copies(8, 60, () -> reeve.session(role));
-
-    sessions.forEach(session -> session.send("Hi."));
-
-    assertThat(sessions)
-        .filteredOn(session -> session.await("turn.ended", 1).text("status").equals("completed"))
-        .hasSize(limit);
-    assertThat(script.prompts()).hasSize(limit);
   }
 
   @ParameterizedTest
@@ -89,8 +84,9 @@ class BudgetTest {
             Json.parse(
                 """
         {"calls": 1, "inputTokens": 1000, "outputTokens": 50, "cacheReadTokens": 300,
-         "cacheWriteTokens": 0, "microUsd": 2800, "unpricedCalls": 0}
-        """));
+         "cacheWriteTokens": 0, "microUsd": 2800, "unpricedCalls": 0, "workMillis": %d}
+        """
+                    .formatted(usage.number("workMillis"))));
     assertThat(session.show().number("usage/microUsd")).isEqualTo(5_600);
   }
 

@@ -1,0 +1,55 @@
+package dev.reeve.base.lease;
+
+import static dev.reeve.migrations.jooq.Tables.LEASES;
+import static dev.reeve.record.Stores.DATABASE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.reeve.record.Stores;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+class LeasesTest {
+  private final String name = Stores.freshName();
+
+  @Test
+  void holdersTakeTurns() throws InterruptedException {
+    var inside = new AtomicInteger();
+
+    var company =
+        Stores.atOnce(
+            6,
+            _ ->
+                () -> {
+                  try (var _ = new Leases(DATABASE).acquire(name)) {
+                    inside.incrementAndGet();
+                    Thread.sleep(10);
+                    return inside.getAndDecrement();
+                  }
+                });
+
+    assertThat(company).containsOnly(1);
+  }
+
+  @Test
+  void aHolderWhoseTermRanOutLearnsOfItAndFreesNothing() {
+    var leases = new Leases(DATABASE, Duration.ofSeconds(4));
+    Lease frozen = leases.tryAcquire(name).orElseThrow();
+    DATABASE
+        .sql()
+        .update(LEASES)
+        .set(LEASES.EXPIRES_AT, Instant.EPOCH)
+        .where(LEASES.NAME.eq(name))
+        .execute();
+
+    try (Lease successor = leases.tryAcquire(name).orElseThrow()) {
+      await().until(() -> !frozen.isHeld());
+      frozen.close();
+
+      assertThat(successor.isHeld()).isTrue();
+      assertThat(leases.tryAcquire(name)).isEmpty();
+    }
+  }
+}
