@@ -48,7 +48,7 @@ class FallbackTest {
     assertThat(session.texts("runtime.switched", "to")).containsExactly(runtime("chat", second));
     assertThat(breaker(reeve, runtime("claude", first)).text("openUntil"))
         .isEqualTo(inAnHour.toString());
-    assertThat(breaker(reeve, runtime("chat", second)).at("openUntil").node().isNull()).isTrue();
+    assertThat(breaker(reeve, runtime("chat", second)).node().get("openUntil").isNull()).isTrue();
   }
 
   @Test
