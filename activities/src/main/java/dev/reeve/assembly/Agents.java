@@ -1,6 +1,5 @@
 package dev.reeve.assembly;
 
-import dev.reeve.agent.harness.NativeHarness;
 import dev.reeve.agent.harness.StructuredAnswers;
 import dev.reeve.agent.tool.LongOutputs;
 import dev.reeve.agent.tool.ToolCalls;
@@ -79,8 +78,9 @@ final class Agents {
             builds::registries),
         new Fallbacks(
             new StructuredAnswers(
-                new NativeHarness(
-                    resources.models(),
+                VendorsFeature.harnesses(
+                    foundation,
+                    secrets,
                     new Toolboxes(all(features, Feature::tools), resources.mcp()),
                     toolCalls)),
             records.breakers()),

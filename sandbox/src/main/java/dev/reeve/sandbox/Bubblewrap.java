@@ -1,5 +1,7 @@
 package dev.reeve.sandbox;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -66,6 +68,44 @@ public final class Bubblewrap implements Sandbox {
     return new Loopback();
   }
 
+  @Override
+  public ResidentJail startResident(JailSpec spec, HostService service)
+      throws InterruptedException {
+    var own = new Loopback();
+    var held = new Holdings();
+    held.add(own::close);
+    try {
+      var doors = new Doors(requireNonNull(own.board(spec, true)).namespace(), service);
+      held.add(doors);
+      Plan plan = plan(spec);
+      BubblewrapProcess process =
+          own.start(spec.running(Doors.receiver(launcher.program("socat"))), true, held);
+      return new Resident(
+          process, doors, spec.command(), plan.git(), later -> plan.is(plan(later)));
+    } catch (IOException e) {
+      held.close();
+      throw new SandboxException("Could not prepare the jail", e);
+    } catch (InterruptedException | RuntimeException e) {
+      held.close();
+      throw e;
+    }
+  }
+
+  /** What a jail would be built of now. */
+  private record Plan(List<?> parts, GitGuard git) {
+    boolean is(Plan other) {
+      return parts.equals(other.parts);
+    }
+  }
+
+  private Plan plan(JailSpec spec) throws IOException {
+    Layout layout = view.layOut(spec.storage(), etc.get());
+    return new Plan(
+        List.of(
+            layout.table().arguments(), layout.environment(), spec.environment(), spec.hostPorts()),
+        layout.git());
+  }
+
   private final class Loopback implements SharedLoopback {
     private @Nullable Switchboard board;
     private boolean closed;
@@ -81,7 +121,7 @@ public final class Bubblewrap implements Sandbox {
     }
 
     /** {@code afterwards} is closed when the jail ends or fails to start. */
-    private JailedProcess start(JailSpec spec, boolean background, Closeable afterwards)
+    private BubblewrapProcess start(JailSpec spec, boolean background, Closeable afterwards)
         throws InterruptedException {
       var held = new Holdings();
       BubblewrapProcess process = null;

@@ -23,6 +23,9 @@ public record JailSpec(
     Network network,
     Set<Integer> hostPorts,
     Duration timeout) {
+  JailSpec running(List<String> other) {
+    return new JailSpec(owner, other, environment, storage, network, hostPorts, timeout);
+  }
 
   /**
    * The files of a jail. All paths exist, except that hidden ones need not.

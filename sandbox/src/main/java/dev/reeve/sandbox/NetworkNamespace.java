@@ -24,9 +24,8 @@ final class NetworkNamespace implements AutoCloseable {
   /** Starts a socat for each line, and answers with an empty line or with socat's complaint. */
   private static final String RELAYS =
       """
-      while read -r port address; do
-        ("$0" -d -d -t 60 -b 65536 \
-          "TCP4-LISTEN:$port,bind=127.0.0.1,fork,nodelay,backlog=256" "$address" 2>&1 &) | (
+      while read -r entry address; do
+        ("$0" -d -d -t 60 -b 65536 "$entry" "$address" 2>&1 &) | (
           while read -r line; do
             case $line in *listening*) echo; exit;; *" E "*|*error*) last=$line;; esac
           done
@@ -39,7 +38,7 @@ final class NetworkNamespace implements AutoCloseable {
   private final BubblewrapProcess holder;
   private final ProcessHandle init;
   private final BufferedReader answers;
-  private final Set<Integer> listening = new HashSet<>();
+  private final Set<String> listening = new HashSet<>();
 
   private NetworkNamespace(Launcher launcher, BubblewrapProcess holder, ProcessHandle init) {
     this.launcher = launcher;
@@ -101,10 +100,19 @@ final class NetworkNamespace implements AutoCloseable {
    * @return why it cannot, such as that a jail listens there
    */
   Optional<String> relay(int port, String address) throws IOException {
-    if (listening.contains(port)) {
+    return relay(entry("127.0.0.1", port), address);
+  }
+
+  static String entry(String host, int port) {
+    return "TCP4-LISTEN:%d,bind=%s,fork,nodelay,backlog=256".formatted(port, host);
+  }
+
+  /** The same from any address at which socat can listen. */
+  synchronized Optional<String> relay(String entry, String address) throws IOException {
+    if (listening.contains(entry)) {
       return Optional.empty();
     }
-    holder.stdin().write((port + " " + address + "\n").getBytes(UTF_8));
+    holder.stdin().write((entry + " " + address + "\n").getBytes(UTF_8));
     holder.stdin().flush();
     String answer = answers.readLine();
     if (answer == null) {
@@ -113,7 +121,7 @@ final class NetworkNamespace implements AutoCloseable {
     if (!answer.isEmpty()) {
       return Optional.of(answer);
     }
-    listening.add(port);
+    listening.add(entry);
     return Optional.empty();
   }
 

@@ -12,6 +12,14 @@ public interface Sandbox {
   SharedLoopback newLoopback();
 
   /**
+   * Starts a program that stays for many commands, on a loopback of its own. Only the jail's own
+   * processes can see its command line.
+   *
+   * @param service answers the HTTP requests to {@link ResidentJail#HOST_ORIGIN}
+   */
+  ResidentJail startResident(JailSpec spec, HostService service) throws InterruptedException;
+
+  /**
    * Builds a real jail with every feature in use.
    *
    * @throws SandboxException naming the fix, if this host cannot

@@ -26,7 +26,7 @@ public record Turn(
      */
     void checkpoint() throws InterruptedException;
 
-    /** Journals the messages sent since. It is safe whenever no tool call lacks its result. */
+    /** Journals the messages sent since. It is safe whenever no model call is under way. */
     void takeMessages();
   }
 

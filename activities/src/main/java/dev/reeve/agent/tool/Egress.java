@@ -18,6 +18,9 @@ public final class Egress {
     Optional<Interception> of(Role role, String host, int port);
   }
 
+  private static final Network.Hook CLOSED =
+      (_, _) -> Optional.of("No command has been permitted.");
+
   private final Credentials credentials;
 
   public Egress(Credentials credentials) {
@@ -29,8 +32,57 @@ public final class Egress {
    * explanation.
    */
   Network of(ToolContext context, Permit permit, Consumer<String> refusals) {
-    var hook = new PermitHook(permit, context.role(), credentials, refusals);
-    return switch (context.role().network()) {
+    return network(context.role(), new PermitHook(permit, context.role(), credentials, refusals));
+  }
+
+  Changing changing(Role role) {
+    return new Changing(role);
+  }
+
+  /** The network of a jail that runs one permitted command after another. */
+  final class Changing implements Network.Hook {
+    private final Role role;
+    private volatile Network.Hook current = CLOSED;
+
+    private Changing(Role role) {
+      this.role = role;
+    }
+
+    Network network() {
+      return Egress.network(role, this);
+    }
+
+    void use(Permit permit, Consumer<String> refusals) {
+      current = new PermitHook(permit, role, credentials, refusals);
+    }
+
+    void end() {
+      current = CLOSED;
+    }
+
+    @Override
+    public Optional<String> objection(String host, int port) {
+      return current.objection(host, port);
+    }
+
+    @Override
+    public boolean vouchesFor(String host, int port, InetAddress address) {
+      return current.vouchesFor(host, port, address);
+    }
+
+    @Override
+    public Optional<Interception> interception(String host, int port) {
+      return current.interception(host, port);
+    }
+
+    @Override
+    public void refused(String host, int port, String reason) {
+      current.refused(host, port, reason);
+    }
+  }
+
+  private static Network network(Role role, Network.Hook hook) {
+    return switch (role.network()) {
       case Reach.None _ -> new Network.None();
       case Reach.Hosts hosts -> new Network.Allowlist(hosts.entries(), hook);
       case Reach.Asking asking -> new Network.Unrestricted(asking.named(), hook);

@@ -4,10 +4,12 @@ import dev.reeve.base.config.Config;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.resource.project.Workplace;
 import dev.reeve.sandbox.Bubblewrap;
+import dev.reeve.sandbox.HostService;
 import dev.reeve.sandbox.JailSpec;
 import dev.reeve.sandbox.JailedProcess;
 import dev.reeve.sandbox.Mount;
 import dev.reeve.sandbox.Network;
+import dev.reeve.sandbox.ResidentJail;
 import dev.reeve.sandbox.Sandbox;
 import dev.reeve.sandbox.SandboxException;
 import dev.reeve.sandbox.SharedLoopback;
@@ -42,6 +44,8 @@ public final class Jails {
       Supplier<Set<Integer>> ownPorts) {}
 
   private static final Path BRAIN_IN_JAIL = Path.of("/app/brain");
+  private static final String CLI = "cli of ";
+  private static final Duration UNTIL_CLOSED = Duration.ofDays(36_500);
   private static final Duration OWN_SCRIPT_TIMEOUT = Duration.ofMinutes(2);
 
   private final Host host;
@@ -81,6 +85,16 @@ public final class Jails {
 
   /** Kills every jail of this owner on this machine, whichever process started it. */
   public void reap(String owner) {
+    reapNamed(owner);
+    reapCli(owner);
+  }
+
+  /** The same for the jail of the owner's CLI alone. */
+  public void reapCli(String owner) {
+    reapNamed(CLI + owner);
+  }
+
+  private void reapNamed(String owner) {
     try {
       sandbox.reap(owner);
     } catch (SandboxException e) {
@@ -92,7 +106,7 @@ public final class Jails {
     furnishers.add(furnisher);
   }
 
-  Duration processTimeout() {
+  public Duration processTimeout() {
     return settings.processTimeout();
   }
 
@@ -128,11 +142,7 @@ public final class Jails {
   /** Gives a process all its input, and runs it to its end. */
   static Transcript finish(JailedProcess process, byte[] input, int outputLimit)
       throws InterruptedException {
-    try {
-      return Transcript.of(process, input, outputLimit);
-    } catch (SandboxException e) {
-      throw unavailable("The jail failed: " + e.getMessage(), e);
-    }
+    return jailing(() -> Transcript.of(process, input, outputLimit));
   }
 
   private Furnishings furnished(ToolContext context, boolean runsCommand)
@@ -173,7 +183,7 @@ public final class Jails {
   }
 
   /** The workspace as the jail knows it, which is by its real path. */
-  Path workspace(Workplace workplace) {
+  public Path workspace(Workplace workplace) {
     Path workspace = workplace.workspace();
     boolean scratch = workspace.startsWith(host.reeveHome());
     try {
@@ -207,21 +217,54 @@ public final class Jails {
       Duration timeout)
       throws InterruptedException {
     List<String> command = List.of("/bin/bash", "--norc", "-c", script, "bash");
+    JailSpec spec = spec(workplace.owner(), workplace, command, jail, network, timeout);
+    return jailing(() -> starter.start(spec));
+  }
+
+  /** A jail like the shell's, with more mounts and without a time limit. */
+  JailSpec cliSpec(ToolContext context, List<String> command, List<Mount> mounts, Network network)
+      throws InterruptedException {
+    Furnishings jail = furnished(context, true);
+    mounts.forEach(jail::mount);
+    Workplace workplace = context.workplace();
+    return spec(CLI + workplace.owner(), workplace, command, jail, network, UNTIL_CLOSED);
+  }
+
+  ResidentJail startResident(JailSpec spec, HostService service) throws InterruptedException {
+    return jailing(() -> sandbox.startResident(spec, service));
+  }
+
+  /** Something that the sandbox does. */
+  interface Jailing<T> {
+    T get() throws InterruptedException;
+  }
+
+  static <T> T jailing(Jailing<T> work) throws InterruptedException {
     try {
-      var spec =
-          new JailSpec(
-              workplace.owner(),
-              command,
-              environment(jail),
-              storage(workplace, jail),
-              network,
-              jail.hostPorts,
-              timeout);
-      return starter.start(spec);
-    } catch (IOException e) {
-      throw unavailable("The session's directories could not be created: " + e, e);
+      return work.get();
     } catch (SandboxException e) {
       throw unavailable("The jail failed: " + e.getMessage(), e);
+    }
+  }
+
+  private JailSpec spec(
+      String owner,
+      Workplace workplace,
+      List<String> command,
+      Furnishings jail,
+      Network network,
+      Duration timeout) {
+    try {
+      return new JailSpec(
+          owner,
+          command,
+          environment(jail),
+          storage(workplace, jail),
+          network,
+          jail.hostPorts,
+          timeout);
+    } catch (IOException e) {
+      throw unavailable("The session's directories could not be created: " + e, e);
     }
   }
 

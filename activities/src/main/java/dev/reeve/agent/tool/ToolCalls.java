@@ -3,13 +3,12 @@ package dev.reeve.agent.tool;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.govern.gate.Caller;
 import dev.reeve.govern.gate.Gate;
+import dev.reeve.govern.gate.Permit;
 import dev.reeve.govern.gate.Ruling;
 import dev.reeve.govern.gate.Suspension;
 import dev.reeve.record.action.ActionResult;
 import dev.reeve.record.journal.Event;
-import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.journal.Transcript;
-import dev.reeve.resource.project.Workplace;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -37,43 +36,94 @@ public final class ToolCalls {
     return gate.openQuestion(caller);
   }
 
+  /** What the gate made of a call. */
+  public sealed interface Admission {
+    /** It is journaled as started, and is to be executed or finished. */
+    record Begun(String call, Permit permit, Tool.Invocation invocation) implements Admission {}
+
+    /** A person must answer first. */
+    record Parked(Ruling.Parked on) implements Admission {}
+
+    /** It has its result without running. */
+    record Closed() implements Admission {}
+  }
+
   /** Afterwards the call has a result in the journal, unless it must wait for a person. */
   public Optional<Ruling.Parked> run(
       Caller caller, Toolbox toolbox, ToolContext context, Transcript.OpenCall open)
       throws InterruptedException {
-    Workplace workplace = context.workplace();
+    return switch (admit(caller, toolbox, context, open)) {
+      case Admission.Begun begun -> execute(caller, context, begun);
+      case Admission.Parked parked -> Optional.of(parked.on());
+      case Admission.Closed _ -> Optional.empty();
+    };
+  }
+
+  /** The first half of {@link #run}, for a call that a vendor's CLI may run itself. */
+  public Admission admit(
+      Caller caller, Toolbox toolbox, ToolContext context, Transcript.OpenCall open)
+      throws InterruptedException {
     Tool.Invocation invocation;
     try {
       invocation = toolbox.describe(open.call(), context);
     } catch (Failure unusable) {
-      gate.reject(caller, open.id(), unusable.getMessage());
-      return Optional.empty();
+      reject(caller, open.id(), unusable.getMessage());
+      return new Admission.Closed();
     }
+    return admit(caller, context, open.id(), invocation);
+  }
+
+  /** The same for a call that is already described. */
+  public Admission admit(
+      Caller caller, ToolContext context, String call, Tool.Invocation invocation)
+      throws InterruptedException {
     // One call at a time, so that a crash leaves the calls after it known not to have run.
     Ruling ruling =
-        gate.authorise(caller, List.of(new Gate.Request(open.id(), invocation.action())))
-            .getFirst();
-    if (ruling instanceof Ruling.Permitted permitted) {
-      JournalWriter journal = caller.journal();
-      try {
-        changedFiles.before(invocation.action(), journal, workplace);
-      } catch (Failure unprotected) {
-        gate.settle(
-            caller,
-            Event.ActionFinished.of(
-                open.id(), ActionResult.error("Error, and not run: " + unprotected.getMessage())));
-        return Optional.empty();
-      }
-      journal.checkClaim();
-      ActionResult raw;
-      try {
-        raw = invocation.execute(permitted.permit());
-      } catch (Suspension suspension) {
-        return Optional.of(suspension.on());
-      }
-      var result = new ActionResult(raw.status(), redaction.apply(raw.output()));
-      gate.settle(caller, longOutputs.shorten(open.id(), result, journal, workplace));
+        gate.authorise(caller, List.of(new Gate.Request(call, invocation.action()))).getFirst();
+    if (!(ruling instanceof Ruling.Permitted permitted)) {
+      return ruling instanceof Ruling.Parked parked
+          ? new Admission.Parked(parked)
+          : new Admission.Closed();
     }
-    return ruling instanceof Ruling.Parked parked ? Optional.of(parked) : Optional.empty();
+    var begun = new Admission.Begun(call, permitted.permit(), invocation);
+    try {
+      changedFiles.before(invocation.action(), caller.journal(), context.workplace());
+    } catch (Failure unprotected) {
+      withdraw(caller, begun, unprotected.getMessage());
+      return new Admission.Closed();
+    }
+    caller.journal().checkClaim();
+    return begun;
+  }
+
+  /** Runs the call with Reeve's own tool, which may have a question for a person. */
+  public Optional<Ruling.Parked> execute(Caller caller, ToolContext context, Admission.Begun begun)
+      throws InterruptedException {
+    try {
+      finish(caller, context, begun, begun.invocation().execute(begun.permit()));
+      return Optional.empty();
+    } catch (Suspension suspension) {
+      return Optional.of(suspension.on());
+    }
+  }
+
+  /** Records the result, whoever ran the call. */
+  public void finish(Caller caller, ToolContext context, Admission.Begun begun, ActionResult raw)
+      throws InterruptedException {
+    var result = new ActionResult(raw.status(), redaction.apply(raw.output()));
+    gate.settle(
+        caller, longOutputs.shorten(begun.call(), result, caller.journal(), context.workplace()));
+  }
+
+  /** Closes a call that was permitted, and that will not run after all. */
+  public void withdraw(Caller caller, Admission.Begun begun, String reason) {
+    gate.settle(
+        caller,
+        Event.ActionFinished.of(begun.call(), ActionResult.error("Error, and not run: " + reason)));
+  }
+
+  /** Closes a call that cannot be put to the gate. */
+  public void reject(Caller caller, String call, String reason) {
+    gate.reject(caller, call, redaction.apply(reason));
   }
 }

@@ -74,6 +74,10 @@ public final class TurnDriver {
     while (true) {
       Optional<Progress> progress = attempt(held, writer, steering);
       if (progress.isPresent()) {
+        if (progress.get() == Progress.PARKED) {
+          // A CLI that was kept warm for the next turn does not wait for days.
+          jails.reapCli(writer.owner());
+        }
         return progress.get();
       }
       steering.expectMessages();

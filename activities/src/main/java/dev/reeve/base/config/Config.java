@@ -87,7 +87,14 @@ public record Config(
    * @param heartbeatTimeout before a silent worker's turn moves to another
    * @param idle before the workflow of a quiet session completes
    * @param connectionWait for which a connection is held while a person is asked about its host
+   * @param harnessSilence before a vendor's CLI that owes the next step is killed
+   * @param harnessWarm for which an idle CLI is kept for its session's next turn
    */
   public record Timing(
-      Duration sweep, Duration heartbeatTimeout, Duration idle, Duration connectionWait) {}
+      Duration sweep,
+      Duration heartbeatTimeout,
+      Duration idle,
+      Duration connectionWait,
+      Duration harnessSilence,
+      Duration harnessWarm) {}
 }

@@ -189,12 +189,21 @@ public final class ConfigFile {
   }
 
   private static Config.Timing timing(YamlValue section) {
-    Fields timing = section.fields("sweep", "heartbeat-timeout", "idle", "connection-wait");
+    Fields timing =
+        section.fields(
+            "sweep",
+            "heartbeat-timeout",
+            "idle",
+            "connection-wait",
+            "harness-silence",
+            "harness-warm");
     return new Config.Timing(
         duration(timing, "sweep", Duration.ofSeconds(15)),
         duration(timing, "heartbeat-timeout", Duration.ofSeconds(10)),
         duration(timing, "idle", Duration.ofHours(1)),
-        duration(timing, "connection-wait", Duration.ofSeconds(20)));
+        duration(timing, "connection-wait", Duration.ofSeconds(20)),
+        duration(timing, "harness-silence", Duration.ofMinutes(2)),
+        duration(timing, "harness-warm", Duration.ofMinutes(2)));
   }
 
   private static Duration duration(Fields fields, String key, Duration otherwise) {

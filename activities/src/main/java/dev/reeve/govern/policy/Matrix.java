@@ -55,7 +55,8 @@ final class Matrix {
           Action.Observation _,
           Action.Question _,
           Action.PullRequest _,
-          Action.Cancel _ ->
+          Action.Cancel _,
+          Action.Bookkeeping _ ->
           throw new IllegalArgumentException("No profile judges " + action.summary());
     };
   }

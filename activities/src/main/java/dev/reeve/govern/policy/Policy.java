@@ -133,6 +133,9 @@ public final class Policy {
               : Verdict.deny(
                   Source.ENVELOPE, "Only its owner may cancel " + cancel.target() + "."));
     }
+    if (action instanceof Action.Bookkeeping) {
+      return Ruling.of(Verdict.allow(Source.EXEMPT, "It has no effect outside the agent's notes."));
+    }
     Compiled role = compiled(subject.role());
     Optional<String> refusal = role.envelope().refusal(action);
     for (Restriction restriction : subject.restrictions()) {

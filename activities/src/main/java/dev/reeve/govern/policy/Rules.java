@@ -34,7 +34,7 @@ final class Rules {
       case Action.ProcessRead _, Action.PullRequest _, Action.Spawn _, Action.Observation _ ->
           first(action, CompiledRule::isCatchAll);
       case Action.Question _ -> onlyDenial(first(action, CompiledRule::isCatchAll));
-      case Action.Cancel _ -> Ruling.NONE;
+      case Action.Cancel _, Action.Bookkeeping _ -> Ruling.NONE;
     };
   }
 

@@ -360,6 +360,29 @@ public sealed interface Action {
     }
   }
 
+  /** A tool of a vendor's CLI that touches nothing but the CLI's own notes. */
+  record Bookkeeping(String tool) implements Action {
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.noneOf(Capability.class);
+    }
+
+    @Override
+    public String summary() {
+      return tool;
+    }
+
+    @Override
+    public String subject() {
+      return "Use " + tool;
+    }
+
+    @Override
+    public boolean idempotent() {
+      return true;
+    }
+  }
+
   private static String marked(char mark, String text) {
     return mark + text.replace("\n", "\n" + mark);
   }

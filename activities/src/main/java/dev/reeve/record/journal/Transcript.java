@@ -21,13 +21,16 @@ public final class Transcript {
   private final List<Entry> entries = new ArrayList<>();
   private final Map<String, OpenCall> open = new LinkedHashMap<>();
   private final List<String> notes = new ArrayList<>();
+  private final List<String> messages = new ArrayList<>();
+  private final List<Entry> words = new ArrayList<>();
+  private boolean everCompacted;
   private long characters;
   private long measuredTokens;
   private long measuredCharacters;
 
   synchronized void accept(long sequence, Event event) {
     switch (event) {
-      case Event.MessageReceived message -> add(sequence, new Message.User(message.worded()));
+      case Event.MessageReceived message -> messages.add(said(sequence, message.worded()));
       case Event.ModelAnswered answer
           when answer.purpose() == Event.ModelAnswered.Purpose.AGENT -> {
         add(
@@ -45,6 +48,7 @@ public final class Transcript {
       case Event.ActionFinished finished ->
           close(sequence, finished.call(), new ActionResult(finished.status(), finished.output()));
       case Event.ContextCompacted compacted -> {
+        everCompacted = true;
         entries.removeIf(entry -> entry.sequence() < compacted.keepFrom());
         entries.replaceAll(Transcript::withoutProviderState);
         entries.addFirst(
@@ -53,8 +57,9 @@ public final class Transcript {
         measuredTokens = 0;
         measuredCharacters = 0;
       }
-      case Event.AgentTold told -> notes.add(told.text());
-      case Event.ApprovalSettled settled when settled.told() != null -> notes.add(settled.told());
+      case Event.AgentTold told -> notes.add(said(sequence, told.text()));
+      case Event.ApprovalSettled settled when settled.told() != null ->
+          notes.add(said(sequence, settled.told()));
       default -> {}
     }
     // Nothing may stand between a call and its result.
@@ -62,6 +67,24 @@ public final class Transcript {
       add(sequence, new Message.User(String.join("\n", notes)));
       notes.clear();
     }
+    if (open.isEmpty()) {
+      messages.forEach(text -> add(sequence, new Message.User(text)));
+      messages.clear();
+    }
+  }
+
+  /** What the user and Reeve have said since, even while it waits for a call to end. */
+  public synchronized List<Entry> wordsAfter(long sequence) {
+    return words.stream().filter(entry -> entry.sequence() > sequence).toList();
+  }
+
+  public synchronized boolean isCompacted() {
+    return everCompacted;
+  }
+
+  private String said(long sequence, String text) {
+    words.add(new Entry(sequence, new Message.User(text)));
+    return text;
   }
 
   public synchronized List<Entry> entries() {

@@ -58,7 +58,9 @@ class ConfigFileTest {
                 Duration.ofSeconds(15),
                 Duration.ofSeconds(10),
                 Duration.ofHours(1),
-                Duration.ofSeconds(20)));
+                Duration.ofSeconds(20),
+                Duration.ofMinutes(2),
+                Duration.ofMinutes(2)));
   }
 
   @ParameterizedTest
@@ -116,7 +118,9 @@ class ConfigFileTest {
                 Duration.ofSeconds(1),
                 Duration.ofSeconds(10),
                 Duration.ofDays(3),
-                Duration.ofSeconds(20)));
+                Duration.ofSeconds(20),
+                Duration.ofMinutes(2),
+                Duration.ofMinutes(2)));
   }
 
   @Test

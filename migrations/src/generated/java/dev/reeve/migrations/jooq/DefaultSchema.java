@@ -21,6 +21,7 @@ import dev.reeve.migrations.jooq.tables.Projects;
 import dev.reeve.migrations.jooq.tables.Secrets;
 import dev.reeve.migrations.jooq.tables.Sessions;
 import dev.reeve.migrations.jooq.tables.Spending;
+import dev.reeve.migrations.jooq.tables.VendorStates;
 import dev.reeve.migrations.jooq.tables.Waiters;
 
 import java.util.Arrays;
@@ -73,6 +74,8 @@ public class DefaultSchema extends SchemaImpl {
 
     public final Spending SPENDING = Spending.SPENDING;
 
+    public final VendorStates VENDOR_STATES = VendorStates.VENDOR_STATES;
+
     public final Waiters WAITERS = Waiters.WAITERS;
 
     private DefaultSchema() {
@@ -105,6 +108,7 @@ public class DefaultSchema extends SchemaImpl {
             Secrets.SECRETS,
             Sessions.SESSIONS,
             Spending.SPENDING,
+            VendorStates.VENDOR_STATES,
             Waiters.WAITERS
         );
     }

@@ -21,6 +21,7 @@ import dev.reeve.migrations.jooq.tables.Projects;
 import dev.reeve.migrations.jooq.tables.Secrets;
 import dev.reeve.migrations.jooq.tables.Sessions;
 import dev.reeve.migrations.jooq.tables.Spending;
+import dev.reeve.migrations.jooq.tables.VendorStates;
 import dev.reeve.migrations.jooq.tables.Waiters;
 import dev.reeve.migrations.jooq.tables.records.AdmissionsRecord;
 import dev.reeve.migrations.jooq.tables.records.ApprovalCodesRecord;
@@ -39,6 +40,7 @@ import dev.reeve.migrations.jooq.tables.records.ProjectsRecord;
 import dev.reeve.migrations.jooq.tables.records.SecretsRecord;
 import dev.reeve.migrations.jooq.tables.records.SessionsRecord;
 import dev.reeve.migrations.jooq.tables.records.SpendingRecord;
+import dev.reeve.migrations.jooq.tables.records.VendorStatesRecord;
 import dev.reeve.migrations.jooq.tables.records.WaitersRecord;
 
 import org.jooq.TableField;
@@ -73,5 +75,6 @@ public class Keys {
     public static final UniqueKey<SecretsRecord> SECRETS_PKEY = Internal.createUniqueKey(Secrets.SECRETS, DSL.name("secrets_pkey"), new TableField[] { Secrets.SECRETS.NAME }, true);
     public static final UniqueKey<SessionsRecord> SESSIONS_PKEY = Internal.createUniqueKey(Sessions.SESSIONS, DSL.name("sessions_pkey"), new TableField[] { Sessions.SESSIONS.ID }, true);
     public static final UniqueKey<SpendingRecord> SPENDING_PKEY = Internal.createUniqueKey(Spending.SPENDING, DSL.name("spending_pkey"), new TableField[] { Spending.SPENDING.DAY, Spending.SPENDING.SESSION_ID, Spending.SPENDING.ROLE, Spending.SPENDING.RUNTIME }, true);
+    public static final UniqueKey<VendorStatesRecord> VENDOR_STATES_PKEY = Internal.createUniqueKey(VendorStates.VENDOR_STATES, DSL.name("vendor_states_pkey"), new TableField[] { VendorStates.VENDOR_STATES.OWNER }, true);
     public static final UniqueKey<WaitersRecord> WAITERS_PKEY = Internal.createUniqueKey(Waiters.WAITERS, DSL.name("waiters_pkey"), new TableField[] { Waiters.WAITERS.OWNER, Waiters.WAITERS.CALL }, true);
 }

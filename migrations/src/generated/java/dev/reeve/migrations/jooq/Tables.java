@@ -21,6 +21,7 @@ import dev.reeve.migrations.jooq.tables.Projects;
 import dev.reeve.migrations.jooq.tables.Secrets;
 import dev.reeve.migrations.jooq.tables.Sessions;
 import dev.reeve.migrations.jooq.tables.Spending;
+import dev.reeve.migrations.jooq.tables.VendorStates;
 import dev.reeve.migrations.jooq.tables.Waiters;
 
 
@@ -60,6 +61,8 @@ public class Tables {
     public static final Sessions SESSIONS = Sessions.SESSIONS;
 
     public static final Spending SPENDING = Spending.SPENDING;
+
+    public static final VendorStates VENDOR_STATES = VendorStates.VENDOR_STATES;
 
     public static final Waiters WAITERS = Waiters.WAITERS;
 }

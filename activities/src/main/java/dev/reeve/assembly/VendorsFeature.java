@@ -1,0 +1,63 @@
+package dev.reeve.assembly;
+
+import static java.util.stream.Collectors.toMap;
+
+import com.google.common.base.Suppliers;
+import dev.reeve.agent.claude.Claude;
+import dev.reeve.agent.harness.Harness;
+import dev.reeve.agent.harness.Harnesses;
+import dev.reeve.agent.harness.NativeHarness;
+import dev.reeve.agent.tool.ToolCalls;
+import dev.reeve.agent.tool.Toolboxes;
+import dev.reeve.agent.vendor.Conversations;
+import dev.reeve.agent.vendor.Launcher;
+import dev.reeve.agent.vendor.States;
+import dev.reeve.agent.vendor.Vendor;
+import dev.reeve.agent.vendor.VendorHarness;
+import dev.reeve.base.config.Config;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Wires the four harnesses. Nothing of the vendors' is loaded until a turn names one. */
+final class VendorsFeature {
+  private VendorsFeature() {}
+
+  static List<Vendor> vendors() {
+    return List.of(new Claude());
+  }
+
+  static Launcher launcher(Resources resources, SecretsFeature secrets) {
+    return new Launcher(
+        resources.programs(),
+        resources.models(),
+        resources.jails(),
+        secrets.egress(),
+        secrets::redact);
+  }
+
+  static Harness harnesses(
+      Foundation foundation, SecretsFeature secrets, Toolboxes toolboxes, ToolCalls toolCalls) {
+    Supplier<Map<String, Harness>> byName =
+        Suppliers.memoize(() -> ofVendors(foundation, secrets, toolboxes, toolCalls));
+    return new Harnesses(
+        new NativeHarness(foundation.resources().models(), toolboxes, toolCalls),
+        name -> byName.get().get(name));
+  }
+
+  private static Map<String, Harness> ofVendors(
+      Foundation foundation, SecretsFeature secrets, Toolboxes toolboxes, ToolCalls toolCalls) {
+    Config.Timing timing = foundation.resources().config().timing();
+    Launcher launcher = launcher(foundation.resources(), secrets);
+    var states = new States(foundation.connections().database());
+    var shared =
+        new VendorHarness.Shared(
+            toolboxes,
+            toolCalls,
+            launcher,
+            new Conversations(launcher, states, timing.harnessWarm()),
+            timing.harnessSilence());
+    return vendors().stream()
+        .collect(toMap(Vendor::name, vendor -> new VendorHarness(vendor, shared)));
+  }
+}

@@ -1,0 +1,97 @@
+package dev.reeve.e2e.harnesses;
+
+import static dev.reeve.e2e.base.Names.unique;
+
+import dev.reeve.e2e.base.Unchecked;
+import dev.reeve.e2e.outside.Call;
+import dev.reeve.e2e.outside.Script;
+import dev.reeve.e2e.rig.Reeve;
+import dev.reeve.e2e.rig.Session;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/** The harnesses, each with its provider in the rig and the names of its own tools. */
+public enum Agent {
+  NATIVE("chat") {
+    @Override
+    public Call shell(String command) {
+      return Call.shell(command);
+    }
+
+    @Override
+    public Call write(Path file, String content) {
+      return Call.writeFile(file, content);
+    }
+  },
+  CLAUDE("claude") {
+    @Override
+    public Call shell(String command) {
+      return Call.of("Bash", Map.of("command", command));
+    }
+
+    @Override
+    public Call write(Path file, String content) {
+      return Call.of("Write", Map.of("file_path", file.toString(), "content", content));
+    }
+  };
+
+  private static final Map<String, String> BINARIES =
+      Map.of(
+          "claude", "@anthropic-ai/claude-code-linux-x64/claude",
+          "codex", "@openai/codex-linux-x64/vendor/x86_64-unknown-linux-musl/bin/codex",
+          "opencode", "opencode-linux-x64/bin/opencode");
+
+  private final String provider;
+
+  Agent(String provider) {
+    this.provider = provider;
+  }
+
+  /** Puts the pinned CLIs on the PATH of a Reeve that is yet to start. */
+  public static void installAll(Reeve reeve) {
+    Path bin = reeve.machine().userHome().resolve("clis");
+    Unchecked.get(() -> Files.createDirectories(bin));
+    for (String name : BINARIES.keySet()) {
+      Unchecked.get(() -> Files.createSymbolicLink(bin.resolve(name), binary(name)));
+    }
+    reeve.machine().environment().compute("PATH", (_, path) -> bin + ":" + path);
+  }
+
+  public static Path binary(String harness) {
+    String peers = Objects.requireNonNull(System.getenv("REEVE_TEST_PEERS"), "REEVE_TEST_PEERS");
+    return Path.of(peers, BINARIES.get(harness));
+  }
+
+  public abstract Call shell(String command);
+
+  /** Creates a file, whose content ends with a line break. */
+  public abstract Call write(Path file, String content);
+
+  /** A call of one of the tracker's tools. */
+  public Call tracker(String tool, String title) {
+    return Call.of("mcp__tracker__" + tool, Map.of("title", title));
+  }
+
+  public String harness() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  public String runtime(Script script) {
+    return harness() + ":" + provider + "/" + script.name();
+  }
+
+  /** A session of a new role on this harness. Each setting is a line of its front matter. */
+  public Session session(Reeve reeve, Script script, String... settings) {
+    String role = unique("role");
+    reeve
+        .machine()
+        .write(
+            reeve.roleFile(role),
+            "---\nruntime: %s\nmcp: [tracker]\n%s\n---\nYou are under test.\n"
+                .formatted(runtime(script), String.join("\n", settings)));
+    return reeve.session(role);
+  }
+}
