@@ -27,7 +27,11 @@ final class Agents {
   private Agents() {}
 
   static TurnDriver driver(
-      Foundation foundation, WorkspaceFeature workspaces, SecretsFeature secrets, Clock clock) {
+      Foundation foundation,
+      WorkspaceFeature workspaces,
+      SecretsFeature secrets,
+      Feature control,
+      Clock clock) {
     Resources resources = foundation.resources();
     Records records = foundation.records();
     Config config = resources.config();
@@ -53,7 +57,7 @@ final class Agents {
             tools,
             builds,
             secrets,
-            new QuestionsFeature(),
+            control,
             new PullRequestFeature(foundation, toolCalls, tools, secrets));
     all(features, Feature::furnishers).forEach(resources.jails()::furnishWith);
 
@@ -85,7 +89,11 @@ final class Agents {
                     toolCalls)),
             records.breakers()),
         new TurnExits(
-            questions, workspaces.changedFiles(), foundation.workplaces(), records.pause()),
+            records.outbox(),
+            questions,
+            workspaces.changedFiles(),
+            foundation.workplaces(),
+            records.pause()),
         resources.jails(),
         records.artifacts(),
         all(features, Feature::hooks));

@@ -35,6 +35,7 @@ public record Reeve(
     Projects projects,
     WorkspaceFeature workspaces,
     SecretsFeature secrets,
+    ControlFeature control,
     RunningTurns runningTurns,
     Submissions submissions,
     TurnResults results,
@@ -64,7 +65,8 @@ public record Reeve(
     var foundation = new Foundation(resources, connections, records, projects, workplaces);
     var workspaces = new WorkspaceFeature(foundation);
     var secrets = new SecretsFeature(foundation);
-    TurnDriver driver = Agents.driver(foundation, workspaces, secrets, clock);
+    var control = new ControlFeature(foundation, workspaces);
+    TurnDriver driver = Agents.driver(foundation, workspaces, secrets, control, clock);
 
     var workflows = new SessionWorkflows(connections.temporal(), config.timing());
     var stops = new Stops(records.turns(), driver, records.journal(), workflows);
@@ -97,15 +99,7 @@ public record Reeve(
               var _ = resources.brain().role(name);
               resources.runtimeChoice().checkForm(runtime);
             };
-    return new Reeve(
-        resources,
-        connections,
-        records,
-        projects,
-        workspaces,
-        secrets,
-        new RunningTurns(
-            records.turns(), driver, records.inbox(), records.pause(), records.journal(), bus),
+    var submissions =
         new Submissions(
             records.inbox(),
             AdmissionFeature.admissions(foundation),
@@ -113,7 +107,19 @@ public record Reeve(
             checkRole,
             workflows,
             wakes::wake,
-            bus),
+            bus);
+    control.connect(submissions, stops, checkRole);
+    return new Reeve(
+        resources,
+        connections,
+        records,
+        projects,
+        workspaces,
+        secrets,
+        control,
+        new RunningTurns(
+            records.turns(), driver, records.inbox(), records.pause(), records.journal(), bus),
+        submissions,
         new TurnResults(records.journal(), records.sessions(), bus),
         new EventFeed(records.journal(), bus),
         stops,

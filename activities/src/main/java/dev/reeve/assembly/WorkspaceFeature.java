@@ -24,10 +24,11 @@ public final class WorkspaceFeature implements Feature {
   private final Safekeeping safekeeping;
   private final Masks masks;
   private final SessionChanges changes;
+  private final WorkspaceSnapshots snapshots;
 
   WorkspaceFeature(Foundation foundation) {
     JailedGit git = git(foundation);
-    var snapshots =
+    snapshots =
         new WorkspaceSnapshots(foundation.resources().site().home().resolve("snapshots"), git);
     projects = foundation.projects();
     worktrees = worktrees(foundation);
@@ -44,6 +45,10 @@ public final class WorkspaceFeature implements Feature {
 
   public SessionChanges changes() {
     return changes;
+  }
+
+  WorkspaceSnapshots snapshots() {
+    return snapshots;
   }
 
   /** Their state is on disk, so each feature may have its own. */

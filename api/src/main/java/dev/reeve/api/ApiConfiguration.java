@@ -36,6 +36,7 @@ import tools.jackson.databind.type.LogicalType;
   OpenApiDetails.class,
   TomcatSetUp.class,
   SessionRoutes.class,
+  ControlRoutes.class,
   EventRoutes.class,
   ApprovalRoutes.class,
   ApprovalCodeRoutes.class,

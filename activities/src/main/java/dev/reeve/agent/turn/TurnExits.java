@@ -16,12 +16,15 @@ import dev.reeve.record.journal.History;
 import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.journal.Transcript;
 import dev.reeve.record.journal.Usage;
+import dev.reeve.record.outbox.Outbox;
+import dev.reeve.record.session.Children;
 import dev.reeve.record.session.HeldTurn;
 import dev.reeve.record.session.Turns;
 import dev.reeve.resource.project.Workplaces;
 import dev.reeve.workflows.session.Progress;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -42,13 +45,19 @@ public final class TurnExits {
   private static final Duration LONGEST_HOLD = Duration.ofSeconds(30);
   private static final Duration LOOK_EVERY = Duration.ofMillis(50);
 
+  private final Outbox outbox;
   private final Questions questions;
   private final ChangedFiles changedFiles;
   private final Workplaces workplaces;
   private final Pause pause;
 
   public TurnExits(
-      Questions questions, ChangedFiles changedFiles, Workplaces workplaces, Pause pause) {
+      Outbox outbox,
+      Questions questions,
+      ChangedFiles changedFiles,
+      Workplaces workplaces,
+      Pause pause) {
+    this.outbox = outbox;
     this.questions = questions;
     this.changedFiles = changedFiles;
     this.workplaces = workplaces;
@@ -61,7 +70,11 @@ public final class TurnExits {
         .journal()
         .release(
             (transaction, record) -> {
-              Turns.park(transaction, held, question.call(), caller.journal().history().usage());
+              Usage soFar = caller.journal().history().usage();
+              if (question.request() == null) {
+                return Turns.rest(transaction, held, question.summary(), null, soFar);
+              }
+              Turns.park(transaction, held, question.call(), soFar);
               record.accept(questions.join(transaction, caller, question));
               return Progress.PARKED;
             });
@@ -132,8 +145,9 @@ public final class TurnExits {
   private Optional<Progress> close(
       HeldTurn held, JournalWriter journal, Event.TurnEnded ending, boolean patient) {
     History history = journal.history();
+    List<Outbox.Letter> letters = new ArrayList<>();
     try {
-      return Optional.of(
+      Progress progress =
           journal.release(
               (transaction, record) -> {
                 Turns.Closing closing = Turns.beginClose(transaction, held, history.lastInput());
@@ -147,8 +161,11 @@ public final class TurnExits {
                 closeOpenCalls(journal, record);
                 closing.untaken().forEach(record);
                 record.accept(ending);
+                letters.addAll(Children.turnEnded(transaction, closing.session()));
                 return Turns.close(transaction, closing, history.usage());
-              }));
+              });
+      outbox.send(letters);
+      return Optional.of(progress);
     } catch (Steered _) {
       return Optional.empty();
     }

@@ -60,7 +60,8 @@ public final class Safekeeping implements ChangedFiles, TurnHook {
   public void before(Action action, JournalWriter journal, Workplace workplace)
       throws InterruptedException {
     boolean mayWrite =
-        action.capabilities().contains(Capability.WRITE_FILES)
+        action instanceof Action.Spawn
+            || action.capabilities().contains(Capability.WRITE_FILES)
             || action.capabilities().contains(Capability.START_PROCESS);
     if (!mayWrite) {
       return;

@@ -54,6 +54,12 @@ public final class SessionChanges {
     return published(workplace, snapshots.of(workplace).revert(() -> requireIdle(id, workplace)));
   }
 
+  /** Counts the child's work among the changes of its parent's turn. */
+  public void includeChild(Workplace parent, int turn, SessionId child)
+      throws InterruptedException {
+    snapshots.of(parent).include(turn, child.value());
+  }
+
   private Undone published(Workplace workplace, Undone undone) throws InterruptedException {
     if (worktrees.branch(workplace).isPresent()) {
       try {
@@ -75,12 +81,13 @@ public final class SessionChanges {
   }
 
   private void requireIdle(SessionId id, Workplace workplace) {
+    String family = sessions.get(id).family();
     for (Session.Status status : List.of(Session.Status.RUNNING, Session.Status.WAITING)) {
       Long cursor = null;
       do {
         Page<Session> page = sessions.list(status, Paging.of(cursor, null));
         for (Session other : page.items()) {
-          if (other.id().equals(id.value()) || worksIn(other, workplace.workspace())) {
+          if (other.family().equals(family) || worksIn(other, workplace.workspace())) {
             throw Failure.conflict(
                 "workspace_busy",
                 "The session %1$s has a turn in this workspace. Let it end, or run `reeve sessions stop %1$s`."

@@ -40,6 +40,10 @@ public final class WorkspaceSnapshots {
     snapshots = new Snapshots(directory, workspace -> index(git, workspace), Clock.systemUTC());
   }
 
+  public Snapshots all() {
+    return snapshots;
+  }
+
   SessionSnapshots of(Workplace workplace) {
     Path workspace = directory(workplace);
     return snapshots.of(

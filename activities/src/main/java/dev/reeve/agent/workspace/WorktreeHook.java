@@ -7,6 +7,7 @@ import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.resource.project.Workplace;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -23,15 +24,20 @@ public final class WorktreeHook implements TurnHook {
   public void opening(Turn turn) throws InterruptedException {
     Workplace workplace = turn.workplace();
     if (workplace.isWorktree()) {
-      worktrees.createIfMissing(workplace).ifPresent(branch -> announce(turn, branch));
+      boolean forked = Files.isDirectory(workplace.workspace().resolveSibling(Worktrees.SEED));
+      worktrees.createIfMissing(workplace).ifPresent(branch -> announce(turn, branch, forked));
       running.put(turn.journal(), workplace);
     }
   }
 
-  private static void announce(Turn turn, Branch branch) {
+  private static void announce(Turn turn, Branch branch, boolean forked) {
     turn.notice(
-        "The session works on the branch %s, from commit %.12s, in %s. Your uncommitted changes are not in it."
-            .formatted(branch.name(), branch.commit(), turn.workplace().workspace()));
+        "The session works on the branch %s, from commit %.12s, in %s.%s"
+            .formatted(
+                branch.name(),
+                branch.commit(),
+                turn.workplace().workspace(),
+                forked ? "" : " Your uncommitted changes are not in it."));
     turn.journal()
         .append(
             new Event.AgentTold(

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives a session a checkout and a branch of its own. A linked worktree would let it write to the
@@ -71,6 +72,16 @@ public final class Worktrees {
         refuse "It has commits that are not the session's. Rename it."
       git update-ref --no-deref --create-reflog -m reeve "$ref" "$tip" "$now"
       """;
+
+  private static final String HAS_COMMIT =
+      "read -r id; git rev-parse --quiet --verify \"$id^{commit}\" || true";
+
+  /**
+   * Beside a worktree that is yet to be made, the files that it will have in place of its commit's.
+   */
+  static final String SEED = "workspace.seed";
+
+  static final String BRANCH_FILE = "branch.json";
 
   private record Head(
       String commit, String branch, String author, String email, Set<String> branches) {}
@@ -125,6 +136,27 @@ public final class Worktrees {
           "The branch %s was not updated, and the session's commits stay in %s. %s"
               .formatted(branch.name(), workplace.workspace(), e.getMessage()));
     }
+  }
+
+  /**
+   * The branch of a fork of this workplace: at that commit if the project has it, or else where its
+   * origin began.
+   */
+  Branch forkBranch(Workplace origin, SessionId fork, @Nullable String commit)
+      throws InterruptedException {
+    Head head = describe(project(origin));
+    Optional<Branch> own = branch(origin);
+    boolean known =
+        commit != null
+            && jailed.run(project(origin), List.of(), HAS_COMMIT, List.of(commit), new byte[0])
+                    .length
+                > 0;
+    String start = commit != null && known ? commit : own.map(Branch::commit).orElse(head.commit());
+    return new Branch(
+        Branch.unusedName(fork.value(), head.branches()),
+        own.map(Branch::baseCommit).orElse(start),
+        own.isPresent() ? own.get().baseBranch() : head.branch().isEmpty() ? null : head.branch(),
+        start);
   }
 
   /** What git needs in a jail of this workplace. */
@@ -187,7 +219,15 @@ public final class Worktrees {
         "user.email",
         identity(project, head.email(), "user.email", "reeve@localhost"));
     PackageSettings.copy(project, draft);
-    Files.move(draft, workplace.workspace(), ATOMIC_MOVE);
+    Path seed = workplace.workspace().resolveSibling(SEED);
+    if (Files.isDirectory(seed)) {
+      if (Files.exists(seed.resolve(".git"))) {
+        MoreFiles.deleteRecursively(seed.resolve(".git"), ALLOW_INSECURE);
+      }
+      Files.move(draft.resolve(".git"), seed.resolve(".git"), ATOMIC_MOVE);
+      MoreFiles.deleteRecursively(draft, ALLOW_INSECURE);
+    }
+    Files.move(Files.isDirectory(seed) ? seed : draft, workplace.workspace(), ATOMIC_MOVE);
   }
 
   private String identity(Path project, String local, String key, String fallback) {
@@ -238,6 +278,6 @@ public final class Worktrees {
 
   private static Path branchFile(Workplace workplace) {
     return (workplace.isWorktree() ? workplace.workspace() : workplace.home())
-        .resolveSibling("branch.json");
+        .resolveSibling(BRANCH_FILE);
   }
 }

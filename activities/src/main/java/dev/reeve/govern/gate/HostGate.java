@@ -62,7 +62,7 @@ public final class HostGate {
         (verdict.source() == Source.PROFILE && caller.project() != null
                 ? registriesQuestion(caller, Questions.ASIDE)
                 : Optional.<Ruling.Parked>empty())
-            .filter(registries -> registries.request().hosts().contains(connection.destination()))
+            .filter(registries -> registries.card().hosts().contains(connection.destination()))
             .orElseGet(
                 () ->
                     hostQuestion(

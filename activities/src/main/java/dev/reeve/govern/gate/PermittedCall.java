@@ -32,4 +32,12 @@ public record PermittedCall(Caller caller, String id, Action action) {
             action.summary(),
             Verdict.ask(Verdict.Source.APPROVAL, request.reason())));
   }
+
+  /**
+   * Parks the turn on no card. An idempotent action runs again at the next wake, which the tool
+   * must have arranged.
+   */
+  public Suspension rest(String reason) {
+    return new Suspension(Ruling.Parked.until(id, reason));
+  }
 }

@@ -50,7 +50,7 @@ public final class Questions {
     Duration expiry = caller.subject().role().approvalExpiry();
     Instant expiresAt = expiry == null ? null : clock.instant().plus(expiry);
     return question.on(
-        Approvals.join(transaction, question.request(), caller.waiter(question.call()), expiresAt));
+        Approvals.join(transaction, question.card(), caller.waiter(question.call()), expiresAt));
   }
 
   /**

@@ -4,6 +4,8 @@ import dev.reeve.record.action.ActionResult;
 import dev.reeve.record.action.Verdict;
 import dev.reeve.record.approval.ApprovalRequest;
 import dev.reeve.record.journal.Event;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The gate's answer for one call. */
 public sealed interface Ruling {
@@ -18,10 +20,25 @@ public sealed interface Ruling {
 
   /**
    * A person must answer for this call first. The caller parks, and asks the gate again afterwards.
+   *
+   * @param request null if it waits for other sessions, on no card
    */
   record Parked(
-      String call, ApprovalRequest request, String summary, String digest, Verdict verdict)
+      String call,
+      @Nullable ApprovalRequest request,
+      String summary,
+      String digest,
+      Verdict verdict)
       implements Ruling {
+    /** A wait that any wake ends. Its reason is the summary. */
+    public static Parked until(String call, String reason) {
+      return new Parked(call, null, reason, "", Verdict.allow(Verdict.Source.EXEMPT, reason));
+    }
+
+    public ApprovalRequest card() {
+      return Objects.requireNonNull(request);
+    }
+
     public Event.ApprovalRequested on(String approvalId) {
       return new Event.ApprovalRequested(call, approvalId, summary, digest, verdict);
     }

@@ -60,7 +60,7 @@ public final class Confinement {
             .filter(tool -> !tool.equals("open_pull_request"))
             .toList(),
         common(child.mcp(), parent.mcp()),
-        child.focus(),
+        child.focus().and(parent.focus()),
         new Envelope(parent).contains(child.network()) ? child.network() : parent.network(),
         commonSecrets(child, parent),
         common(child.unmask(), parent.unmask()),

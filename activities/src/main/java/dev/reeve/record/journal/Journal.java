@@ -106,6 +106,11 @@ public final class Journal implements AutoCloseable {
     return EVENTS.TYPE.eq(inline(EventTypes.nameOf(type)));
   }
 
+  /** The name under which such events are stored. */
+  public static String typeOf(Class<? extends Event> type) {
+    return EventTypes.nameOf(type);
+  }
+
   private <E extends Event> Optional<E> latest(String owner, Class<E> type, Condition turns) {
     return database
         .sql()

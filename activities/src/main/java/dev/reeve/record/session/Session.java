@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
  * A session as its users see it.
  *
  * @param runtime null where the role's applies
+ * @param root the topmost ancestor of a child
+ * @param forkedFrom null again once that session is deleted
+ * @param approvalId the card that it waits on, or else one that a descendant waits on
  * @param turn the number of the current turn, or of the last one
  * @param waitingReason why it waits, if not on a card
  * @param waitingUntil when that wait ends by itself
@@ -21,6 +24,10 @@ public record Session(
     @Nullable String project,
     boolean worktree,
     boolean pullRequest,
+    @Nullable String parent,
+    @Nullable String root,
+    @Nullable String forkedFrom,
+    @Nullable Integer forkedAtTurn,
     Status status,
     int turn,
     @Nullable String approvalId,
@@ -33,7 +40,12 @@ public record Session(
     Instant updatedAt) {
 
   public Workstyle style() {
-    return new Workstyle(project, worktree, pullRequest);
+    return new Workstyle(project, worktree, pullRequest, root);
+  }
+
+  /** The same for all who descend from one session, and for that session. */
+  public String family() {
+    return root == null ? id : root;
   }
 
   /** Whether it has a turn, and whether that can move. */

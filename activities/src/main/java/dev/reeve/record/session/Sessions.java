@@ -24,6 +24,7 @@ import dev.reeve.record.journal.Usage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Record;
@@ -67,14 +68,21 @@ public final class Sessions {
   }
 
   public Session get(SessionId id) {
-    return where(SESSIONS.ID.eq(id.value()))
-        .fetchOptional(Sessions::session)
-        .orElseThrow(() -> notFound(id));
+    return find(id).orElseThrow(() -> notFound(id));
+  }
+
+  public Optional<Session> find(SessionId id) {
+    return where(SESSIONS.ID.eq(id.value())).fetchOptional(this::session);
+  }
+
+  public Page<Session> children(SessionId parent, Paging paging) {
+    return paging.fetch(
+        where(SESSIONS.PARENT.eq(parent.value())), SESSIONS.POSITION, this::session);
   }
 
   public Page<Session> list(Session.@Nullable Status status, Paging paging) {
     return paging.fetch(
-        where(status == null ? noCondition() : is(status)), SESSIONS.POSITION, Sessions::session);
+        where(status == null ? noCondition() : is(status)), SESSIONS.POSITION, this::session);
   }
 
   public int count(Session.Status status) {
@@ -109,10 +117,35 @@ public final class Sessions {
         .select(SESSIONS.fields())
         .select(LAST_ENDING, LAST_SEQUENCE, APPROVAL_ID)
         .from(SESSIONS)
-        .where(condition);
+        .where(condition, SESSIONS.DELETING.isFalse());
   }
 
-  private static Session session(Record row) {
+  /** Whoever follows a parent is the one to ask for its children. */
+  private @Nullable String card(Record row) {
+    boolean waitsForChildren =
+        row.get(APPROVAL_ID) == null
+            && row.get(SESSIONS.CHILDREN) > 0
+            && row.get(SESSIONS.WAITING_REASON) != null;
+    if (!waitsForChildren) {
+      return row.get(APPROVAL_ID);
+    }
+    String id = row.get(SESSIONS.ID);
+    return database
+        .sql()
+        .select(APPROVALS.ID)
+        .from(
+            SESSIONS
+                .join(WAITERS)
+                .on(WAITERS.OWNER.eq(OWNER.collate("default")))
+                .join(APPROVALS)
+                .on(APPROVALS.ID.eq(WAITERS.APPROVAL_ID)))
+        .where(SESSIONS.PARENT.eq(id).or(SESSIONS.ROOT.eq(id)), Approvals.PENDING)
+        .orderBy(APPROVALS.POSITION)
+        .limit(1)
+        .fetchOne(APPROVALS.ID);
+  }
+
+  private Session session(Record row) {
     String ending = row.get(LAST_ENDING);
     String parked = row.get(SESSIONS.PARKED_USAGE);
     return new Session(
@@ -122,9 +155,13 @@ public final class Sessions {
         row.get(SESSIONS.PROJECT),
         row.get(SESSIONS.WORKTREE),
         row.get(SESSIONS.PULL_REQUEST),
+        row.get(SESSIONS.PARENT),
+        row.get(SESSIONS.ROOT),
+        row.get(SESSIONS.FORKED_FROM),
+        row.get(SESSIONS.FORKED_AT_TURN),
         Words.to(Session.Status.class, row.get(SESSIONS.STATUS)),
         row.get(SESSIONS.TURN),
-        row.get(APPROVAL_ID),
+        card(row),
         row.get(SESSIONS.WAITING_REASON),
         row.get(SESSIONS.WAITING_UNTIL),
         ending == null ? null : Json.read(ending, Event.TurnEnded.class).text(),

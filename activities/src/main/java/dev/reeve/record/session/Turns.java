@@ -6,6 +6,7 @@ import static org.jooq.impl.DSL.inline;
 
 import dev.reeve.base.db.Database;
 import dev.reeve.base.db.Words;
+import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import dev.reeve.migrations.jooq.tables.records.SessionsRecord;
 import dev.reeve.record.approval.Approvals;
@@ -200,13 +201,21 @@ public final class Turns {
     return find(transaction, id).orElseThrow(() -> Sessions.notFound(id));
   }
 
-  /** Locks the session if it exists. */
+  /**
+   * Locks the session if it exists. Throws while it is being deleted, when its id is not free yet.
+   */
   static Optional<SessionsRecord> find(DSLContext transaction, SessionId id) {
-    return transaction
-        .selectFrom(SESSIONS)
-        .where(SESSIONS.ID.eq(id.value()))
-        .forNoKeyUpdate()
-        .fetchOptional();
+    Optional<SessionsRecord> session =
+        transaction
+            .selectFrom(SESSIONS)
+            .where(SESSIONS.ID.eq(id.value()))
+            .forNoKeyUpdate()
+            .fetchOptional();
+    if (session.isPresent() && session.get().getDeleting()) {
+      throw Failure.notFound(
+          "session_not_found", "The session " + id.value() + " is being deleted.");
+    }
+    return session;
   }
 
   private static UpdateSetMoreStep<SessionsRecord> set(

@@ -99,13 +99,14 @@ public final class SessionSnapshots {
       // It stays without an end, since a later one would count the user's changes as the turn's.
       log.warn("{} cannot be snapshotted after a turn: {}", workspace, e.getMessage());
     }
-    Span closed = span.closed(after, timeline.masked);
+    Span closed = span.closed(after, timeline.masked).endedAt(snapshots.clock.instant());
     timeline.spans.set(timeline.spans.size() - 1, late ? closed.asInterrupted() : closed);
     DurableFiles.write(file, timeline);
   }
 
   /** Empty if that cannot be known. */
   public Optional<List<FileChange>> changedFiles(int turn) throws InterruptedException {
+    absorbChildren();
     return snapshots.locked(
         file,
         null,
@@ -122,6 +123,7 @@ public final class SessionSnapshots {
 
   /** The changes of one turn, or of all that are not undone. A running turn's count up to now. */
   public <T> T patch(@Nullable Integer turn, PatchReader<T> reader) throws InterruptedException {
+    absorbChildren();
     return snapshots.locked(
         file,
         null,
@@ -151,6 +153,7 @@ public final class SessionSnapshots {
    */
   public Undone undo(@Nullable Integer turn, boolean force, Runnable requireIdle)
       throws InterruptedException {
+    absorbChildren();
     return writing(
         timeline -> {
           requireIdle.run();
@@ -165,6 +168,23 @@ public final class SessionSnapshots {
           requireIdle.run();
           return new Undo(snapshots, file, workspace, timeline, secrets).revert();
         });
+  }
+
+  /** What the child writes in its first turn will count as this turn's. */
+  public void include(int turn, String child) throws InterruptedException {
+    update(timeline -> timeline.children.put(child, turn));
+  }
+
+  /** Writes the files as the turn left them into an empty directory. */
+  public Copy copy(int turn, Path directory, boolean withGit) throws InterruptedException {
+    absorbChildren();
+    return writing(timeline -> Copy.of(snapshots, timeline, workspace, turn, directory, withGit));
+  }
+
+  private void absorbChildren() throws InterruptedException {
+    if (!peek().children.isEmpty() && ChildSpans.absorb(file, peek())) {
+      update(timeline -> ChildSpans.absorb(file, timeline));
+    }
   }
 
   /** What has been undone since the agent was last told. */

@@ -39,8 +39,23 @@ public final class Snapshots {
 
   /** The workspace's path must be real. */
   public SessionSnapshots of(String session, Path workspace, SecretFinder secrets) {
-    return new SessionSnapshots(
-        this, root.resolve("sessions/" + session + ".json"), workspace, secrets);
+    return new SessionSnapshots(this, timeline(session), workspace, secrets);
+  }
+
+  /** Where a session's snapshots are listed. Without that file, nothing keeps them. */
+  public Path timeline(String session) {
+    return root.resolve("sessions/" + session + ".json");
+  }
+
+  /** Deletes the content that no session's snapshots hold. False if they are in use just now. */
+  public boolean deleteUnheld() throws IOException {
+    try (Handle lock = Handle.open(Files.createDirectories(root))) {
+      boolean locked = lock.tryLock(true);
+      if (locked) {
+        new Retention(root, store, Retention.MOST_BYTES).apply(clock.instant());
+      }
+      return locked;
+    }
   }
 
   /** Applies the retention, at most once an hour, and only while the snapshots are not in use. */

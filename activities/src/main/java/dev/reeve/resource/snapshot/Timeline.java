@@ -1,8 +1,13 @@
 package dev.reeve.resource.snapshot;
 
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** One session's spans, oldest first. It is stored whole as JSON, under its workspace's lock. */
 final class Timeline {
@@ -24,6 +29,12 @@ final class Timeline {
   public int expired;
 
   public int undos;
+
+  /** The sessions that work for this one in its workspace, each with the turn that spawned it. */
+  public Map<String, Integer> children = new LinkedHashMap<>();
+
+  /** When those of their spans began that are among this one's by now. */
+  public Set<Instant> absorbed = new HashSet<>();
 
   List<Span> ofTurns(int first, int last) {
     return spans.stream()

@@ -1,5 +1,6 @@
 package dev.reeve.cli.resource;
 
+import dev.reeve.base.json.Json;
 import dev.reeve.cli.rest.Api;
 import dev.reeve.cli.rest.Client;
 import dev.reeve.cli.rest.EventStream;
@@ -11,6 +12,7 @@ import dev.reeve.cli.screen.Table;
 import dev.reeve.cli.turn.Conversation;
 import dev.reeve.cli.turn.InlineApprover;
 import dev.reeve.cli.turn.Keyboard;
+import dev.reeve.cli.turn.ResumeCommand;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -23,7 +25,7 @@ import tools.jackson.databind.JsonNode;
 
 @Command(
     name = "sessions",
-    subcommands = {DiffCommand.class, UndoCommand.class},
+    subcommands = {DiffCommand.class, UndoCommand.class, ForkCommand.class, ResumeCommand.class},
     addMethodSubcommands = false,
     description = "Conversations with agents.")
 public final class SessionsCommand {
@@ -49,6 +51,8 @@ public final class SessionsCommand {
         table()
             .column("Worktree", "worktree")
             .column("Pull request", "pullRequest")
+            .column("Parent", "parent")
+            .column("Forked from", "forkedFrom")
             .column("Approval", "approvalId")
             .column("Cost", session -> Cost.full(session.path("usage")))
             .column("Answer", "lastText"));
@@ -123,6 +127,39 @@ public final class SessionsCommand {
     output.one(client.stopTurn(id), table());
   }
 
+  @Command(name = "children", description = "List the sessions that a session spawned.")
+  void children(
+      @Parameters(paramLabel = "ID", description = "The session.") String id,
+      @Mixin Output output) {
+    output.list(
+        client.api().list(Api.route("/sessions/%s/children", id)),
+        table().column("Cost", session -> Cost.brief(session.path("usage"))),
+        "No children.");
+  }
+
+  @Command(
+      name = "export",
+      description = "Print the whole conversation as Markdown, or with --json as JSON.")
+  void export(
+      @Parameters(paramLabel = "ID", description = "The session.") String id,
+      @Mixin Output output) {
+    printDownload(
+        Api.route("/sessions/%s/export?format=%s", id, output.isJson() ? "json" : "markdown"));
+  }
+
+  @Command(
+      name = "delete",
+      description = {
+        "Delete a session and its children for good, with their own workspaces and snapshots.",
+        "A project's files and branches stay."
+      })
+  void delete(
+      @Parameters(paramLabel = "ID", description = "The session.") String id,
+      @Mixin Output output) {
+    client.api().delete(Api.route("/sessions/%s", id));
+    output.say(Json.MAPPER.createObjectNode().put("deleted", id), "Deleted " + id + ".");
+  }
+
   @Command(name = "artifacts", description = "List a session's artifacts, or print one.")
   void artifacts(
       @Parameters(index = "0", paramLabel = "ID", description = "The session.") String id,
@@ -134,7 +171,7 @@ public final class SessionsCommand {
           @Nullable String artifact,
       @Mixin Output output) {
     if (artifact != null) {
-      printArtifact(Api.route("/artifacts/%s", artifact));
+      printDownload(Api.route("/artifacts/%s", artifact));
       return;
     }
     output.list(
@@ -147,7 +184,7 @@ public final class SessionsCommand {
         "No artifacts.");
   }
 
-  private void printArtifact(String route) {
+  private void printDownload(String route) {
     if (!Screen.isTerminal(1)) {
       client.api().download(route, System.out);
       System.out.flush();

@@ -1,6 +1,7 @@
 package dev.reeve.cli.turn;
 
 import dev.reeve.base.failure.Failure;
+import dev.reeve.cli.rest.Client;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.cli.screen.Screen.Style;
 import java.util.Optional;
@@ -21,15 +22,19 @@ public final class ChatCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     Screen screen = Screen.out();
     Keyboard keyboard = Keyboard.standardInput(screen);
-    Conversation conversation = session.open(screen, keyboard);
+    return converse(
+        session.open(screen, keyboard), session.style(false, false, null), screen, keyboard);
+  }
+
+  static int converse(
+      Conversation conversation, Client.Workstyle style, Screen screen, Keyboard keyboard)
+      throws InterruptedException {
     screen.line(Style.FAINT, "Ctrl-C stops a turn. Ctrl-D or /exit leaves.");
     int exitCode = 0;
     for (var text = next(keyboard); text.isPresent(); text = next(keyboard)) {
       try {
         if (!text.get().isBlank()) {
-          exitCode =
-              Conversation.exitCode(
-                  conversation.takeTurn(text.get(), session.style(false, false, null)));
+          exitCode = Conversation.exitCode(conversation.takeTurn(text.get(), style));
         }
       } catch (Failure failure) {
         Screen.err().line(Style.BAD, failure.getMessage());

@@ -47,6 +47,18 @@ final class PendingCard {
     }
   }
 
+  /** For a child's card, of whose end the followed session has no event. */
+  void dropIfSettled() {
+    if (shown != null) {
+      String id = shown.path("id").asString("");
+      String status = client.api().get(Api.route("/approvals/%s", id)).path("status").asString("");
+      if (!status.equals("pending")) {
+        screen.line(Style.FAINT, id + " is " + status + ".");
+        settled(id);
+      }
+    }
+  }
+
   private void showNext() {
     while (shown == null && !queued.isEmpty()) {
       String id = queued.iterator().next();

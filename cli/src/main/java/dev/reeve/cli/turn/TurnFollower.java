@@ -30,6 +30,7 @@ final class TurnFollower {
   private final PendingCard card;
   private @Nullable JsonNode outcome;
   private boolean mayBeParked;
+  private boolean hasChildren;
   private boolean stopping;
 
   TurnFollower(
@@ -101,6 +102,8 @@ final class TurnFollower {
         mayBeParked = true;
         card.offer(approvalId);
       }
+      case "action.started" ->
+          hasChildren |= event.at("/data/tool").asString("").equals("spawn_child");
       case "approval.settled" -> card.settled(approvalId);
       case "turn.started" -> {
         // The stop met the turn that this one was queued behind.
@@ -120,7 +123,10 @@ final class TurnFollower {
 
   /** Finds a card whose event came before this command, or that could not be fetched then. */
   private void lookForCard() {
-    if (mayBeParked && !card.isShown()) {
+    if (hasChildren) {
+      card.dropIfSettled();
+    }
+    if ((mayBeParked || hasChildren) && !card.isShown()) {
       client
           .session(session)
           .filter(state -> state.has("approvalId"))

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /** The checkout's {@code ./reeve}, built before its first use. */
-final class Launcher {
+public final class Launcher {
   private static final Path SCRIPT = Path.of("..", "reeve").toAbsolutePath().normalize();
 
   private static boolean built;
@@ -41,7 +41,7 @@ final class Launcher {
         "REEVE_JAVA_OPTS", Size.of("-XX:TieredStopAtLevel=1", ""));
   }
 
-  static Tools tools() {
+  public static Tools tools() {
     return Tools.from(System.getenv());
   }
 }

@@ -4,8 +4,8 @@ import dev.reeve.e2e.rig.Reeve;
 import java.nio.file.Path;
 
 /** A repository with one commit, in which the user runs commands outside any jail. */
-record UserRepository(Reeve reeve, Path path) {
-  static UserRepository create(Reeve reeve) {
+public record UserRepository(Reeve reeve, Path path) {
+  public static UserRepository create(Reeve reeve) {
     var repository = new UserRepository(reeve, reeve.machine().newDirectory());
     repository.run(
         """
@@ -16,7 +16,7 @@ record UserRepository(Reeve reeve, Path path) {
     return repository;
   }
 
-  String run(String script) {
+  public String run(String script) {
     String prologue = "PATH=$REEVE_TOOLS/bin:$PATH; cd \"$0\"\n";
     return reeve
         .machine()

@@ -87,6 +87,8 @@ public class Sessions extends TableImpl<SessionsRecord> {
 
     public final TableField<SessionsRecord, String> PARENT_CALL = createField(DSL.name("parent_call"), SQLDataType.CLOB, this, "");
 
+    public final TableField<SessionsRecord, Boolean> REPORTED = createField(DSL.name("reported"), SQLDataType.BOOLEAN.nullable(false).defaultValue(DSL.field(DSL.raw("false"), SQLDataType.BOOLEAN)), this, "");
+
     public final TableField<SessionsRecord, Integer> CHILDREN = createField(DSL.name("children"), SQLDataType.INTEGER.nullable(false).defaultValue(DSL.field(DSL.raw("0"), SQLDataType.INTEGER)), this, "");
 
     public final TableField<SessionsRecord, String> CONFINES = createField(DSL.name("confines"), SQLDataType.CLOB, this, "");
@@ -94,6 +96,8 @@ public class Sessions extends TableImpl<SessionsRecord> {
     public final TableField<SessionsRecord, String> FORKED_FROM = createField(DSL.name("forked_from"), SQLDataType.CLOB, this, "");
 
     public final TableField<SessionsRecord, Integer> FORKED_AT_TURN = createField(DSL.name("forked_at_turn"), SQLDataType.INTEGER, this, "");
+
+    public final TableField<SessionsRecord, Boolean> DELETING = createField(DSL.name("deleting"), SQLDataType.BOOLEAN.nullable(false).defaultValue(DSL.field(DSL.raw("false"), SQLDataType.BOOLEAN)), this, "");
 
     private Sessions(Name alias, Table<SessionsRecord> aliased) {
         this(alias, aliased, (Field<?>[]) null, null);

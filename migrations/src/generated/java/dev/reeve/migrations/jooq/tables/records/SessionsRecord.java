@@ -217,36 +217,52 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         return (String) get(24);
     }
 
-    public void setChildren(Integer value) {
+    public void setReported(Boolean value) {
         set(25, value);
     }
 
-    public Integer getChildren() {
-        return (Integer) get(25);
+    public Boolean getReported() {
+        return (Boolean) get(25);
     }
 
-    public void setConfines(String value) {
+    public void setChildren(Integer value) {
         set(26, value);
     }
 
-    public String getConfines() {
-        return (String) get(26);
+    public Integer getChildren() {
+        return (Integer) get(26);
     }
 
-    public void setForkedFrom(String value) {
+    public void setConfines(String value) {
         set(27, value);
     }
 
-    public String getForkedFrom() {
+    public String getConfines() {
         return (String) get(27);
     }
 
-    public void setForkedAtTurn(Integer value) {
+    public void setForkedFrom(String value) {
         set(28, value);
     }
 
+    public String getForkedFrom() {
+        return (String) get(28);
+    }
+
+    public void setForkedAtTurn(Integer value) {
+        set(29, value);
+    }
+
     public Integer getForkedAtTurn() {
-        return (Integer) get(28);
+        return (Integer) get(29);
+    }
+
+    public void setDeleting(Boolean value) {
+        set(30, value);
+    }
+
+    public Boolean getDeleting() {
+        return (Boolean) get(30);
     }
 
     // -------------------------------------------------------------------------
@@ -266,7 +282,7 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         super(Sessions.SESSIONS);
     }
 
-    public SessionsRecord(String id, Long position, String role, String project, Boolean worktree, Boolean pullRequest, String status, Integer turn, Integer lastTurn, Long lastInput, Boolean stopping, String waitingCall, Instant unclaimedSince, String usage, String parkedUsage, Instant createdAt, Instant updatedAt, String runtime, String waitingReason, Instant waitingUntil, Instant reservedUntil, String parent, String root, Integer parentTurn, String parentCall, Integer children, String confines, String forkedFrom, Integer forkedAtTurn) {
+    public SessionsRecord(String id, Long position, String role, String project, Boolean worktree, Boolean pullRequest, String status, Integer turn, Integer lastTurn, Long lastInput, Boolean stopping, String waitingCall, Instant unclaimedSince, String usage, String parkedUsage, Instant createdAt, Instant updatedAt, String runtime, String waitingReason, Instant waitingUntil, Instant reservedUntil, String parent, String root, Integer parentTurn, String parentCall, Boolean reported, Integer children, String confines, String forkedFrom, Integer forkedAtTurn, Boolean deleting) {
         super(Sessions.SESSIONS);
 
         setId(id);
@@ -294,10 +310,12 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         setRoot(root);
         setParentTurn(parentTurn);
         setParentCall(parentCall);
+        setReported(reported);
         setChildren(children);
         setConfines(confines);
         setForkedFrom(forkedFrom);
         setForkedAtTurn(forkedAtTurn);
+        setDeleting(deleting);
         resetTouchedOnNotNull();
     }
 }

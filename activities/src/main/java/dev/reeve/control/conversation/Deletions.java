@@ -1,0 +1,111 @@
+package dev.reeve.control.conversation;
+
+import dev.reeve.agent.tool.Jails;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.record.session.Children;
+import dev.reeve.record.session.Erasure;
+import dev.reeve.record.session.SessionId;
+import dev.reeve.resource.snapshot.Snapshots;
+import io.temporal.api.common.v1.WorkflowExecution;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Deletes a session and its descendants with all their data. Once begun, it outlasts a crash. */
+public final class Deletions {
+  private static final Logger log = LoggerFactory.getLogger(Deletions.class);
+  private static final Duration LOOK_EVERY = Duration.ofMillis(20);
+  private static final int LOOKS = 500;
+
+  private final Erasure erasure;
+  private final Children children;
+  private final Stops stops;
+  private final Jails jails;
+  private final SessionFolders folders;
+  private final Snapshots snapshots;
+  private final WorkflowRuns runs;
+
+  public Deletions(
+      Erasure erasure,
+      Children children,
+      Stops stops,
+      Jails jails,
+      SessionFolders folders,
+      Snapshots snapshots,
+      WorkflowRuns runs) {
+    this.erasure = erasure;
+    this.children = children;
+    this.stops = stops;
+    this.jails = jails;
+    this.folders = folders;
+    this.snapshots = snapshots;
+    this.runs = runs;
+  }
+
+  public void delete(SessionId id) throws InterruptedException {
+    // A stop copies a worktree's commits to its project, and wakes a waiting parent.
+    stopFamily(id);
+    erasure.mark(id);
+    try {
+      finish(id);
+    } catch (RuntimeException e) {
+      log.warn("{} is not wholly deleted yet: {}", id.owner(), e.toString());
+      throw Failure.unavailable(
+          "deletion_pending",
+          "The session is closed, but some of its data cannot be deleted just now. Reeve keeps trying, and its log has the cause.");
+    }
+  }
+
+  /** Safe to repeat. It does nothing unless the session is marked. */
+  public synchronized void finish(SessionId id) throws InterruptedException {
+    List<SessionId> family = new ArrayList<>();
+    erasure.whileMarked(id, family::addAll);
+    if (family.isEmpty()) {
+      return;
+    }
+    family.forEach(member -> jails.reap(member.owner()));
+    erasure.whileMarked(
+        id,
+        marked ->
+            marked.forEach(
+                member -> {
+                  folders.discard(folders.of(member));
+                  folders.discard(snapshots.timeline(member.value()));
+                }));
+    try {
+      folders.emptyTrash();
+      deleteSnapshots();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    List<WorkflowExecution> kept =
+        family.stream().flatMap(member -> runs.of(member).stream()).toList();
+    // Another process may have finished first, and the id be a new session's by now.
+    family.clear();
+    erasure.whileMarked(id, family::addAll);
+    if (!family.isEmpty()) {
+      kept.forEach(runs::delete);
+      erasure.erase(id);
+    }
+  }
+
+  private void stopFamily(SessionId id) throws InterruptedException {
+    var _ = stops.endTurn(id, null);
+    for (Children.Child child : children.of(id)) {
+      stopFamily(child.id());
+    }
+  }
+
+  private void deleteSnapshots() throws IOException, InterruptedException {
+    for (int look = 0; !snapshots.deleteUnheld(); look++) {
+      if (look == LOOKS) {
+        throw new IOException("The snapshots are in use");
+      }
+      Thread.sleep(LOOK_EVERY);
+    }
+  }
+}

@@ -1,0 +1,196 @@
+package dev.reeve.record.session;
+
+import static dev.reeve.migrations.jooq.Tables.APPROVALS;
+import static dev.reeve.migrations.jooq.Tables.EVENTS;
+import static dev.reeve.migrations.jooq.Tables.GRANTS;
+import static dev.reeve.migrations.jooq.Tables.JOURNALS;
+import static dev.reeve.migrations.jooq.Tables.OUTBOX;
+import static dev.reeve.migrations.jooq.Tables.SESSIONS;
+import static dev.reeve.migrations.jooq.Tables.WAITERS;
+import static org.jooq.impl.DSL.any;
+import static org.jooq.impl.DSL.field;
+import static org.jooq.impl.DSL.name;
+import static org.jooq.impl.DSL.or;
+import static org.jooq.impl.DSL.select;
+import static org.jooq.impl.DSL.selectDistinct;
+import static org.jooq.impl.DSL.selectOne;
+
+import dev.reeve.base.db.Cascade;
+import dev.reeve.base.db.Database;
+import dev.reeve.base.db.Words;
+import dev.reeve.base.json.Json;
+import dev.reeve.base.redis.Bus;
+import dev.reeve.record.approval.ApprovalRequest;
+import dev.reeve.record.approval.Approvals;
+import dev.reeve.record.journal.Claim;
+import dev.reeve.record.journal.Event;
+import dev.reeve.record.journal.Journal;
+import dev.reeve.record.journal.Topics;
+import dev.reeve.record.outbox.Outbox;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jooq.Condition;
+import org.jooq.DSLContext;
+import org.jooq.Field;
+
+/**
+ * The database's part in deleting a session and its descendants. They are marked first, which keeps
+ * their ids from being used, and their rows go last.
+ */
+public final class Erasure {
+  /** The kind of outbox letter whose payload is the owner of a marked session. */
+  public static final String FINISH = "delete session";
+
+  private final Database database;
+  private final Bus bus;
+
+  public Erasure(Database database, Bus bus) {
+    this.database = database;
+    this.bus = bus;
+  }
+
+  /**
+   * Fences the family's writers off, and withdraws it from its cards. A sweep does the rest if the
+   * caller does not.
+   */
+  public void mark(SessionId id) {
+    List<Claim> claims = new ArrayList<>();
+    var _ =
+        database.transaction(
+            transaction -> {
+              mark(transaction, id, claims);
+              return Outbox.add(transaction, FINISH, List.of(id.owner()));
+            });
+    claims.forEach(
+        claim -> bus.publish(Topics.claimed(claim.owner()), Long.toString(claim.epoch())));
+  }
+
+  private static void mark(DSLContext transaction, SessionId id, List<Claim> claims) {
+    claims.add(Journal.claim(transaction, id.owner()));
+    transaction
+        .update(SESSIONS)
+        .set(SESSIONS.DELETING, true)
+        .set(SESSIONS.STATUS, Words.of(Session.Status.IDLE))
+        .setNull(SESSIONS.UNCLAIMED_SINCE)
+        .where(SESSIONS.ID.eq(id.value()))
+        .execute();
+    var _ = Approvals.leaveAll(transaction, id.owner());
+    for (String child :
+        transaction.fetchValues(
+            select(SESSIONS.ID)
+                .from(SESSIONS)
+                .where(SESSIONS.PARENT.eq(id.value()))
+                .orderBy(SESSIONS.POSITION))) {
+      mark(transaction, new SessionId(child), claims);
+    }
+  }
+
+  /** Does quick work on the marked family, unless it is gone, while its ids cannot be reused. */
+  public void whileMarked(SessionId id, Consumer<List<SessionId>> work) {
+    var _ =
+        database.transaction(
+            transaction -> {
+              List<SessionId> family = marked(transaction, id);
+              work.accept(family);
+              return family;
+            });
+  }
+
+  /** Deletes every row of the marked family but each journal's epoch, which fences old writers. */
+  public void erase(SessionId id) {
+    var _ =
+        database.transaction(
+            transaction -> {
+              List<SessionId> family = marked(transaction, id);
+              if (!family.isEmpty()) {
+                erase(transaction, family);
+              }
+              return family;
+            });
+  }
+
+  private static void erase(DSLContext transaction, List<SessionId> family) {
+    List<String> ids = family.stream().map(SessionId::value).toList();
+    List<String> owners = family.stream().map(SessionId::owner).toList();
+    Set<String> cards =
+        new HashSet<>(
+            transaction.fetchValues(
+                select(WAITERS.APPROVAL_ID).from(WAITERS).where(WAITERS.OWNER.in(owners))));
+    events(transaction, owners, Event.ApprovalRequested.class)
+        .forEach(asked -> cards.add(asked.approvalId()));
+    events(transaction, owners, Event.ApprovalSettled.class)
+        .forEach(settled -> cards.add(settled.approvalId()));
+    List<String> ownRoles =
+        events(transaction, owners, Event.TurnStarted.class).stream()
+            .map(Event.TurnStarted::roleDigest)
+            .toList();
+
+    var cascade = new Cascade(transaction);
+    for (String table : cascade.tablesWith("owner")) {
+      if (!table.equals(JOURNALS.getName())) {
+        cascade.delete(table, field(name("owner")).in(owners));
+      }
+    }
+    cascade
+        .tablesWith("session_id")
+        .forEach(table -> cascade.delete(table, field(name("session_id")).in(ids)));
+    cascade.delete(SESSIONS.getName(), SESSIONS.ID.in(ids));
+    cascade.delete(
+        APPROVALS.getName(),
+        APPROVALS
+            .ID
+            .eq(any(cards.toArray(String[]::new)))
+            .and(APPROVALS.KIND.ne(Words.of(ApprovalRequest.Kind.REGISTRIES)))
+            .andNotExists(selectOne().from(WAITERS).where(WAITERS.APPROVAL_ID.eq(APPROVALS.ID)))
+            .andNotExists(selectOne().from(GRANTS).where(GRANTS.APPROVAL_ID.eq(APPROVALS.ID))));
+    cascade.delete(OUTBOX.getName(), or(family.stream().map(Erasure::isAbout).toList()));
+
+    Set<String> blobs = new HashSet<>(cascade.releasedBlobs());
+    ownRoles.forEach(blobs::remove);
+    if (!blobs.isEmpty()) {
+      // Only events name a role's text, and a tool's output may be the very same bytes.
+      Field<String> role =
+          field("substring({0} from '\"roleDigest\":\"(\\w+)')", String.class, EVENTS.DATA);
+      transaction
+          .fetchValues(
+              selectDistinct(role).from(EVENTS).where(Journal.ofType(Event.TurnStarted.class)))
+          .forEach(blobs::remove);
+      cascade.deleteUnnamedBlobs(blobs);
+    }
+  }
+
+  /** Quotes within a JSON string are escaped, so nobody's text can pose as these. */
+  private static Condition isAbout(SessionId id) {
+    return or(
+        OUTBOX.PAYLOAD.eq(id.owner()),
+        OUTBOX.PAYLOAD.contains(":\"" + id.owner() + "\""),
+        OUTBOX.PAYLOAD.contains("\"sessionId\":\"" + id.value() + "\""));
+  }
+
+  private static <E extends Event> List<E> events(
+      DSLContext transaction, List<String> owners, Class<E> type) {
+    return transaction
+        .select(EVENTS.DATA)
+        .from(EVENTS)
+        .where(EVENTS.OWNER.in(owners), Journal.ofType(type))
+        .fetch(row -> Json.read(row.value1(), type));
+  }
+
+  private static List<SessionId> marked(DSLContext transaction, SessionId id) {
+    return transaction
+        .select(SESSIONS.ID)
+        .from(SESSIONS)
+        .where(
+            SESSIONS.DELETING.isTrue(),
+            or(
+                SESSIONS.ID.eq(id.value()),
+                SESSIONS.PARENT.eq(id.value()),
+                SESSIONS.ROOT.eq(id.value())))
+        .orderBy(SESSIONS.POSITION)
+        .forUpdate()
+        .fetch(row -> new SessionId(row.value1()));
+  }
+}
