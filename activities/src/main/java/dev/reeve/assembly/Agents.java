@@ -30,6 +30,7 @@ final class Agents {
       Foundation foundation,
       WorkspaceFeature workspaces,
       SecretsFeature secrets,
+      McpFeature mcp,
       Feature control,
       Clock clock) {
     Resources resources = foundation.resources();
@@ -57,6 +58,7 @@ final class Agents {
             tools,
             builds,
             secrets,
+            mcp,
             control,
             new PullRequestFeature(foundation, toolCalls, tools, secrets));
     all(features, Feature::furnishers).forEach(resources.jails()::furnishWith);

@@ -35,6 +35,7 @@ public record Reeve(
     Projects projects,
     WorkspaceFeature workspaces,
     SecretsFeature secrets,
+    McpFeature mcp,
     ControlFeature control,
     RunningTurns runningTurns,
     Submissions submissions,
@@ -65,8 +66,9 @@ public record Reeve(
     var foundation = new Foundation(resources, connections, records, projects, workplaces);
     var workspaces = new WorkspaceFeature(foundation);
     var secrets = new SecretsFeature(foundation);
+    var mcp = new McpFeature(foundation, secrets.documents());
     var control = new ControlFeature(foundation, workspaces);
-    TurnDriver driver = Agents.driver(foundation, workspaces, secrets, control, clock);
+    TurnDriver driver = Agents.driver(foundation, workspaces, secrets, mcp, control, clock);
 
     var workflows = new SessionWorkflows(connections.temporal(), config.timing());
     var stops = new Stops(records.turns(), driver, records.journal(), workflows);
@@ -116,6 +118,7 @@ public record Reeve(
         projects,
         workspaces,
         secrets,
+        mcp,
         control,
         new RunningTurns(
             records.turns(), driver, records.inbox(), records.pause(), records.journal(), bus),

@@ -43,7 +43,7 @@ public record Resources(
         config,
         http,
         new Models(config, site.environment(), http),
-        new McpServers(config, site.environment(), http),
+        new McpServers(config.mcp(), site.environment(), http),
         new Brain(site.brain(), config),
         jails,
         ProgramsFeature.programs(site, jails));

@@ -6,6 +6,7 @@ import dev.reeve.agent.credential.RoleCredentials;
 import dev.reeve.agent.tool.Egress;
 import dev.reeve.agent.tool.Furnisher;
 import dev.reeve.record.secret.KeyDirectory;
+import dev.reeve.record.secret.SecretDocuments;
 import dev.reeve.record.secret.SecretValues;
 import dev.reeve.record.secret.Secrets;
 import java.util.List;
@@ -35,6 +36,10 @@ public final class SecretsFeature implements Feature {
   @Override
   public List<Furnisher> furnishers() {
     return List.of(credentials, trust);
+  }
+
+  SecretDocuments documents() {
+    return new SecretDocuments(store, values);
   }
 
   Egress egress() {

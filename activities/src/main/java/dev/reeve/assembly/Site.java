@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param installation the checkout or package that it runs from
  * @param ownPorts every port of Reeve and its servers, which no jail may reach
+ * @param apiUrl where a browser on this machine reaches the API
  */
 public record Site(
     Path home,
@@ -20,4 +21,5 @@ public record Site(
     Path tools,
     @Nullable Path installation,
     Map<String, String> environment,
-    Supplier<Set<Integer>> ownPorts) {}
+    Supplier<Set<Integer>> ownPorts,
+    Supplier<String> apiUrl) {}

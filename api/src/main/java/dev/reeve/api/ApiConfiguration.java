@@ -40,6 +40,8 @@ import tools.jackson.databind.type.LogicalType;
   EventRoutes.class,
   ApprovalRoutes.class,
   ApprovalCodeRoutes.class,
+  McpRoutes.class,
+  ConsentRoutes.class,
   ProjectRoutes.class,
   RuntimeRoutes.class,
   BudgetRoutes.class,

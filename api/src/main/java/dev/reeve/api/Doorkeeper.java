@@ -3,6 +3,7 @@ package dev.reeve.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reeve.base.json.Json;
+import dev.reeve.resource.oauth.OAuth;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -10,6 +11,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.util.Locale;
+import java.util.Set;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -20,6 +22,7 @@ import org.springframework.web.filter.OncePerRequestFilter;
  * default.
  */
 final class Doorkeeper extends OncePerRequestFilter {
+  private static final Set<String> OPEN = Set.of(StatusRoutes.HEALTH, OAuth.CALLBACK_PATH);
   private static final String SCHEME = "Bearer ";
 
   private final byte[] token;
@@ -41,7 +44,7 @@ final class Doorkeeper extends OncePerRequestFilter {
           response,
           Problem.of(
               HttpStatus.SERVICE_UNAVAILABLE, "not_ready", "Reeve is starting or stopping."));
-    } else if (!request.getRequestURI().equals(StatusRoutes.HEALTH) && !hasToken(request)) {
+    } else if (!OPEN.contains(request.getRequestURI()) && !hasToken(request)) {
       response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
       refuse(
           response,

@@ -3,6 +3,7 @@ package dev.reeve.cli;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import dev.reeve.cli.demo.DemoCommand;
+import dev.reeve.cli.mcp.McpCommand;
 import dev.reeve.cli.resource.ApprovalsCommand;
 import dev.reeve.cli.resource.DownCommand;
 import dev.reeve.cli.resource.PauseCommand;
@@ -58,6 +59,7 @@ public final class Main {
           ApprovalsCommand.class,
           ProjectsCommand.class,
           RolesCommand.class,
+          McpCommand.class,
           HarnessCommand.class,
           SecretsCommand.class);
 

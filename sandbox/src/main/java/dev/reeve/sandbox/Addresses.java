@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Tells the public internet from everything else, after IANA's special-purpose registries. */
-final class Addresses {
+public final class Addresses {
   private record Range(BigInteger network, int bytes, int hostBits) {
     static Range of(String cidr) {
       int slash = cidr.indexOf('/');
@@ -53,7 +53,7 @@ final class Addresses {
 
   private Addresses() {}
 
-  static boolean isPublic(InetAddress address) {
+  public static boolean isPublic(InetAddress address) {
     byte[] bytes = address.getAddress();
     if (NAT64.contains(bytes)) {
       return isOrdinary(Arrays.copyOfRange(bytes, 12, 16));

@@ -32,6 +32,7 @@ final class Sweeps implements SmartLifecycle {
     repeat("untaken messages", period, reeve.wakes()::sweep);
     repeat("orphans", period, new TemporalFeature(reeve).reconciler()::sweep);
     repeat("expired approvals", period, reeve.records().decisions()::expireOverdue);
+    repeat("finished sign-ins", period, reeve.mcp()::sweep);
     repeat("superseded turns", OFTEN, reeve.runningTurns()::abandonSuperseded);
     repeat("unreported spending", OFTEN, reeve.records().budgets()::settle);
     // The embedded server takes them as arguments only when it creates its database.

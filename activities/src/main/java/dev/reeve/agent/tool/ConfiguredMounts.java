@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** The paths that reeve.yaml adds to every jail. */
 final class ConfiguredMounts {
@@ -18,13 +19,18 @@ final class ConfiguredMounts {
    * @throws Failure naming the entry that no jail may have
    */
   static List<Mount> of(Config.Jail settings, Jails.Host host) {
+    return of(settings, host, key -> "sandbox." + key + " in reeve.yaml");
+  }
+
+  /** {@code setting} names the place of a key, for errors. */
+  static List<Mount> of(Config.Jail settings, Jails.Host host, UnaryOperator<String> setting) {
     List<Mount> mounts = new ArrayList<>();
     for (Path path : settings.readOnly()) {
-      var _ = readable("sandbox.read-only in reeve.yaml lists " + path, path, host);
+      var _ = readable(setting.apply("read-only") + " lists " + path, path, host);
       mounts.add(Mount.readOnly(path));
     }
     for (Path path : settings.writable()) {
-      String entry = "sandbox.writable in reeve.yaml lists " + path;
+      String entry = setting.apply("writable") + " lists " + path;
       Path real = readable(entry, path, host);
       Path tools = real(host.tools());
       Path userHome =

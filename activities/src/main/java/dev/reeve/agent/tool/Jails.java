@@ -102,6 +102,10 @@ public final class Jails {
     }
   }
 
+  public Host host() {
+    return host;
+  }
+
   public void furnishWith(Furnisher furnisher) {
     furnishers.add(furnisher);
   }

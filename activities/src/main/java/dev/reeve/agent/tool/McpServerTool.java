@@ -1,10 +1,17 @@
 package dev.reeve.agent.tool;
 
+import dev.reeve.base.db.Words;
+import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
+import dev.reeve.govern.gate.Permit;
 import dev.reeve.record.action.Action;
+import dev.reeve.record.action.ActionResult;
+import dev.reeve.record.journal.Event;
 import dev.reeve.resource.mcp.McpServers;
 import dev.reeve.resource.mcp.McpTool;
 import dev.reeve.resource.model.ToolSpec;
+import dev.reeve.resource.oauth.ConsentCards;
+import dev.reeve.resource.oauth.Tokens;
 import tools.jackson.databind.JsonNode;
 
 /** A tool of an MCP server. What the server says of its own harmlessness grants nothing. */
@@ -19,6 +26,24 @@ record McpServerTool(McpServers servers, McpTool tool) implements Tool {
     return new Invocation(
         new Action.McpCall(
             tool.spec().name(), tool.server(), tool.host(), tool.name(), Json.canonical(arguments)),
-        _ -> servers.call(tool, arguments));
+        permit -> call(arguments, context, permit));
+  }
+
+  /** A call that is refused for want of consent has not run, so it can wait and be sent again. */
+  private ActionResult call(JsonNode arguments, ToolContext context, Permit permit)
+      throws InterruptedException {
+    try {
+      return servers.call(tool, arguments, context.workplace().artifacts());
+    } catch (Failure refusal) {
+      if (!refusal.code().equals(Tokens.CONSENT_NEEDED)) {
+        throw refusal;
+      }
+    }
+    Event.ApprovalSettled answer =
+        ConsentRounds.ask(
+            name -> permit.call().ask(name, ConsentCards.request(servers.resource(tool.server()))));
+    return ActionResult.error(
+        "Error, and not run: %s needs a sign-in, and its card was %s."
+            .formatted(tool.server(), Words.of(answer.status())));
   }
 }

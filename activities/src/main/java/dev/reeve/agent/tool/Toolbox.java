@@ -37,6 +37,10 @@ public final class Toolbox {
     return offered;
   }
 
+  long openedAt() {
+    return openedAt;
+  }
+
   /** Whether a server was down when it was opened, and has had this long to come back. */
   boolean isWorthReopening(Duration after) {
     return !missingServers.isEmpty() && System.nanoTime() - openedAt > after.toNanos();

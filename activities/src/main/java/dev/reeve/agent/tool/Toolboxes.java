@@ -81,9 +81,12 @@ public final class Toolboxes {
     return new Toolbox(known, List.copyOf(offered), missing);
   }
 
-  /** Between steps: tries the servers that were down again, from time to time. */
+  /** Between steps: takes up changed lists, and tries the servers that were down again. */
   public Toolbox refresh(Toolbox toolbox, ToolContext context) throws InterruptedException {
-    return toolbox.isWorthReopening(RETRY_EVERY) ? open(context, _ -> {}) : toolbox;
+    return toolbox.isWorthReopening(RETRY_EVERY)
+            || servers.haveChangedSince(toolbox.openedAt(), context.role().mcp())
+        ? open(context, _ -> {})
+        : toolbox;
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.reeve.agent.tool.Jails;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.govern.gate.Questions;
 import dev.reeve.govern.gate.Ruling;
+import dev.reeve.govern.gate.Suspension;
 import dev.reeve.record.action.Verdict;
 import dev.reeve.record.artifact.Artifacts;
 import dev.reeve.record.budget.MustWait;
@@ -137,6 +138,8 @@ public final class TurnDriver {
               wait.request(),
               wait.summary(),
               Verdict.ask(Verdict.Source.BUDGET, wait.request().reason())));
+    } catch (Suspension suspension) {
+      return new Outcome.Parked(suspension.on());
     } finally {
       hooks.reversed().forEach(hook -> hook.leaving(turn.journal()));
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Config(
     Map<String, Provider> providers,
     Map<String, Price> prices,
-    Map<String, McpServer> mcp,
+    McpCatalog mcp,
     Map<String, Forge> forges,
     Policy policy,
     Jail sandbox,
@@ -43,9 +43,6 @@ public record Config(
   /** US dollars per million tokens. */
   public record Price(
       BigDecimal input, BigDecimal output, BigDecimal cacheRead, BigDecimal cacheWrite) {}
-
-  /** A Streamable HTTP server, with the variable that holds its bearer token if it needs one. */
-  public record McpServer(String name, URI url, @Nullable String tokenEnv, Duration timeout) {}
 
   /** What happens to an action when the policy model fails or cannot decide. */
   public enum Uncertainty {

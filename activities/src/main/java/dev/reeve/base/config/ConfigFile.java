@@ -12,14 +12,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Reads reeve.yaml. */
 public final class ConfigFile {
-  /** Two underscores in a row would make {@code mcp__server__tool} ambiguous. */
-  private static final Pattern SERVER_NAME =
-      Pattern.compile("(?!.*__)[A-Za-z0-9]([A-Za-z0-9_-]{0,30}[A-Za-z0-9])?");
-
   private ConfigFile() {}
 
   /**
@@ -45,7 +40,7 @@ public final class ConfigFile {
     return new Config(
         providers,
         prices(root.section("prices"), providers.keySet()),
-        mcp(root.section("mcp")),
+        new McpCatalog(McpSettings.section(root.section("mcp")), file.resolveSibling("mcp")),
         forges(root.section("forges")),
         policy(root.section("policy"), providers.keySet()),
         sandbox(root.section("sandbox")),
@@ -83,24 +78,6 @@ public final class ConfigFile {
         price.get("cache-write").map(YamlValue::decimal).orElse(input));
   }
 
-  private static Map<String, Config.McpServer> mcp(YamlValue section) {
-    Map<String, Config.McpServer> servers = new LinkedHashMap<>();
-    section.entries().forEach((name, entry) -> servers.put(name, mcpServer(name, entry)));
-    return unmodifiableMap(servers);
-  }
-
-  private static Config.McpServer mcpServer(String name, YamlValue entry) {
-    if (!SERVER_NAME.matcher(name).matches()) {
-      throw entry.error("a name is up to 32 letters and digits, with - or a single _ between.");
-    }
-    Fields server = entry.fields("url", "token-env", "timeout");
-    return new Config.McpServer(
-        name,
-        Endpoints.httpUrl(server.require("url")),
-        server.get("token-env").map(Endpoints::variableName).orElse(null),
-        duration(server, "timeout", Duration.ofMinutes(5)));
-  }
-
   private static Config.Policy policy(YamlValue section, Set<String> providers) {
     Fields policy = section.fields("model", "uncertainty", "timeout");
     return new Config.Policy(
@@ -124,7 +101,7 @@ public final class ConfigFile {
         variables(sandbox.section("env")));
   }
 
-  private static List<Path> absolutePaths(YamlValue list) {
+  static List<Path> absolutePaths(YamlValue list) {
     return list.items().stream().map(ConfigFile::absolutePath).toList();
   }
 

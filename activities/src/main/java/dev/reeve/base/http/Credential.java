@@ -60,7 +60,12 @@ public final class Credential {
 
   /** A server's words for an error message: without the key, on one line, and short. */
   public String quote(String words) {
-    String line = redact(words).replaceAll("[\\s\\p{Cc}]+", " ").strip();
+    return brief(redact(words));
+  }
+
+  /** The same, for words that hold no key. */
+  public static String brief(String words) {
+    String line = words.replaceAll("[\\s\\p{Cc}]+", " ").strip();
     return line.length() > LONGEST_QUOTE
         ? line.substring(0, LONGEST_QUOTE) + "..."
         : line.replaceFirst("\\.$", "");

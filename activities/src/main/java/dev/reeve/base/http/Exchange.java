@@ -18,8 +18,6 @@ import org.apache.hc.core5.http.io.entity.EntityTemplate;
 
 /** One request and its reply. It ends with the connection back in the pool, or closed. */
 final class Exchange {
-  private static final ContentType JSON = ContentType.create("application/json");
-
   /** How long a server gets to end a reply whose reader is done, to keep its connection. */
   private static final Duration LINGER = Duration.ofMillis(50);
 
@@ -35,7 +33,9 @@ final class Exchange {
     if (json.method.equals("GET")) {
       sending = true;
     } else {
-      request.setEntity(new EntityTemplate(json.body.length, JSON, null, out -> send(json, out)));
+      request.setEntity(
+          new EntityTemplate(
+              json.body.length, ContentType.create(json.type), null, out -> send(json, out)));
     }
   }
 

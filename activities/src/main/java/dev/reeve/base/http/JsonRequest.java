@@ -2,6 +2,7 @@ package dev.reeve.base.http;
 
 import dev.reeve.base.json.Json;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.function.Consumer;
 import tools.jackson.core.JsonGenerator;
@@ -12,6 +13,7 @@ public final class JsonRequest {
   final String method;
   final URI url;
   final Map<String, String> headers;
+  final String type;
   final byte[] body;
 
   public JsonRequest(URI url, Map<String, String> headers, Consumer<JsonGenerator> body) {
@@ -21,14 +23,29 @@ public final class JsonRequest {
   /** The same with another method. A GET writes no body. */
   public JsonRequest(
       String method, URI url, Map<String, String> headers, Consumer<JsonGenerator> body) {
+    this(method, url, headers, "application/json", written(body));
+  }
+
+  private JsonRequest(
+      String method, URI url, Map<String, String> headers, String type, byte[] body) {
+    this.method = method;
+    this.url = url;
+    this.headers = headers;
+    this.type = type;
+    this.body = body;
+  }
+
+  /** A POST whose body is already written, in any media type. */
+  public static JsonRequest ofText(URI url, Map<String, String> headers, String type, String body) {
+    return new JsonRequest("POST", url, headers, type, body.getBytes(StandardCharsets.UTF_8));
+  }
+
+  private static byte[] written(Consumer<JsonGenerator> body) {
     var bytes = new ByteArrayBuilder(4096);
     try (var json = Json.MAPPER.createGenerator(bytes)) {
       body.accept(json);
     }
-    this.method = method;
-    this.url = url;
-    this.headers = headers;
-    this.body = bytes.toByteArray();
+    return bytes.toByteArray();
   }
 
   public int bodyBytes() {

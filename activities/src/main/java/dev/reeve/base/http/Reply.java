@@ -6,9 +6,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.apache.hc.client5.http.utils.DateUtils;
 import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
 import org.jspecify.annotations.Nullable;
 
 /** A reply whose body is still arriving. It is valid only inside its {@link Http.Reader}. */
@@ -35,6 +38,10 @@ public final class Reply {
   public @Nullable String header(String name) {
     var header = response.getFirstHeader(name);
     return header == null ? null : header.getValue();
+  }
+
+  public List<String> headers(String name) {
+    return Stream.of(response.getHeaders(name)).map(Header::getValue).toList();
   }
 
   /** The wait that the server asks for, which it may give in seconds or as a date. */

@@ -1,7 +1,6 @@
 package dev.reeve.govern.gate;
 
 import dev.reeve.record.action.Action;
-import dev.reeve.record.action.Verdict;
 import dev.reeve.record.approval.ApprovalRequest;
 import dev.reeve.record.journal.CallState;
 import dev.reeve.record.journal.Event;
@@ -21,16 +20,7 @@ public record PermittedCall(Caller caller, String id, Action action) {
    * @throws Suspension which the tool must let through
    */
   public Event.ApprovalSettled ask(String name, ApprovalRequest request) {
-    String question = id + CallState.ASKS + name;
-    if (caller.journal().history().call(question) instanceof CallState.Answered answered) {
-      return answered.answer();
-    }
-    throw new Suspension(
-        Questions.question(
-            question,
-            request,
-            action.summary(),
-            Verdict.ask(Verdict.Source.APPROVAL, request.reason())));
+    return caller.ask(id + CallState.ASKS + name, request, action.summary());
   }
 
   /**

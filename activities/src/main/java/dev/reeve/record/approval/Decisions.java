@@ -61,6 +61,28 @@ public final class Decisions {
     return card;
   }
 
+  /**
+   * Settles a card that was answered by a deed, for all who wait on it. One that is settled stays.
+   */
+  public void settleForAll(String id, Approval.Status status, String by) {
+    var decision = new Approval.Decision(by, clock.instant(), Scope.ONCE, null, null);
+    outbox.send(
+        database.transaction(
+            transaction ->
+                Approvals.lock(transaction, id)
+                    .filter(Approvals::isPending)
+                    .map(
+                        card ->
+                            settle(
+                                    transaction,
+                                    card,
+                                    status,
+                                    decision,
+                                    waiters(waitersOf(transaction, id)))
+                                .wakes())
+                    .orElse(List.of())));
+  }
+
   /** Expires the cards whose time is up. */
   public void expireOverdue() {
     for (String id :
@@ -76,12 +98,7 @@ public final class Decisions {
 
   private Settled decide(DSLContext transaction, String id, @Nullable Answer answer) {
     ApprovalsRecord card = Approvals.lock(transaction, id).orElseThrow(() -> Cards.notFound(id));
-    List<WaitersRecord> waiters =
-        transaction
-            .selectFrom(WAITERS)
-            .where(WAITERS.APPROVAL_ID.eq(id))
-            .orderBy(WAITERS.JOINED_VERSION)
-            .fetch();
+    List<WaitersRecord> waiters = waitersOf(transaction, id);
     if (!Approvals.isPending(card)) {
       return new Settled(Cards.card(card, waiters(waiters)), List.of());
     }
@@ -129,8 +146,13 @@ public final class Decisions {
 
   private Settled answer(
       DSLContext transaction, ApprovalsRecord card, List<WaitersRecord> waiters, Answer answer) {
-    int seen = versionSeen(card.getVersion(), waiters.size(), answer.version());
     ApprovalRequest request = Cards.request(card);
+    if (request.kind() == ApprovalRequest.Kind.OAUTH_CONSENT
+        && answer.choice() == Answer.Choice.APPROVE) {
+      throw Failure.invalid(
+          "sign_in_required", "Only a sign-in approves this card. " + request.reason());
+    }
+    int seen = versionSeen(card.getVersion(), waiters.size(), answer.version());
     if (answer.prefix() != null
         && !(request.capabilities().contains("start_process")
             && request.subject().contains(answer.prefix()))) {
@@ -223,6 +245,14 @@ public final class Decisions {
         .set(WAITERS.JOINED_VERSION, WAITERS.JOINED_VERSION.minus(afterVersion))
         .where(WAITERS.APPROVAL_ID.eq(old.getId()), which)
         .execute();
+  }
+
+  private static List<WaitersRecord> waitersOf(DSLContext transaction, String id) {
+    return transaction
+        .selectFrom(WAITERS)
+        .where(WAITERS.APPROVAL_ID.eq(id))
+        .orderBy(WAITERS.JOINED_VERSION)
+        .fetch();
   }
 
   private static List<String> owners(List<Waiter> waiters) {

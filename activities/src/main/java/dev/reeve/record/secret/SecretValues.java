@@ -6,6 +6,7 @@ import dev.reeve.sandbox.Masks;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jooq.exception.DataAccessException;
 import org.slf4j.Logger;
@@ -59,6 +60,10 @@ public final class SecretValues {
                       .formatted(name)));
     }
     return value;
+  }
+
+  Optional<String> find(String name) {
+    return current().opened().find(name);
   }
 
   /** Replaces every stored value with its placeholder. */

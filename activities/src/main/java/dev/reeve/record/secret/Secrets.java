@@ -14,7 +14,9 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import org.jooq.Condition;
 import org.jooq.DSLContext;
 import org.jooq.impl.DSL;
 
@@ -28,6 +30,14 @@ public final class Secrets {
 
   /** Every value that opens, and why each of the others does not. */
   record Opened(Map<String, String> values, Map<String, Failure> failures) {
+    Optional<String> find(String name) {
+      Failure failure = failures.get(name);
+      if (failure != null) {
+        throw failure;
+      }
+      return Optional.ofNullable(values.get(name));
+    }
+
     @Override
     public String toString() {
       return values.keySet().toString();
@@ -80,12 +90,26 @@ public final class Secrets {
         database.sql().selectFrom(SECRETS).where(), SECRETS.POSITION, Secrets::shown);
   }
 
+  /**
+   * The value as it is stored now.
+   *
+   * @throws Failure if it cannot be decrypted
+   */
+  public Optional<String> find(String name) {
+    return open().find(name);
+  }
+
   /** Needs no key. */
   public void remove(String name) {
-    if (locked(sql -> sql.deleteFrom(SECRETS).where(SECRETS.NAME.eq(name)).execute()) == 0) {
+    if (removeWhere(SECRETS.NAME.eq(name)) == 0) {
       throw Failure.notFound("secret_not_found", "There is no secret " + name + ".");
     }
+  }
+
+  int removeWhere(Condition which) {
+    int removed = locked(sql -> sql.deleteFrom(SECRETS).where(which).execute());
     bus.publish(CHANGED, "");
+    return removed;
   }
 
   /** Encrypts every secret under a new key, deletes the older keys, and returns how many. */

@@ -1,6 +1,7 @@
 package dev.reeve.resource.brain;
 
 import dev.reeve.base.config.Config;
+import dev.reeve.base.config.McpServer;
 import dev.reeve.base.config.Suggestion;
 import dev.reeve.base.config.YamlValue;
 import dev.reeve.base.config.YamlValue.Fields;
@@ -114,14 +115,11 @@ final class RuleReader {
     if (mcp.contains(server)) {
       throw value.error("name a tool too, or all of them with mcp__" + server + "__*.");
     }
-    if (server.contains("*") || config.mcp().containsKey(server)) {
+    if (server.contains("*") || config.mcp().names().contains(server)) {
       throw value.error("this rule can never match, since \"mcp\" does not list that server.");
     }
     throw value.error(
-        "unknown MCP server \""
-            + server
-            + "\". "
-            + Suggestion.among(server, config.mcp().keySet()));
+        "unknown MCP server \"" + server + "\". " + Suggestion.among(server, config.mcp().names()));
   }
 
   private Scoped scope(CompiledRule rule) {
@@ -148,12 +146,12 @@ final class RuleReader {
 
   private boolean fitsServer(CompiledRule rule, String server) {
     HostPattern host = rule.host();
-    Config.McpServer configured = config.mcp().get(server);
+    McpServer configured = config.mcp().find(server).orElse(null);
     return configured != null
         && serves(server, rule.tool())
         && rule.command() == null
         && rule.path() == null
-        && (host == null || host.matchesName(configured.url().getHost()));
+        && (host == null || host.matchesName(configured.host()));
   }
 
   private boolean isReached(HostPattern host) {

@@ -4,10 +4,14 @@ package dev.reeve.resource.mcp;
 final class McpFailure extends Exception {
   /** What is known of the request. */
   enum Kind {
-    /** It never arrived, or the server answered it with an error. */
+    /** It never arrived, or could not be authorised. */
     FAILED,
+    /** The server answered it with an error. */
+    REFUSED,
     /** The server had forgotten the session, and so did not carry it out. */
     SESSION_EXPIRED,
+    /** The server did not carry it out, and will not before a person has signed in. */
+    CONSENT_NEEDED,
     /** It may have been carried out. */
     UNANSWERED
   }
@@ -21,12 +25,8 @@ final class McpFailure extends Exception {
     this.explanation = explanation;
   }
 
-  boolean outcomeUnknown() {
-    return kind == Kind.UNANSWERED;
-  }
-
-  boolean sessionExpired() {
-    return kind == Kind.SESSION_EXPIRED;
+  Kind kind() {
+    return kind;
   }
 
   @Override

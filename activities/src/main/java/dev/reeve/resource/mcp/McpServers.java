@@ -1,81 +1,134 @@
 package dev.reeve.resource.mcp;
 
-import dev.reeve.base.config.Config;
+import dev.reeve.base.config.McpCatalog;
+import dev.reeve.base.config.McpServer;
 import dev.reeve.base.failure.Failure;
-import dev.reeve.base.http.Credential;
 import dev.reeve.base.http.Http;
-import dev.reeve.base.json.Json;
 import dev.reeve.record.action.ActionResult;
+import dev.reeve.record.secret.SecretDocuments;
+import dev.reeve.resource.oauth.Resource;
+import dev.reeve.resource.oauth.Tokens;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
-/**
- * The configured MCP servers. Each is reached on first use, in one session that all turns share.
- */
+/** The home's MCP servers. Each is reached on first use, in one session that all turns share. */
 public final class McpServers implements AutoCloseable {
-  private record Server(Credential token, Transport transport, ToolList tools) {}
+  /** The code of the failure for a server that cannot be reached without the {@link Services}. */
+  public static final String NEEDS_REEVE = "mcp_needs_reeve";
 
-  private final Config config;
-  private final Map<String, String> environment;
-  private final Http http;
+  /** What only a running Reeve has. */
+  public record Services(SecretDocuments secrets, Supplier<Tokens> tokens, LocalServers jails) {}
+
+  private final McpCatalog catalog;
   private final InstantSource clock;
-  private final Map<String, Server> opened = new ConcurrentHashMap<>();
+  private final Map<String, Connection> opened = new ConcurrentHashMap<>();
+  private volatile Connector connector;
 
-  public McpServers(Config config, Map<String, String> environment, Http http) {
-    this(config, environment, http, InstantSource.system());
+  public McpServers(McpCatalog catalog, Map<String, String> environment, Http http) {
+    this(catalog, environment, http, InstantSource.system());
   }
 
-  McpServers(Config config, Map<String, String> environment, Http http, InstantSource clock) {
-    this.config = config;
-    this.environment = environment;
-    this.http = http;
+  McpServers(McpCatalog catalog, Map<String, String> environment, Http http, InstantSource clock) {
+    this.catalog = catalog;
     this.clock = clock;
+    connector = new Connector(catalog, environment, http, null);
+  }
+
+  /** Comes before any other call. */
+  public void use(Services services) {
+    connector = new Connector(catalog, connector.environment(), connector.http(), services);
   }
 
   /**
-   * The same list for as long as the server's tools are unchanged. Fails with {@code
-   * mcp_unavailable}, {@code unknown_mcp_server}, {@code missing_key} or {@code invalid_key}.
+   * The same list for as long as the server's tools are unchanged.
+   *
+   * @throws Failure {@link Tokens#CONSENT_NEEDED}, or another that says why it has none
    */
   public List<McpTool> tools(String server) throws InterruptedException {
-    return open(server).tools().get();
+    return open(server).tools();
   }
 
-  /** Runs the tool at most once. An interrupted call may have taken effect. */
-  public ActionResult call(McpTool tool, JsonNode arguments) throws InterruptedException {
-    var server = open(tool.server());
-    var params = Json.MAPPER.createObjectNode().put("name", tool.name());
-    params.set("arguments", arguments);
+  /**
+   * Runs the tool at most once. An interrupted call may have taken effect.
+   *
+   * @param attachments the directory for the binary parts of its result
+   * @throws Failure {@link Tokens#CONSENT_NEEDED}, if it did not run for that reason
+   */
+  public ActionResult call(McpTool tool, JsonNode arguments, Path attachments)
+      throws InterruptedException {
+    Connection connection;
     try {
-      var result = ToolResults.of(server.transport().request("tools/call", params));
-      return new ActionResult(result.status(), server.token().redact(result.output()));
-    } catch (McpFailure e) {
-      return e.outcomeUnknown()
-          ? ActionResult.unknown(e.getMessage())
-          : ActionResult.error("Error: " + e.getMessage());
+      connection = open(tool.server());
+    } catch (Failure gone) {
+      return ActionResult.error("Error, and not run: " + gone.getMessage());
+    }
+    return connection.call(tool, arguments, attachments);
+  }
+
+  /** The server as OAuth sees it. Fails for one that is local, or has a key of its own. */
+  public Resource resource(String server) {
+    return findResource(catalog.require(server))
+        .orElseThrow(
+            () ->
+                Failure.conflict(
+                    "no_sign_in", server + " is local or has a key of its own, so no sign-in."));
+  }
+
+  Optional<Resource> findResource(McpServer server) {
+    return connector.resource(server);
+  }
+
+  /** Whether one of them has said that its tools changed, after this {@link System#nanoTime}. */
+  public boolean haveChangedSince(long nanos, List<String> servers) {
+    for (String server : servers) {
+      Connection known = opened.get(server);
+      if (known != null && known.hasChangedSince(nanos)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Its next use lists its tools anew. One that was removed is let go. */
+  public void changed(String server) {
+    Connection known = opened.get(server);
+    if (known == null) {
+      return;
+    }
+    known.forgetTools();
+    if (!catalog.names().contains(server) && opened.remove(server, known)) {
+      known.close();
     }
   }
 
   @Override
   public void close() {
-    opened.values().forEach(server -> server.tools().close());
+    opened.values().forEach(Connection::close);
   }
 
-  private Server open(String name) {
-    return opened.computeIfAbsent(name, this::create);
-  }
-
-  private Server create(String name) {
-    var server = config.mcp().get(name);
-    if (server == null) {
-      throw Failure.invalid(
-          "unknown_mcp_server",
-          "There is no MCP server '%s'. Add it under mcp in reeve.yaml.".formatted(name));
+  private Connection open(String name) {
+    McpServer server = catalog.require(name);
+    Connection known = opened.get(name);
+    if (known != null && known.isTo(server)) {
+      return known;
     }
-    var token = Credential.read(environment, server.tokenEnv(), "The MCP server " + name);
-    var transport = new StreamableHttp(server, token, http);
-    return new Server(token, transport, new ToolList(server, transport, clock));
+    synchronized (opened) {
+      known = opened.get(name);
+      if (known != null && known.isTo(server)) {
+        return known;
+      }
+      var next = new Connection(server, unasked -> connector.wire(server, unasked), clock);
+      opened.put(name, next);
+      if (known != null) {
+        known.close();
+      }
+      return next;
+    }
   }
 }

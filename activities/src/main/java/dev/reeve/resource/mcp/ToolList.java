@@ -1,8 +1,9 @@
 package dev.reeve.resource.mcp;
 
-import dev.reeve.base.config.Config;
+import dev.reeve.base.config.McpServer;
 import dev.reeve.base.failure.Failure;
-import dev.reeve.base.json.Json;
+import dev.reeve.resource.oauth.Tokens;
+import io.modelcontextprotocol.modern.McpSchema;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -12,8 +13,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * One server's tools, fetched once for all turns. A turn that is stopped spoils no other's wait.
@@ -24,43 +25,60 @@ final class ToolList implements AutoCloseable {
   private static final int MAX_PAGES = 100;
   private static final int MAX_TOOLS = 2_000;
 
-  private record Listing(List<McpTool> tools, @Nullable String failure, Instant expires) {}
+  private record Listing(
+      List<McpTool> tools, @Nullable McpFailure failure, Instant expires, long changedAt) {}
 
-  private final Config.McpServer server;
-  private final Transport transport;
+  private final McpServer server;
+  private final SdkClient client;
+  private final AtomicLong changedAt;
   private final InstantSource clock;
   private final ExecutorService fetcher = Executors.newVirtualThreadPerTaskExecutor();
-  private volatile Listing latest = new Listing(List.of(), null, Instant.MIN);
+  private volatile Listing latest = new Listing(List.of(), null, Instant.MIN, 0);
   private @Nullable Future<Listing> fetching;
 
-  ToolList(Config.McpServer server, Transport transport, InstantSource clock) {
+  /** A list is out of date once {@code changedAt} has moved. */
+  ToolList(McpServer server, SdkClient client, AtomicLong changedAt, InstantSource clock) {
     this.server = server;
-    this.transport = transport;
+    this.client = client;
+    this.changedAt = changedAt;
     this.clock = clock;
   }
 
   List<McpTool> get() throws InterruptedException {
     var listing = latest;
-    if (!clock.instant().isBefore(listing.expires())) {
+    if (!isFresh(listing)) {
       try {
         listing = refresh().get();
       } catch (ExecutionException e) {
-        throw new IllegalStateException("Listing the tools of " + server.name() + " failed", e);
+        if (e.getCause() instanceof RuntimeException unexpected) {
+          throw unexpected;
+        }
+        throw Failure.unavailable("mcp_unavailable", server.name() + " was changed or removed.");
       }
     }
-    if (listing.failure() != null) {
-      throw Failure.unavailable("mcp_unavailable", listing.failure());
+    McpFailure failure = listing.failure();
+    if (failure == null) {
+      return listing.tools();
     }
-    return listing.tools();
+    throw failure.kind() == McpFailure.Kind.CONSENT_NEEDED
+        ? Failure.conflict(Tokens.CONSENT_NEEDED, failure.getMessage())
+        : Failure.unavailable("mcp_unavailable", failure.getMessage());
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     fetcher.shutdownNow();
   }
 
+  private boolean isFresh(Listing listing) {
+    return listing.changedAt() == changedAt.get() && clock.instant().isBefore(listing.expires());
+  }
+
   private synchronized Future<Listing> refresh() {
-    if (fetching == null || (fetching.isDone() && !clock.instant().isBefore(latest.expires()))) {
+    if (fetcher.isShutdown()) {
+      throw Failure.unavailable("mcp_unavailable", server.name() + " was changed or removed.");
+    }
+    if (fetching == null || (fetching.isDone() && !isFresh(latest))) {
       fetching = fetcher.submit(this::fetch);
     }
     return fetching;
@@ -68,36 +86,38 @@ final class ToolList implements AutoCloseable {
 
   private Listing fetch() throws InterruptedException {
     var before = latest.tools();
+    long seen = changedAt.get();
     Instant began = clock.instant();
     Listing listing;
     try {
       var tools = ToolSpecs.of(server, readPages());
-      listing =
-          new Listing(tools.equals(before) ? before : tools, null, clock.instant().plus(FRESH_FOR));
+      Instant expires = clock.instant().plus(FRESH_FOR);
+      listing = new Listing(tools.equals(before) ? before : tools, null, expires, seen);
     } catch (McpFailure e) {
       // A server that hangs is left alone for longer, or turns would spend most of their time on
-      // it.
+      // it. A sign-in may come at any moment, and through any process.
       var wasted = Duration.between(began, clock.instant());
       var retry = clock.instant().plus(DOWN_FOR).plus(wasted.multipliedBy(4));
-      listing = new Listing(before, e.getMessage(), retry);
+      boolean waitsForPerson = e.kind() == McpFailure.Kind.CONSENT_NEEDED;
+      listing = new Listing(before, e, waitsForPerson ? Instant.MIN : retry, changedAt.get());
     }
     latest = listing;
     return listing;
   }
 
-  private List<JsonNode> readPages() throws McpFailure, InterruptedException {
-    var tools = new ArrayList<JsonNode>();
-    var params = Json.MAPPER.createObjectNode();
+  private List<McpSchema.Tool> readPages() throws McpFailure, InterruptedException {
+    var tools = new ArrayList<McpSchema.Tool>();
+    String cursor = null;
     for (int pages = 0; pages < MAX_PAGES; pages++) {
-      JsonNode page = transport.request("tools/list", params);
-      page.path("tools").forEach(tools::add);
+      McpSchema.ListToolsResult page = client.page(cursor);
+      tools.addAll(page.tools());
       if (tools.size() > MAX_TOOLS) {
         break;
       }
-      if (!page.hasNonNull("nextCursor") || page.path("nextCursor").asString("").isEmpty()) {
+      cursor = page.nextCursor();
+      if (cursor == null || cursor.isEmpty()) {
         return tools;
       }
-      params.set("cursor", page.path("nextCursor"));
     }
     throw new McpFailure(
         McpFailure.Kind.FAILED,

@@ -1,54 +1,78 @@
 package dev.reeve.resource.mcp;
 
+import dev.reeve.base.db.Ids;
+import dev.reeve.base.json.Json;
 import dev.reeve.record.action.ActionResult;
+import io.modelcontextprotocol.modern.McpSchema;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Base64;
 import java.util.StringJoiner;
-import tools.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
 
-/** A tool's result as the text that a model is given. */
-final class ToolResults {
-  private ToolResults() {}
+/**
+ * A tool's result as the text that a model is given.
+ *
+ * @param attachments where images and other binary parts are put, for the agent's tools to open
+ */
+record ToolResults(Path attachments) {
+  private static final int MOST_ATTACHMENTS = 100;
 
-  static ActionResult of(JsonNode result) {
+  ActionResult of(McpSchema.CallToolResult result) {
     var parts = new StringJoiner("\n");
     boolean hasText = false;
-    for (JsonNode content : result.path("content")) {
-      parts.add(describe(content));
-      hasText |= !content.path("text").asString("").isBlank();
+    int attached = 0;
+    for (McpSchema.Content content : result.content()) {
+      if (content instanceof McpSchema.TextContent text) {
+        parts.add(text.text());
+        hasText |= !text.text().isBlank();
+      } else {
+        parts.add(describe(content, attached++ < MOST_ATTACHMENTS));
+      }
     }
     // A server that gives both is asked by the specification to say the same in each.
-    if (!hasText && result.hasNonNull("structuredContent")) {
-      parts.add(result.path("structuredContent").toString());
+    if (!hasText && result.structuredContent() != null) {
+      parts.add(Json.write(result.structuredContent()));
     }
     String text = parts.length() == 0 ? "(no output)" : parts.toString();
-    return result.path("isError").asBoolean(false)
+    return Boolean.TRUE.equals(result.isError())
         ? ActionResult.error(text.startsWith("Error") ? text : "Error: " + text)
         : ActionResult.ok(text);
   }
 
-  private static String describe(JsonNode content) {
-    String type = content.path("type").asString("");
-    return switch (type) {
-      case "text" -> content.path("text").asString("");
-      case "image", "audio" -> omitted(type, content, "data");
-      case "resource_link" ->
-          "[resource %s: %s]".formatted(uri(content), content.path("name").asString(""));
-      case "resource" -> {
-        JsonNode resource = content.path("resource");
-        yield resource.has("text")
-            ? "[resource %s]\n%s".formatted(uri(resource), resource.path("text").asString(""))
-            : omitted("resource " + uri(resource), resource, "blob");
-      }
-      default -> content.toString();
+  private String describe(McpSchema.Content content, boolean save) {
+    return switch (content) {
+      case McpSchema.ImageContent image -> binary("image", image.mimeType(), image.data(), save);
+      case McpSchema.AudioContent audio -> binary("audio", audio.mimeType(), audio.data(), save);
+      case McpSchema.ResourceLink link -> "[resource %s: %s]".formatted(link.uri(), link.name());
+      case McpSchema.EmbeddedResource(var _, McpSchema.TextResourceContents text, var _) ->
+          "[resource %s]\n%s".formatted(text.uri(), text.text());
+      case McpSchema.EmbeddedResource(var _, McpSchema.BlobResourceContents blob, var _) ->
+          binary("resource " + blob.uri(), blob.mimeType(), blob.blob(), save);
+      default -> Json.write(content);
     };
   }
 
-  private static String uri(JsonNode resource) {
-    return resource.path("uri").asString("");
+  private String binary(String what, @Nullable String mimeType, String base64, boolean save) {
+    String type = mimeType == null || mimeType.isBlank() ? "binary" : mimeType;
+    return "[%s, %s, about %d bytes, %s]"
+        .formatted(what, type, base64.length() * 3L / 4, save ? saved(type, base64) : "not shown");
   }
 
-  private static String omitted(String what, JsonNode content, String base64Field) {
-    long bytes = content.path(base64Field).asString("").length() * 3L / 4;
-    return "[%s, %s, about %d bytes, not shown]"
-        .formatted(what, content.path("mimeType").asString("binary"), bytes);
+  /** The agent can write there, so the file is new, and its name is none of the server's choice. */
+  private String saved(String type, String base64) {
+    String extension =
+        type.matches("(image|audio|application)/[a-z0-9]{2,4}")
+            ? type.substring(type.indexOf('/') + 1)
+            : "bin";
+    try {
+      byte[] bytes = Base64.getMimeDecoder().decode(base64);
+      Path file = Files.createDirectories(attachments).resolve(Ids.next("mcp") + "." + extension);
+      return "saved as " + Files.write(file, bytes, StandardOpenOption.CREATE_NEW);
+    } catch (IOException | IllegalArgumentException _) {
+      return "not shown";
+    }
   }
 }

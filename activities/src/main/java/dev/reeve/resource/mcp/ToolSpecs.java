@@ -2,9 +2,10 @@ package dev.reeve.resource.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reeve.base.config.Config;
+import dev.reeve.base.config.McpServer;
 import dev.reeve.base.json.Json;
 import dev.reeve.resource.model.ToolSpec;
+import io.modelcontextprotocol.modern.McpSchema;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -21,20 +22,15 @@ final class ToolSpecs {
   private ToolSpecs() {}
 
   /** In order of name, so that a server that shuffles its list does not spoil the prompt cache. */
-  static List<McpTool> of(Config.McpServer server, List<JsonNode> listed) {
+  static List<McpTool> of(McpServer server, List<McpSchema.Tool> listed) {
     var byName = new TreeMap<String, McpTool>();
-    for (JsonNode tool : listed) {
-      String name = text(tool.path("name"));
-      if (!name.isEmpty()) {
-        var spec =
-            new ToolSpec(
-                offeredName(server.name(), name),
-                text(tool.path("description")),
-                schema(tool.path("inputSchema")));
-        byName.putIfAbsent(
-            spec.name(),
-            new McpTool(server.name(), String.valueOf(server.url().getHost()), name, spec));
-      }
+    for (McpSchema.Tool tool : listed) {
+      var spec =
+          new ToolSpec(
+              offeredName(server.name(), tool.name()),
+              tool.description(),
+              schema(Json.MAPPER.valueToTree(tool.inputSchema())));
+      byName.putIfAbsent(spec.name(), new McpTool(server.name(), server.host(), tool.name(), spec));
     }
     return List.copyOf(byName.values());
   }
@@ -55,8 +51,7 @@ final class ToolSpecs {
   }
 
   /** Providers want a plain object at the top. The server still checks what that leaves out. */
-  private static JsonNode schema(JsonNode declared) {
-    var schema = declared instanceof ObjectNode object ? object : Json.MAPPER.createObjectNode();
+  private static JsonNode schema(ObjectNode schema) {
     schema.put("type", "object");
     var properties =
         schema.path("properties") instanceof ObjectNode object
@@ -79,9 +74,5 @@ final class ToolSpecs {
         properties.putObject(name).putArray("anyOf").add(earlier).add(type);
       }
     }
-  }
-
-  private static String text(JsonNode value) {
-    return value.isString() ? value.stringValue() : "";
   }
 }

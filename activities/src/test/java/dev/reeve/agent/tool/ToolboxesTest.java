@@ -2,7 +2,8 @@ package dev.reeve.agent.tool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reeve.base.config.Config;
+import dev.reeve.base.config.Catalogs;
+import dev.reeve.base.config.McpCatalog;
 import dev.reeve.base.http.Http;
 import dev.reeve.base.http.ScriptedServer;
 import dev.reeve.record.journal.ToolCall;
@@ -12,7 +13,6 @@ import dev.reeve.resource.model.ToolSpec;
 import dev.reeve.resource.project.Workplace;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,9 +55,7 @@ class ToolboxesTest {
     }
   }
 
-  private static Config config(ScriptedServer server) {
-    var tracker = new Config.McpServer("tracker", server.url("/mcp"), null, Duration.ofSeconds(30));
-    return new Config(
-        Map.of(), Map.of(), Map.of("tracker", tracker), Map.of(), null, null, null, null, null);
+  private static McpCatalog config(ScriptedServer server) {
+    return Catalogs.of("tracker: {url: '" + server.url("/mcp") + "'}");
   }
 }

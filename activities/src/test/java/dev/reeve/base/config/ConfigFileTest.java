@@ -94,13 +94,11 @@ class ConfigFileTest {
     BigDecimal input = new BigDecimal("0.5");
     assertThat(config.prices().get("local/org/model:8b"))
         .isEqualTo(new Config.Price(input, BigDecimal.TWO, new BigDecimal("0.05"), input));
-    assertThat(config.mcp().get("tracker"))
-        .isEqualTo(
-            new Config.McpServer(
-                "tracker",
-                URI.create("http://127.0.0.1:9000/mcp"),
-                "TRACKER_TOKEN",
-                Duration.ofMinutes(5)));
+    McpServer tracker = config.mcp().require("tracker");
+    assertThat(tracker.timeout()).isEqualTo(Duration.ofMinutes(5));
+    assertThat(tracker.place())
+        .extracting("url", "tokenEnv")
+        .containsExactly(URI.create("http://127.0.0.1:9000/mcp"), "TRACKER_TOKEN");
     RuntimeChain model =
         new RuntimeChain(List.of(new RuntimeChain.Link("native", "local", "org/model:8b")));
     assertThat(config.policy())
@@ -132,7 +130,7 @@ class ConfigFileTest {
     String starter = Files.readString(file);
     Files.writeString(file, starter.substring(starter.indexOf("##")).replaceAll("(?m)^# ", ""));
     ConfigFile.createIfMissing(file);
-    assertThat(ConfigFile.load(file).mcp()).containsOnlyKeys("tracker");
+    assertThat(ConfigFile.load(file).mcp().names()).containsExactly("tracker");
   }
 
   @Test

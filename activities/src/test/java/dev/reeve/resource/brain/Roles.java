@@ -1,10 +1,9 @@
 package dev.reeve.resource.brain;
 
+import dev.reeve.base.config.Catalogs;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.config.ConfigFile;
-import java.net.URI;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Map;
 
 /** Roles for tests, under a configuration with the MCP servers "tracker" and "wiki". */
@@ -16,7 +15,9 @@ public final class Roles {
       new Config(
           DEFAULTS.providers(),
           Map.of(),
-          Map.of("tracker", server("tracker"), "wiki", server("wiki")),
+          Catalogs.of(
+              "tracker: {url: 'https://tracker.example/mcp'}",
+              "wiki: {url: 'https://wiki.example/mcp'}"),
           Map.of(),
           DEFAULTS.policy(),
           DEFAULTS.sandbox(),
@@ -38,10 +39,5 @@ public final class Roles {
 
   static Role parse(String source) {
     return new Brain(NOWHERE, CONFIG).parse("test", source);
-  }
-
-  private static Config.McpServer server(String name) {
-    return new Config.McpServer(
-        name, URI.create("https://" + name + ".example/mcp"), null, Duration.ofMinutes(1));
   }
 }

@@ -7,13 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
-import dev.reeve.base.config.Config;
+import dev.reeve.base.config.Catalogs;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.http.Http;
 import dev.reeve.base.http.ScriptedServer;
 import dev.reeve.base.http.ScriptedServer.Request;
 import dev.reeve.base.json.Json;
 import dev.reeve.record.action.ActionResult;
+import java.io.File;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -27,6 +29,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
@@ -44,6 +47,8 @@ class McpServersTest {
       request -> request.replyJson(result(request, DONE));
   private volatile ScriptedServer.Script onList = listing("[{'name':'close_issue'}]");
   private McpServers servers = open(Duration.ofSeconds(30));
+
+  @TempDir private Path attachments;
 
   @BeforeEach
   void script() {
@@ -218,7 +223,7 @@ class McpServersTest {
     servers = open(Duration.ofSeconds(1));
     onCall = Request::beginStream;
 
-    var result = servers.call(tool, json("{}"));
+    var result = servers.call(tool, json("{}"), attachments);
 
     assertThat(result.status()).isEqualTo(UNKNOWN);
     assertThat(result.output()).contains("timed out after 1 s");
@@ -245,7 +250,9 @@ class McpServersTest {
     var tool = servers.tools("tracker").getFirst();
     servers = open(Duration.ofSeconds(30));
     server.script = Request::drop;
-    assertThat(servers.call(tool, json("{}")).status()).as("a lost handshake").isEqualTo(ERROR);
+    assertThat(servers.call(tool, json("{}"), attachments).status())
+        .as("a lost handshake")
+        .isEqualTo(ERROR);
 
     script();
     call();
@@ -283,7 +290,6 @@ class McpServersTest {
           {'content':[]} | OK | (no output)
           {'content':[],'structuredContent':{'n':1}} | OK | {"n":1}
           {'content':[{'type':'text','text':'one'}],'structuredContent':{'n':1}} | OK | one
-          {'content':[{'type':'image','mimeType':'image/png','data':'AAAA'}]} | OK | [image, image/png, about 3 bytes, not shown]
           {'content':[{'type':'resource_link','uri':'x:1','name':'One'}]} | OK | [resource x:1: One]
           {'content':[{'type':'novel','n':1}]} | OK | {"type":"novel","n":1}
           """)
@@ -293,16 +299,107 @@ class McpServersTest {
     assertThat(call()).isEqualTo(new ActionResult(status, text));
   }
 
+  @Test
+  void anImageIsSavedWhereTheAgentCanOpenIt() throws Exception {
+    String image = "{'content':[{'type':'image','mimeType':'image/../x','data':'AAAA'}]}";
+    onCall = request -> request.replyJson(result(request, image));
+    assertThat(call().output())
+        .contains("about 3 bytes, saved as " + attachments)
+        .endsWith(".bin]");
+    assertThat(attachments.toFile().listFiles())
+        .singleElement()
+        .extracting(File::length)
+        .isEqualTo(3L);
+  }
+
+  @Test
+  void argumentsArriveExactly() throws Exception {
+    var arguments = json("{'none':null,'deep':{'none':null},'exact':0.12345678901234567890123}");
+    servers.call(servers.tools("tracker").getFirst(), arguments, attachments);
+    assertThat(sent("tools/call").getFirst().json().at("/params/arguments")).isEqualTo(arguments);
+  }
+
+  @Test
+  void aBrokenStreamIsTakenUpWithoutSendingTheCallAgain() throws Exception {
+    var usual = server.script;
+    server.script =
+        request -> {
+          if ("e1".equals(request.headers().get("Last-Event-ID"))) {
+            request.stream(result(sent("tools/call").getFirst(), DONE));
+          } else {
+            usual.answer(request);
+          }
+        };
+    onCall =
+        request -> request.reply(200, "text/event-stream", "id: e1\nretry: 1\n\nid: e2\ndata: {");
+
+    assertThat(call()).isEqualTo(ActionResult.ok("done"));
+    assertThat(sent("tools/call")).hasSize(1);
+  }
+
+  @Test
+  void aServerThatSaysItsToolsChangedIsAskedAgain() throws Exception {
+    onCall =
+        request ->
+            request.stream(
+                json("{'method':'notifications/tools/list_changed'}").toString(),
+                result(request, DONE));
+    var tool = servers.tools("tracker").getFirst();
+    long listed = System.nanoTime();
+    onList = listing("[{'name':'other'}]");
+    assertThat(servers.haveChangedSince(listed, List.of("tracker"))).isFalse();
+
+    servers.call(tool, json("{}"), attachments);
+
+    assertThat(servers.haveChangedSince(listed, List.of("tracker"))).isTrue();
+    assertThat(servers.tools("tracker")).map(McpTool::name).containsExactly("other");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-32020", "-32022"})
+  void aModernServerIsWatchedAndNoErrorOfItsBringsACallAgain(int code) throws Exception {
+    var classic = server.script;
+    server.script =
+        request -> {
+          switch (method(request)) {
+            case "initialize" -> request.reply(400, "text/plain", "Unsupported protocol version");
+            case "server/discover" ->
+                request.replyJson(
+                    result(request, "{'capabilities':{'tools':{'listChanged':true}}}"));
+            case "subscriptions/listen" -> request.beginStream();
+            default -> classic.answer(request);
+          }
+        };
+    String error =
+        "{'error':{'code':" + code + ",'message':'No','data':{'supported':['2026-07-28']}}}";
+    onCall = request -> request.replyJson(json(error).toString());
+
+    assertThat(call().status()).isEqualTo(ERROR);
+
+    assertThat(assertThat(sent("tools/call")).singleElement().actual().headers())
+        .containsEntry("MCP-Protocol-Version", "2026-07-28")
+        .containsEntry("Mcp-Name", "close_issue");
+    await().until(() -> sent("subscriptions/listen").size() == 1);
+    long listed = System.nanoTime();
+    var changed = json("{'method':'notifications/tools/list_changed'}").toString();
+    await()
+        .until(
+            () -> {
+              sent("subscriptions/listen").getFirst().event(changed);
+              return servers.haveChangedSince(listed, List.of("tracker"));
+            });
+  }
+
   private McpServers open(Duration timeout) {
-    var tracker = new Config.McpServer("tracker", server.url("/mcp"), "TOKEN", timeout);
     var config =
-        new Config(
-            Map.of(), Map.of(), Map.of("tracker", tracker), Map.of(), null, null, null, null, null);
+        Catalogs.of(
+            "tracker: {url: '%s', token-env: TOKEN, timeout: %ds}"
+                .formatted(server.url("/mcp"), timeout.toSeconds()));
     return new McpServers(config, Map.of("TOKEN", TOKEN), http, () -> now);
   }
 
   private ActionResult call() throws InterruptedException {
-    return servers.call(servers.tools("tracker").getFirst(), json("{'n':1}"));
+    return servers.call(servers.tools("tracker").getFirst(), json("{'n':1}"), attachments);
   }
 
   private List<Request> sent(String method) {

@@ -60,7 +60,7 @@ final class ScriptedProvider implements AutoCloseable {
         new Config(
             Map.of(name, provider(name, api, path)),
             prices,
-            Map.of(),
+            null,
             Map.of(),
             null,
             null,

@@ -38,7 +38,8 @@ class ProgramsTest {
             Path.of(System.getenv("REEVE_TOOLS")),
             null,
             Map.of("HOME", root.toString(), "PATH", "relative:~/first:" + root + "/bin"),
-            Set::of);
+            Set::of,
+            String::new);
     resources = Resources.at(site, ConfigFile.load(home.resolve("reeve.yaml")));
     programs = resources.programs();
   }

@@ -16,6 +16,7 @@ public final class Card {
                 switch (card.path("kind").asString("")) {
                   case "question" -> "Question";
                   case "sign_off" -> "Sign-off";
+                  case "oauth_consent" -> "Sign-in";
                   default -> "Approval";
                 },
                 card.path("id").asString(""),
@@ -47,6 +48,11 @@ public final class Card {
   /** Whether it wants words, and not a yes or no. */
   public static boolean isQuestion(JsonNode card) {
     return card.path("kind").asString("").equals("question");
+  }
+
+  /** Whether it is answered by following a link. */
+  public static boolean isConsent(JsonNode card) {
+    return card.path("kind").asString("").equals("oauth_consent");
   }
 
   private static String waiters(JsonNode waiters) {

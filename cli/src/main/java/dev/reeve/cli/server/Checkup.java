@@ -7,6 +7,7 @@ import dev.reeve.assembly.Resources;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.resource.brain.Role;
+import dev.reeve.resource.mcp.McpServers;
 import dev.reeve.resource.program.Cli;
 import dev.reeve.resource.program.Installation;
 import dev.reeve.resource.program.Programs;
@@ -42,7 +43,7 @@ final class Checkup {
 
   /** These cost some roles or tools, and may be as the operator wants. */
   private static final Set<String> MERE_WARNINGS =
-      Set.of("no_provider", "missing_key", "harness_missing");
+      Set.of("no_provider", "missing_key", McpServers.NEEDS_REEVE, "harness_missing");
 
   private final Host host;
   private final @Nullable Path project;
@@ -86,7 +87,7 @@ final class Checkup {
             config.policy().model() == null
                 ? "none, so a person is asked in its place"
                 : resources.models().open(config.policy().model().first()).runtime().toString());
-    for (String server : config.mcp().keySet()) {
+    for (String server : config.mcp().names()) {
       check("mcp " + server, () -> resources.mcp().tools(server).size() + " tools");
     }
     if (canJail) {

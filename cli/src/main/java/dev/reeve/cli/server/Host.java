@@ -7,6 +7,7 @@ import dev.reeve.base.config.ConfigFile;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.resource.brain.Brain;
 import dev.reeve.stack.Home;
+import dev.reeve.stack.RunningServer;
 import dev.reeve.stack.Tools;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -77,7 +78,11 @@ record Host(Map<String, String> env) {
             tools().prefix(),
             installation == null ? null : Path.of(installation),
             env,
-            ownPorts),
+            ownPorts,
+            () ->
+                home.runningServer()
+                    .map(RunningServer::url)
+                    .orElseGet(() -> "http://127.0.0.1:" + port())),
         config);
   }
 }

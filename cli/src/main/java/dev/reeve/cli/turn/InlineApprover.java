@@ -1,6 +1,7 @@
 package dev.reeve.cli.turn;
 
 import dev.reeve.base.json.Json;
+import dev.reeve.cli.mcp.SignIn;
 import dev.reeve.cli.rest.Decision;
 import dev.reeve.cli.rest.Decision.Scope;
 import dev.reeve.cli.screen.Card;
@@ -37,6 +38,9 @@ public final class InlineApprover implements Approver {
     mayBeForAnother = typed != null && !typed.isDone() && Screen.isTerminal(0);
     keyboard.discardTypedAhead();
     Card.print(screen, card);
+    if (card.has("link")) {
+      SignIn.show(screen, card.path("link"));
+    }
     prompt();
   }
 
@@ -47,6 +51,14 @@ public final class InlineApprover implements Approver {
     }
     typed = null;
     Optional<String> line = keyboard.take();
+    if (Card.isConsent(card)) {
+      // Anything but a denial is tried as the address, and a wrong one brings a new link.
+      return line.map(
+          text ->
+              parse(text)
+                  .filter(decision -> !decision.approved())
+                  .orElse(new Decision(true, Scope.ONCE, "", text)));
+    }
     if (line.isEmpty()) {
       String id = card.path("id").asString("");
       String version = card.path("version").asString("");
@@ -134,6 +146,7 @@ public final class InlineApprover implements Approver {
               + " or "
               + DECLINE
               + ": ";
+      case "oauth_consent" -> "The address, Enter for a new link, or [d]eny: ";
       case "sign_off" -> "Sign off? [y]es, or [n]o and say why: ";
       case "repeat" -> "Approve? [o]nce, or [d]eny and say why: ";
       case "host" ->

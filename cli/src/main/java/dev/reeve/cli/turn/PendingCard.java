@@ -1,9 +1,11 @@
 package dev.reeve.cli.turn;
 
 import dev.reeve.base.failure.Failure;
+import dev.reeve.cli.mcp.SignIn;
 import dev.reeve.cli.rest.Api;
 import dev.reeve.cli.rest.Client;
 import dev.reeve.cli.rest.Decision;
+import dev.reeve.cli.screen.Card;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.cli.screen.Screen.Style;
 import java.util.LinkedHashSet;
@@ -67,7 +69,7 @@ final class PendingCard {
       if (card.path("status").asString("").equals("pending")) {
         shown = card;
         unsent = null;
-        approver.ask(card, wake);
+        approver.ask(Card.isConsent(card) ? SignIn.withLink(client.api(), card) : card, wake);
       }
     }
   }
@@ -101,7 +103,11 @@ final class PendingCard {
     }
     String id = card.path("id").asString("");
     try {
-      client.decide(id, card.path("version").asLong(0), unsent);
+      if (Card.isConsent(card) && unsent.approved()) {
+        SignIn.complete(client.api(), unsent.reason());
+      } else {
+        client.decide(id, card.path("version").asLong(0), unsent);
+      }
     } catch (Failure failure) {
       if (failure.kind() == Failure.Kind.UNAVAILABLE) {
         throw failure;

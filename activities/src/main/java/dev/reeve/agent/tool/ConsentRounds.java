@@ -1,0 +1,25 @@
+package dev.reeve.agent.tool;
+
+import dev.reeve.record.journal.Event;
+import java.util.function.Function;
+
+/** Asks for a sign-in again when an earlier one has lapsed, but not for ever. */
+public final class ConsentRounds {
+  private static final int MOST = 3;
+
+  private ConsentRounds() {}
+
+  /**
+   * Returns only when there is no more to ask, with the last answer.
+   *
+   * @param card the answer to the card of a name, which parks the turn if that card is new
+   */
+  public static Event.ApprovalSettled ask(Function<String, Event.ApprovalSettled> card) {
+    for (int round = 1; ; round++) {
+      Event.ApprovalSettled answer = card.apply("consent-" + round);
+      if (round == MOST || answer.status() != Event.ApprovalSettled.Status.APPROVED) {
+        return answer;
+      }
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package dev.reeve.resource.mcp;
+
+import dev.reeve.base.failure.Failure;
+import dev.reeve.resource.oauth.Challenge;
+import dev.reeve.resource.oauth.Resource;
+import dev.reeve.resource.oauth.Tokens;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the requests to one server are authorised with: fixed headers, or OAuth. */
+final class Keys {
+  /** A server's OAuth. */
+  record Authorisation(Tokens tokens, Resource resource) {}
+
+  private final Map<String, String> fixed;
+  private final @Nullable Authorisation oauth;
+  private final String advice;
+  private volatile Redaction redaction;
+  private volatile @Nullable String hidden;
+
+  /** {@code advice} is for a refusal that no sign-in would lift. */
+  Keys(
+      Map<String, String> fixed,
+      @Nullable Authorisation oauth,
+      String advice,
+      Redaction redaction) {
+    this.fixed = fixed;
+    this.oauth = oauth;
+    this.advice = advice;
+    this.redaction = redaction;
+  }
+
+  String advice() {
+    return advice;
+  }
+
+  Redaction redaction() {
+    return redaction;
+  }
+
+  @Nullable String token() throws McpFailure, InterruptedException {
+    try {
+      return oauth == null ? null : oauth.tokens().current(oauth.resource()).orElse(null);
+    } catch (Failure failure) {
+      throw unauthorised(failure);
+    }
+  }
+
+  /** A token to try in place of the one that was refused, or null if it has no OAuth. */
+  @Nullable String after(@Nullable String refused, Challenge challenge, boolean mayRenew)
+      throws McpFailure, InterruptedException {
+    try {
+      return oauth == null
+          ? null
+          : oauth.tokens().after(oauth.resource(), refused, challenge, mayRenew);
+    } catch (Failure failure) {
+      if (failure.code().equals(Tokens.NOT_OFFERED)) {
+        return null;
+      }
+      throw unauthorised(failure);
+    }
+  }
+
+  Map<String, String> headers(@Nullable String token) {
+    Map<String, String> headers = new HashMap<>(fixed);
+    if (token != null) {
+      if (!token.equals(hidden)) {
+        hide(token);
+      }
+      headers.put("Authorization", "Bearer " + token);
+    }
+    return headers;
+  }
+
+  private synchronized void hide(String token) {
+    redaction = redaction.and(token);
+    hidden = token;
+  }
+
+  private McpFailure unauthorised(Failure cause) {
+    return redaction.failure(
+        cause.code().equals(Tokens.CONSENT_NEEDED)
+            ? McpFailure.Kind.CONSENT_NEEDED
+            : McpFailure.Kind.FAILED,
+        "wants authorisation. " + cause.getMessage().replaceFirst("\\.$", ""),
+        "");
+  }
+}

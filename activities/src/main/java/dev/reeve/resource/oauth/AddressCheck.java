@@ -1,0 +1,73 @@
+package dev.reeve.resource.oauth;
+
+import dev.reeve.base.failure.Failure;
+import dev.reeve.sandbox.Addresses;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.UnknownHostException;
+import java.util.List;
+
+/** Keeps a server from turning Reeve, or its user's browser, on the network that Reeve is in. */
+record AddressCheck(Resolver resolver) {
+  /** Looks a name up. */
+  interface Resolver {
+    InetAddress[] resolve(String host) throws UnknownHostException;
+  }
+
+  /** The address that was learnt from {@code server}, if it may be used. */
+  URI admit(URI server, String learnt) {
+    URI address = parse(learnt);
+    boolean secure = "https".equals(address.getScheme());
+    if (!(secure || "http".equals(address.getScheme()))
+        || address.getHost() == null
+        || address.getRawUserInfo() != null) {
+      throw refusal("an address that is not a plain HTTPS URL");
+    }
+    List<InetAddress> targets = addressesOf(address);
+    String origin = Discovery.origin(address);
+    if (targets.stream().anyMatch(InetAddress::isLinkLocalAddress)) {
+      throw refusal(origin + ", which is link-local");
+    }
+    if (secure && targets.stream().allMatch(Addresses::isPublic)) {
+      return address;
+    }
+    List<InetAddress> own = addressesOf(server);
+    if (own.isEmpty() || own.stream().anyMatch(Addresses::isPublic)) {
+      throw refusal(origin + ", which is not " + (secure ? "public" : "HTTPS"));
+    }
+    // A public server can make its name look local, but it cannot then pass a certificate check.
+    if (!secure && server.getScheme().equals("https") && !isLoopbackByName(server)) {
+      throw refusal(origin + ", which is not HTTPS");
+    }
+    if (!secure && (targets.isEmpty() || targets.stream().anyMatch(Addresses::isPublic))) {
+      throw refusal(origin + ", which is not HTTPS");
+    }
+    return address;
+  }
+
+  private static boolean isLoopbackByName(URI server) {
+    return server.getHost().matches("localhost|127(\\.\\d+){3}|\\[::1]");
+  }
+
+  /** None for a name that only a proxy can resolve. */
+  private List<InetAddress> addressesOf(URI address) {
+    try {
+      return List.of(resolver.resolve(address.getHost()));
+    } catch (UnknownHostException _) {
+      return List.of();
+    }
+  }
+
+  private static URI parse(String learnt) {
+    try {
+      return new URI(learnt);
+    } catch (URISyntaxException _) {
+      throw refusal("an address that is not a URL");
+    }
+  }
+
+  private static Failure refusal(String what) {
+    return Failure.conflict("oauth_address_refused", "Its sign-in leads to " + what + ".");
+  }
+}
