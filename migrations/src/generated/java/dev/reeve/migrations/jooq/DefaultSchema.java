@@ -15,6 +15,7 @@ import dev.reeve.migrations.jooq.tables.Grants;
 import dev.reeve.migrations.jooq.tables.Journals;
 import dev.reeve.migrations.jooq.tables.Leases;
 import dev.reeve.migrations.jooq.tables.Messages;
+import dev.reeve.migrations.jooq.tables.OauthChallenges;
 import dev.reeve.migrations.jooq.tables.Outbox;
 import dev.reeve.migrations.jooq.tables.Pause;
 import dev.reeve.migrations.jooq.tables.Projects;
@@ -62,6 +63,8 @@ public class DefaultSchema extends SchemaImpl {
 
     public final Messages MESSAGES = Messages.MESSAGES;
 
+    public final OauthChallenges OAUTH_CHALLENGES = OauthChallenges.OAUTH_CHALLENGES;
+
     public final Outbox OUTBOX = Outbox.OUTBOX;
 
     public final Pause PAUSE = Pause.PAUSE;
@@ -102,6 +105,7 @@ public class DefaultSchema extends SchemaImpl {
             Journals.JOURNALS,
             Leases.LEASES,
             Messages.MESSAGES,
+            OauthChallenges.OAUTH_CHALLENGES,
             Outbox.OUTBOX,
             Pause.PAUSE,
             Projects.PROJECTS,

@@ -15,6 +15,7 @@ import dev.reeve.migrations.jooq.tables.Grants;
 import dev.reeve.migrations.jooq.tables.Journals;
 import dev.reeve.migrations.jooq.tables.Leases;
 import dev.reeve.migrations.jooq.tables.Messages;
+import dev.reeve.migrations.jooq.tables.OauthChallenges;
 import dev.reeve.migrations.jooq.tables.Outbox;
 import dev.reeve.migrations.jooq.tables.Pause;
 import dev.reeve.migrations.jooq.tables.Projects;
@@ -49,6 +50,8 @@ public class Tables {
     public static final Leases LEASES = Leases.LEASES;
 
     public static final Messages MESSAGES = Messages.MESSAGES;
+
+    public static final OauthChallenges OAUTH_CHALLENGES = OauthChallenges.OAUTH_CHALLENGES;
 
     public static final Outbox OUTBOX = Outbox.OUTBOX;
 
