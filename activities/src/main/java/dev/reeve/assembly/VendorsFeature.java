@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Suppliers;
 import dev.reeve.agent.claude.Claude;
+import dev.reeve.agent.codex.Codex;
 import dev.reeve.agent.harness.Harness;
 import dev.reeve.agent.harness.Harnesses;
 import dev.reeve.agent.harness.NativeHarness;
@@ -15,6 +16,7 @@ import dev.reeve.agent.vendor.States;
 import dev.reeve.agent.vendor.Vendor;
 import dev.reeve.agent.vendor.VendorHarness;
 import dev.reeve.base.config.Config;
+import dev.reeve.resource.program.Programs;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -23,8 +25,8 @@ import java.util.function.Supplier;
 final class VendorsFeature {
   private VendorsFeature() {}
 
-  static List<Vendor> vendors() {
-    return List.of(new Claude());
+  static List<Vendor> vendors(Programs programs) {
+    return List.of(new Claude(), new Codex(programs));
   }
 
   static Launcher launcher(Resources resources, SecretsFeature secrets) {
@@ -57,7 +59,7 @@ final class VendorsFeature {
             launcher,
             new Conversations(launcher, states, timing.harnessWarm()),
             timing.harnessSilence());
-    return vendors().stream()
+    return vendors(foundation.resources().programs()).stream()
         .collect(toMap(Vendor::name, vendor -> new VendorHarness(vendor, shared)));
   }
 }

@@ -72,6 +72,10 @@ final class CallReports {
   }
 
   void await(Predicate<Rollout> test) throws IOException, InterruptedException {
+    rollout.catchUp(this::recorded);
+    if (test.test(rollout)) {
+      return;
+    }
     var wish = new Wish(test, new CompletableFuture<>());
     wishes.add(wish);
     stir();
@@ -89,11 +93,15 @@ final class CallReports {
 
   private void follow() {
     try (rollout) {
-      for (long pause = 1; !closed; ) {
+      for (long pause = 1; ; ) {
+        boolean last = closed;
         rollout.catchUp(this::recorded);
         wishes.stream()
             .filter(wish -> wish.test().test(rollout))
             .forEach(wish -> wish.met().complete(true));
+        if (last) {
+          return;
+        }
         long wait = inTurn.getAsBoolean() || !wishes.isEmpty() ? pause : Long.MAX_VALUE;
         boolean news = stirred.tryAcquire(wait, TimeUnit.MILLISECONDS);
         stirred.drainPermits();

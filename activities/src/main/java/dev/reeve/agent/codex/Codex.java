@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /** OpenAI's Codex, run as {@code codex app-server}. */
 public final class Codex implements Vendor {
@@ -58,6 +59,13 @@ public final class Codex implements Vendor {
   @Override
   public Driver drive(Setup setup, Link link) {
     return new CodexDriver(setup, link);
+  }
+
+  @Override
+  public boolean isAside(JsonNode request, Setup setup) {
+    String about = request.at("/client_metadata/x-codex-turn-metadata").asString("");
+    return about.contains("\"request_kind\":\"compaction\"")
+        || Vendor.super.isAside(request, setup);
   }
 
   @Override

@@ -147,6 +147,7 @@ final class CodexDriver implements Driver {
     return verdict;
   }
 
+  @Override
   public void close() {
     closed = true;
     CallReports calls = reports;

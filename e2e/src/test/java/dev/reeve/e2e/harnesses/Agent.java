@@ -36,6 +36,24 @@ public enum Agent {
     public Call write(Path file, String content) {
       return Call.of("Write", Map.of("file_path", file.toString(), "content", content));
     }
+  },
+  CODEX("responses") {
+    @Override
+    public Call shell(String command) {
+      return Call.of("exec_command", Map.of("cmd", command, "timeout_ms", 600_000));
+    }
+
+    @Override
+    public Call write(Path file, String content) {
+      String added = content.replaceAll("(?m)^", "+");
+      return Call.custom(
+          "apply_patch", "*** Begin Patch\n*** Add File: " + file + "\n" + added + "*** End Patch");
+    }
+
+    @Override
+    public Call tracker(String tool, String title) {
+      return Call.namespaced("mcp__tracker", tool, Map.of("title", title));
+    }
   };
 
   private static final Map<String, String> BINARIES =
