@@ -9,6 +9,7 @@ import dev.reeve.resource.snapshot.Snapshots;
 import io.temporal.api.common.v1.WorkflowExecution;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +52,7 @@ public final class Deletions {
     stopFamily(id);
     erasure.mark(id);
     try {
-      finish(id);
+      finish(id, false);
     } catch (RuntimeException e) {
       log.warn("{} is not wholly deleted yet: {}", id.owner(), e.toString());
       throw Failure.unavailable(
@@ -61,13 +62,20 @@ public final class Deletions {
   }
 
   /** Safe to repeat. It does nothing unless the session is marked. */
-  public synchronized void finish(SessionId id) throws InterruptedException {
+  public void finish(SessionId id) throws InterruptedException {
+    finish(id, true);
+  }
+
+  private synchronized void finish(SessionId id, boolean resumed) throws InterruptedException {
     List<SessionId> family = new ArrayList<>();
     erasure.whileMarked(id, family::addAll);
     if (family.isEmpty()) {
       return;
     }
     family.forEach(member -> jails.reap(member.owner()));
+    boolean mayHaveSnapshots =
+        resumed
+            || family.stream().anyMatch(member -> Files.exists(snapshots.timeline(member.value())));
     erasure.whileMarked(
         id,
         marked ->
@@ -78,7 +86,9 @@ public final class Deletions {
                 }));
     try {
       folders.emptyTrash();
-      deleteSnapshots();
+      if (mayHaveSnapshots) {
+        deleteSnapshots();
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -149,6 +149,22 @@ class ChildrenTest {
   }
 
   @Test
+  void aChildSpendsFromItsParentsBudget(Reeve reeve) {
+    Script busy = reeve.provider().script(prompt -> calls(shell("echo " + prompt.step())));
+    Session parent =
+        reeve.session(
+            doing(reeve, spawn(reeve.role("chat", busy, AUTONOMOUS)), WAIT),
+            AUTONOMOUS,
+            "budget: { turn: { calls: 4 } }");
+
+    Card card = parent.park("Go.");
+
+    assertThat(card.show().text("kind")).isEqualTo("budget");
+    assertThat(busy.steps()).containsExactly(0, 1, 2);
+    parent.stop();
+  }
+
+  @Test
   void aTurnThatAnswersEarlyWaitsAndHearsFromItsChildren(Reeve reeve) {
     var hold = new Hold();
     String slow = reeve.role("chat", reeve.provider().script(say("Forty-two.").heldBy(hold)));

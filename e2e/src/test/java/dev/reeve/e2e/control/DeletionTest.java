@@ -136,7 +136,7 @@ class DeletionTest {
   }
 
   /** PostgreSQL's own files keep deleted rows until it reuses their space. */
-  private static List<String> filesWith(Reeve reeve, String text) {
+  static List<String> filesWith(Reeve reeve, String text) {
     String search =
         "cd \"$0\"; grep -rlsF -D skip --exclude-dir=postgres -- $1 *; find * -name \"*$1*\"";
     return reeve
