@@ -30,7 +30,7 @@ public final class Reports {
     return children.stream()
         .filter(Children.Child::working)
         .map(child -> child.id().value())
-        .collect(Collectors.joining(", ", "Waiting for ", "."));
+        .collect(Collectors.joining(", ", Children.WAITING_FOR, "."));
   }
 
   private String state(Children.Child child) {

@@ -4,6 +4,7 @@ import dev.reeve.base.redis.Bus;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Journal;
 import dev.reeve.record.journal.Topics;
+import dev.reeve.record.session.Children;
 import dev.reeve.record.session.Receipt;
 import dev.reeve.record.session.Session;
 import dev.reeve.record.session.SessionId;
@@ -48,7 +49,11 @@ public final class TurnResults {
       return Optional.of(TurnResult.ended(message, ending.get()));
     }
     Session session = sessions.get(id);
-    boolean waits = session.approvalId() != null || session.waitingReason() != null;
+    // A turn whose children work is still making progress.
+    boolean waits =
+        session.approvalId() != null
+            || (session.waitingReason() != null
+                && !session.waitingReason().startsWith(Children.WAITING_FOR));
     return waits && session.turn() == message.turn()
         ? Optional.of(TurnResult.waiting(message, session))
         : Optional.empty();

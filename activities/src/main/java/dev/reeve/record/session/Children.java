@@ -22,6 +22,9 @@ public final class Children {
   /** The kind of outbox letter whose payload is the owner of a child whose task must be stopped. */
   public static final String STOP = "stop child";
 
+  /** Starts the reason of a turn that waits for its children. */
+  public static final String WAITING_FOR = "Waiting for its children: ";
+
   public static final int TASK_TURN = 1;
   public static final int DEEPEST = 2;
   private static final int MOST_PER_TURN = 20;
