@@ -32,6 +32,7 @@ final class Agents {
       SecretsFeature secrets,
       McpFeature mcp,
       Feature control,
+ Feature telegram,
       Clock clock) {
     Resources resources = foundation.resources();
     Records records = foundation.records();
@@ -60,6 +61,7 @@ final class Agents {
             secrets,
             mcp,
             control,
+ telegram,
             new PullRequestFeature(foundation, toolCalls, tools, secrets));
     all(features, Feature::furnishers).forEach(resources.jails()::furnishWith);
 

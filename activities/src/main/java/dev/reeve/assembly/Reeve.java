@@ -37,6 +37,7 @@ public record Reeve(
     SecretsFeature secrets,
     McpFeature mcp,
     ControlFeature control,
+    TelegramFeature telegram,
     RunningTurns runningTurns,
     Submissions submissions,
     TurnResults results,
@@ -68,7 +69,8 @@ public record Reeve(
     var secrets = new SecretsFeature(foundation);
     var mcp = new McpFeature(foundation, secrets.documents());
     var control = new ControlFeature(foundation, workspaces);
-    TurnDriver driver = Agents.driver(foundation, workspaces, secrets, mcp, control, clock);
+    var telegram = new TelegramFeature(foundation);
+    TurnDriver driver = Agents.driver(foundation, workspaces, secrets, mcp, control, telegram, clock);
 
     var workflows = new SessionWorkflows(connections.temporal(), config.timing());
     var stops = new Stops(records.turns(), driver, records.journal(), workflows);
@@ -111,6 +113,8 @@ public record Reeve(
             wakes::wake,
             bus);
     control.connect(submissions, stops, checkRole);
+    var feed = new EventFeed(records.journal(), bus);
+ telegram.connect(submissions, stops, feed);
     return new Reeve(
         resources,
         connections,
@@ -120,11 +124,12 @@ public record Reeve(
         secrets,
         mcp,
         control,
+ telegram,
         new RunningTurns(
             records.turns(), driver, records.inbox(), records.pause(), records.journal(), bus),
         submissions,
         new TurnResults(records.journal(), records.sessions(), bus),
-        new EventFeed(records.journal(), bus),
+        feed,
         stops,
         wakes);
   }

@@ -47,6 +47,7 @@ import tools.jackson.databind.type.LogicalType;
   BudgetRoutes.class,
   WorkspaceRoutes.class,
   SecretRoutes.class,
+  TelegramRoutes.class,
   HarnessRoutes.class,
   StatusRoutes.class
 })

@@ -1,5 +1,7 @@
 package dev.reeve.api;
 
+import dev.reeve.assembly.Reeve;
+import dev.reeve.assembly.TelegramFeature;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reeve.base.json.Json;
@@ -27,8 +29,10 @@ final class Doorkeeper extends OncePerRequestFilter {
 
   private final byte[] token;
   private final Intake intake;
+  private final TelegramFeature telegram;
 
-  Doorkeeper(ApiSettings settings, Intake intake) {
+  Doorkeeper(ApiSettings settings, Intake intake, Reeve reeve) {
+ telegram = reeve.telegram();
     token = settings.token().getBytes(UTF_8);
     this.intake = intake;
   }
@@ -44,7 +48,7 @@ final class Doorkeeper extends OncePerRequestFilter {
           response,
           Problem.of(
               HttpStatus.SERVICE_UNAVAILABLE, "not_ready", "Reeve is starting or stopping."));
-    } else if (!OPEN.contains(request.getRequestURI()) && !hasToken(request)) {
+    } else if (!OPEN.contains(request.getRequestURI()) && !hasToken(request) && !TelegramRoutes.isFromTelegram(request, telegram)) {
       response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
       refuse(
           response,

@@ -58,7 +58,10 @@ final class EventRoutes {
     try {
       reeve
           .feed()
-          .follow(session.owner(), after, new EventStream(session, response.getOutputStream()));
+          .follow(
+              session.owner(),
+              after,
+              new EventStream(session, response.getOutputStream(), reeve.telegram()));
     } catch (IOException | InterruptedException | RuntimeException e) {
       // No problem can follow a started stream. The client reconnects from its last id.
       log.debug("The event stream of {} ended: {}", session.owner(), e.toString());

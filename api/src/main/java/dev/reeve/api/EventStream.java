@@ -2,6 +2,7 @@ package dev.reeve.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reeve.assembly.TelegramFeature;
 import dev.reeve.base.json.Json;
 import dev.reeve.control.conversation.EventFeed;
 import dev.reeve.record.journal.Delta;
@@ -17,9 +18,11 @@ final class EventStream implements EventFeed.Reader {
 
   private final SessionId session;
   private final OutputStream out;
+  private final TelegramFeature telegram;
   private long heartbeatDue = System.nanoTime();
 
-  EventStream(SessionId session, OutputStream out) {
+  EventStream(SessionId session, OutputStream out, TelegramFeature telegram) {
+    this.telegram = telegram;
     this.session = session;
     this.out = out;
   }
@@ -27,6 +30,10 @@ final class EventStream implements EventFeed.Reader {
   @Override
   public void stored(StoredEvent event) throws IOException {
     write(Frame.of(session, event));
+    if (telegram.isOn() && event.type().equals("turn.ended")) {
+      out.flush();
+      telegram.witnessed(session, event.turn());
+    }
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.reeve.cli;
 
+import dev.reeve.cli.resource.TelegramCommand;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import dev.reeve.cli.demo.DemoCommand;
@@ -61,7 +62,8 @@ public final class Main {
           RolesCommand.class,
           McpCommand.class,
           HarnessCommand.class,
-          SecretsCommand.class);
+          SecretsCommand.class,
+ TelegramCommand.class);
 
   @Option(
       names = {"-h", "--help"},

@@ -16,6 +16,11 @@ public class WorkerConfiguration {
   }
 
   @Bean
+  TelegramService telegramService(Reeve reeve) {
+    return new TelegramService(reeve);
+  }
+
+  @Bean
   Sweeps sweeps(Reeve reeve) {
     return new Sweeps(reeve);
   }

@@ -54,7 +54,7 @@ public final class TurnDriver {
    * @throws Fenced if another has claimed it since, and will close it
    */
   public Progress closeStopped(HeldTurn held) throws InterruptedException {
-    return exits.end(held, open(held), new Outcome.Stopped()).orElseThrow();
+    return exits.end(held, open(held), new Outcome.Stopped(), hooks).orElseThrow();
   }
 
   JournalWriter open(HeldTurn held) {
@@ -112,7 +112,7 @@ public final class TurnDriver {
               ? new Outcome.Failed(failure.code(), failure.getMessage())
               : new Outcome.Failed("internal_error", artifacts.storeDefect(writer.owner(), e));
     }
-    return exits.end(held, writer, outcome);
+    return exits.end(held, writer, outcome, hooks);
   }
 
   private Outcome run(Turn turn) throws InterruptedException {

@@ -126,7 +126,8 @@ public final class TurnExits {
    * Empty if the turn may not complete yet, because a message has joined it that the model has not
    * seen.
    */
-  Optional<Progress> end(HeldTurn held, JournalWriter journal, Outcome outcome)
+  Optional<Progress> end(
+      HeldTurn held, JournalWriter journal, Outcome outcome, List<TurnHook> hooks)
       throws InterruptedException {
     History history = journal.history();
     List<FileChange> changes =
@@ -161,6 +162,7 @@ public final class TurnExits {
                 closeOpenCalls(journal, record);
                 closing.untaken().forEach(record);
                 record.accept(ending);
+ hooks.forEach(hook -> hook.ending(transaction, held, history));
                 letters.addAll(Children.turnEnded(transaction, closing.session()));
                 return Turns.close(transaction, closing, history.usage());
               });

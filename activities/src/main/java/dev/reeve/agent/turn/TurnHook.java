@@ -2,7 +2,10 @@ package dev.reeve.agent.turn;
 
 import dev.reeve.agent.harness.Harness.Outcome;
 import dev.reeve.agent.harness.Turn;
+import dev.reeve.record.journal.History;
 import dev.reeve.record.journal.JournalWriter;
+import dev.reeve.record.session.HeldTurn;
+import org.jooq.DSLContext;
 
 /**
  * A feature's part in every turn, whatever the harness. Each method may be called again after a
@@ -19,6 +22,9 @@ public interface TurnHook {
   default Outcome completing(Turn turn, Outcome.Completed answer) throws InterruptedException {
     return answer;
   }
+
+  /** Within the transaction that ends the turn, however it ends. */
+  default void ending(DSLContext transaction, HeldTurn turn, History history) {}
 
   /** Before this process lets go of the turn, for whatever reason. It must not throw. */
   default void leaving(JournalWriter journal) {}

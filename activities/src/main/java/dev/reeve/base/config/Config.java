@@ -22,7 +22,7 @@ public record Config(
     Jail sandbox,
     Servers servers,
     Timing timing,
-    AdmissionSettings admission) {
+    AdmissionSettings admission, @Nullable TelegramSettings telegram) {
 
   /** The wire protocol of a provider. */
   public enum Api {

@@ -35,7 +35,7 @@ public final class ConfigFile {
                 "sandbox",
                 "servers",
                 "timing",
-                "admission");
+                "admission", "telegram");
     Map<String, Config.Provider> providers = Providers.read(root.section("providers"));
     return new Config(
         providers,
@@ -46,7 +46,8 @@ public final class ConfigFile {
         sandbox(root.section("sandbox")),
         servers(root.section("servers")),
         timing(root.section("timing")),
-        AdmissionSettings.read(root.section("admission")));
+        AdmissionSettings.read(root.section("admission")),
+ root.get("telegram").map(TelegramSettings::read).orElse(null));
   }
 
   /** Writes a starter in which everything is commented out. */
@@ -143,7 +144,7 @@ public final class ConfigFile {
         forge.get("token-env").map(Endpoints::variableName).orElse(null));
   }
 
-  private static Path absolutePath(YamlValue value) {
+  static Path absolutePath(YamlValue value) {
     String path = value.text();
     if (path.startsWith("~/")) {
       path =

@@ -48,6 +48,14 @@ public final class JsonRequest {
     return bytes.toByteArray();
   }
 
+  /** A body that is encoded already. It is JSON unless a header names another type. */
+  public JsonRequest(String method, URI url, Map<String, String> headers, byte[] body) {
+    this.method = method;
+    this.url = url;
+    this.headers = headers;
+    this.body = body;
+  }
+
   public int bodyBytes() {
     return body.length;
   }

@@ -71,7 +71,11 @@ public final class Reply {
   }
 
   public String text() throws IOException {
-    return new String(body.readAllBytes(), UTF_8);
+    return new String(bytes(), UTF_8);
+  }
+
+  public byte[] bytes() throws IOException {
+    return body.readAllBytes();
   }
 
   /** The start of the body, for an error message. The status stands even if the body is lost. */

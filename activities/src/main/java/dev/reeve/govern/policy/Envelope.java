@@ -31,6 +31,7 @@ final class Envelope implements Restriction {
     grant(tools.contains("shell"), Capability.START_PROCESS);
     grant(tools.contains("read_file") || tools.contains("edit_file"), Capability.READ_FILES);
     grant(tools.contains("write_file") || tools.contains("edit_file"), Capability.WRITE_FILES);
+    grant(tools.stream().anyMatch(Role.TELEGRAM_TOOLS::contains), Capability.READ_TELEGRAM);
     grant(!servers.isEmpty(), Capability.CALL_MCP);
     grant(!(network instanceof Reach.None), Capability.NETWORK_EGRESS);
     grant(!role.secrets().isEmpty(), Capability.USE_SECRET);

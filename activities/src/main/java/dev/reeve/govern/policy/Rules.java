@@ -31,7 +31,11 @@ final class Rules {
       case Action.McpCall call -> first(action, rule -> matches(rule, call));
       case Action.Connection connection -> first(action, rule -> matches(rule, connection));
       case Action.ProcessInput input -> judge(input);
-      case Action.ProcessRead _, Action.PullRequest _, Action.Spawn _, Action.Observation _ ->
+      case Action.ProcessRead _,
+          Action.TelegramRead _,
+          Action.PullRequest _,
+          Action.Spawn _,
+          Action.Observation _ ->
           first(action, CompiledRule::isCatchAll);
       case Action.Question _ -> onlyDenial(first(action, CompiledRule::isCatchAll));
       case Action.Cancel _, Action.Bookkeeping _ -> Ruling.NONE;

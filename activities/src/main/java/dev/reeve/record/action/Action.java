@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What a caller wants done, as the typed facts that policy judges and a person approves. */
 public sealed interface Action {
@@ -329,6 +330,39 @@ public sealed interface Action {
     @Override
     public String subject() {
       return "Observe " + children;
+    }
+
+    @Override
+    public boolean idempotent() {
+      return true;
+    }
+  }
+
+  /**
+   * Reading a logged-in Telegram account.
+   *
+   * @param account null unless the caller named one
+   * @param chat null for all of the account's chats
+   */
+  record TelegramRead(String tool, @Nullable String account, @Nullable Long chat, String what)
+      implements Action {
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.of(Capability.READ_TELEGRAM);
+    }
+
+    @Override
+    public String summary() {
+      return "read Telegram" + (chat == null ? "" : " chat " + chat);
+    }
+
+    @Override
+    public String subject() {
+      return "Read %s, from %s of the Telegram account%s"
+          .formatted(
+              what,
+              chat == null ? "all chats" : "the chat " + chat,
+              account == null ? "" : " " + account);
     }
 
     @Override

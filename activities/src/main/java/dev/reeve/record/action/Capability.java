@@ -8,6 +8,7 @@ public enum Capability {
   NETWORK_EGRESS,
   CALL_MCP,
   USE_SECRET,
+  READ_TELEGRAM,
   OPEN_PULL_REQUEST,
   SPAWN_CHILD
 }

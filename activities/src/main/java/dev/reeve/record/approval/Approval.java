@@ -4,7 +4,11 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One card. Its version rises with each waiter that joins. */
+/**
+ * One card. Its version rises with each waiter that joins.
+ *
+ * @param undelivered why Telegram could not bring it to a person
+ */
 public record Approval(
     String id,
     ApprovalRequest.Kind kind,
@@ -18,7 +22,8 @@ public record Approval(
     List<Waiter> waiters,
     Instant createdAt,
     @Nullable Instant expiresAt,
-    @Nullable Decision decision) {
+    @Nullable Decision decision,
+    @Nullable String undelivered) {
 
   /** A card leaves {@code PENDING} once, and never changes again. */
   public enum Status {

@@ -86,7 +86,8 @@ public final class Cards {
         waiters,
         row.getCreatedAt(),
         row.getExpiresAt(),
-        decision(row));
+        decision(row),
+        row.getUndelivered());
   }
 
   static Approval.@Nullable Decision decision(ApprovalsRecord row) {

@@ -79,7 +79,7 @@ public final class Outbox {
             OUTBOX.ID.in(
                 select(OUTBOX.ID)
                     .from(OUTBOX)
-                    .where(OUTBOX.DUE_AT.le(currentInstant()))
+                    .where(OUTBOX.DUE_AT.le(currentInstant()), OUTBOX.LANE.isNull())
                     .orderBy(OUTBOX.DUE_AT)
                     .limit(SWEEP_BATCH)
                     .forUpdate()

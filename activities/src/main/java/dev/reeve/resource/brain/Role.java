@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +40,8 @@ public record Role(
     Budget budget,
     @Nullable Duration approvalExpiry) {
 
-  public static final List<String> BUILT_IN_TOOLS =
+  /** What a role has unless it lists its tools. */
+  public static final List<String> USUAL_TOOLS =
       List.of(
           "shell",
           "read_file",
@@ -49,6 +51,12 @@ public record Role(
           "ask_owner",
           "request_sign_off",
           "spawn_child");
+
+  public static final List<String> TELEGRAM_TOOLS =
+      List.of("telegram_history", "telegram_search", "telegram_chats");
+
+  public static final List<String> BUILT_IN_TOOLS =
+      Stream.concat(USUAL_TOOLS.stream(), TELEGRAM_TOOLS.stream()).toList();
 
   /** The tool for background processes, which comes with the shell. */
   public static final String PROCESS_TOOL = "process";

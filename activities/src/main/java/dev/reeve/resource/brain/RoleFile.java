@@ -59,7 +59,7 @@ final class RoleFile {
         fields
             .get("tools")
             .map(list -> names(list.notBlank(), "built-in tool", Role.BUILT_IN_TOOLS))
-            .orElse(Role.BUILT_IN_TOOLS);
+            .orElse(Role.USUAL_TOOLS);
     List<String> mcp = names(fields.section("mcp"), "MCP server", config.mcp().names());
     Focus focus =
         fields.get("focus").map(list -> Focus.read(list, tools, mcp)).orElse(Focus.EVERYTHING);

@@ -25,6 +25,10 @@
 #   process-timeout: 30m
 #   read-only: [~/reference]
 
+## Approvals and chat from a phone. See docs/telegram.md.
+# telegram:
+#   token-env: TELEGRAM_BOT_TOKEN
+
 ## Servers of your own. Reeve starts each one that is left out.
 # servers:
 #   postgres: "jdbc:postgresql://db.internal:5432/reeve?user=reeve"

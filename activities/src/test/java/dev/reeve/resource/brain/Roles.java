@@ -22,7 +22,7 @@ public final class Roles {
           DEFAULTS.policy(),
           DEFAULTS.sandbox(),
           DEFAULTS.servers(),
-          DEFAULTS.timing(),
+          DEFAULTS.timing(), null,
           null);
 
   private Roles() {}

@@ -66,6 +66,7 @@ final class ScriptedProvider implements AutoCloseable {
             null,
             null,
             null,
+            null,
             null);
     return new Models(config, environment, http).open(new RuntimeChain.Link("native", name, model));
   }

@@ -35,6 +35,7 @@ public final class Card {
     fact(screen, "Needs", Table.text(card.path("capabilities")));
     fact(screen, "Waiting", waiters(card.path("waiters")));
     fact(screen, "Expires", Table.localTime(card.path("expiresAt")));
+    fact(screen, "Not delivered", card.path("undelivered").asString(""));
     JsonNode decision = card.path("decision");
     fact(screen, "Decided by", decision.path("by").asString(""));
     fact(screen, "Decided at", Table.localTime(decision.path("at")));

@@ -1,13 +1,10 @@
 package dev.reeve.cli.screen;
 
-import java.math.BigDecimal;
-import java.math.RoundingMode;
+import dev.reeve.base.text.Dollars;
 import tools.jackson.databind.JsonNode;
 
 /** Words for a {@code usage}. An unknown price never reads as free. */
 public final class Cost {
-  private static final long MICRO_USD_PER_USD = 1_000_000;
-
   private Cost() {}
 
   public static String brief(JsonNode usage) {
@@ -15,10 +12,7 @@ public final class Cost {
     if (usage.path("calls").asLong(-1) == 0) {
       return "none recorded";
     }
-    if (usage.path("unpricedCalls").asLong(0) == 0) {
-      return dollars(microUsd);
-    }
-    return microUsd == 0 ? "unknown" : "at least " + dollars(microUsd);
+    return Dollars.of(microUsd, usage.path("unpricedCalls").asLong(0));
   }
 
   public static String full(JsonNode usage) {
@@ -37,11 +31,5 @@ public final class Cost {
             Text.count(input, "token"),
             cached == 0 ? "" : " (%,d cached)".formatted(cached),
             usage.path("outputTokens").asLong(0));
-  }
-
-  /** Rounds up, so that a small cost does not read as none. */
-  private static String dollars(long microUsd) {
-    int places = microUsd == 0 || microUsd >= MICRO_USD_PER_USD ? 2 : 4;
-    return "$" + BigDecimal.valueOf(microUsd, 6).setScale(places, RoundingMode.UP).toPlainString();
   }
 }

@@ -1,6 +1,6 @@
 package dev.reeve.cli.screen;
 
-import java.util.function.IntFunction;
+import dev.reeve.base.text.Hidden;
 import java.util.regex.Pattern;
 
 /** Makes text from models, tools and other users safe to put on a terminal. */
@@ -13,7 +13,7 @@ public final class Text {
 
   /** For reading: drops whatever could steer the terminal or reorder the text. */
   public static String plain(String text) {
-    return replaceHidden(
+    return Hidden.replace(
         COLOUR_CODE.matcher(text).replaceAll(""),
         // Emoji and several scripts are spelt with the joiners.
         hidden -> hidden == JOINER || hidden == NON_JOINER ? Character.toString(hidden) : "");
@@ -21,12 +21,12 @@ public final class Text {
 
   /** For deciding on: drops nothing, and spells out each character that would not be seen. */
   public static String exact(String text) {
-    return replaceHidden(text, "<U+%04X>"::formatted);
+    return Hidden.spelledOut(text);
   }
 
   /** The same JSON document, with each hidden character as an escape. */
   static String json(String document) {
-    return replaceHidden(
+    return Hidden.replace(
         document,
         hidden -> {
           var escapes = new StringBuilder();
@@ -50,31 +50,5 @@ public final class Text {
 
   public static String count(long number, String noun) {
     return "%,d %s%s".formatted(number, noun, number == 1 ? "" : "s");
-  }
-
-  private static String replaceHidden(String text, IntFunction<String> replacement) {
-    var result = new StringBuilder(text.length());
-    text.codePoints()
-        .forEach(
-            character -> {
-              if (isHidden(character)) {
-                result.append(replacement.apply(character));
-              } else {
-                result.appendCodePoint(character);
-              }
-            });
-    return result.toString();
-  }
-
-  private static boolean isHidden(int character) {
-    return switch (Character.getType(character)) {
-      case Character.CONTROL -> character != '\n' && character != '\t';
-      case Character.FORMAT,
-          Character.LINE_SEPARATOR,
-          Character.PARAGRAPH_SEPARATOR,
-          Character.SURROGATE ->
-          true;
-      default -> false;
-    };
   }
 }

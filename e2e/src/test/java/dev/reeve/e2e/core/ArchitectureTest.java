@@ -25,7 +25,7 @@ class ArchitectureTest {
   /** The packages of {@code activities}. Each may use those above it and to its left. */
   private static final String LAYERS =
       """
-      base        failure json http config db redis lease blob git schema
+      base        failure text json http config db redis lease blob git schema
       record      action secret artifact journal outbox approval budget session
       resource    breaker model forge brain project snapshot memory oauth mcp
       govern      policy gate
@@ -213,7 +213,7 @@ class ArchitectureTest {
   }
 
   private static int placeOf(JavaClass type) {
-    return ACTIVITIES.indexOf(type.getPackageName());
+    return ACTIVITIES.indexOf(type.getPackageName().replaceFirst("^((\\w+\\.){3}\\w+)\\..*", "$1"));
   }
 
   private static Stream<String> packagesOfRow(String row) {

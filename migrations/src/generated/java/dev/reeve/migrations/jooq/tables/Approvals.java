@@ -57,6 +57,8 @@ public class Approvals extends TableImpl<ApprovalsRecord> {
 
     public final TableField<ApprovalsRecord, Instant> EXPIRES_AT = createField(DSL.name("expires_at"), SQLDataType.INSTANT, this, "");
 
+    public final TableField<ApprovalsRecord, String> UNDELIVERED = createField(DSL.name("undelivered"), SQLDataType.CLOB, this, "");
+
     private Approvals(Name alias, Table<ApprovalsRecord> aliased) {
         this(alias, aliased, (Field<?>[]) null, null);
     }

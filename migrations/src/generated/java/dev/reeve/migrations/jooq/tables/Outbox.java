@@ -47,6 +47,8 @@ public class Outbox extends TableImpl<OutboxRecord> {
 
     public final TableField<OutboxRecord, Instant> DUE_AT = createField(DSL.name("due_at"), SQLDataType.INSTANT.nullable(false).defaultValue(DSL.field(DSL.raw("now()"), SQLDataType.INSTANT)), this, "");
 
+    public final TableField<OutboxRecord, String> LANE = createField(DSL.name("lane"), SQLDataType.CLOB, this, "");
+
     private Outbox(Name alias, Table<OutboxRecord> aliased) {
         this(alias, aliased, (Field<?>[]) null, null);
     }

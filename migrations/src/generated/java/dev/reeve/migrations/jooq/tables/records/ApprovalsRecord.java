@@ -97,6 +97,14 @@ public class ApprovalsRecord extends UpdatableRecordImpl<ApprovalsRecord> {
         return (Instant) get(9);
     }
 
+    public void setUndelivered(String value) {
+        set(10, value);
+    }
+
+    public String getUndelivered() {
+        return (String) get(10);
+    }
+
     // -------------------------------------------------------------------------
     // Primary key information
     // -------------------------------------------------------------------------
@@ -114,7 +122,7 @@ public class ApprovalsRecord extends UpdatableRecordImpl<ApprovalsRecord> {
         super(Approvals.APPROVALS);
     }
 
-    public ApprovalsRecord(String id, Long position, String kind, String dedupKey, String request, Integer version, String status, String decision, Instant createdAt, Instant expiresAt) {
+    public ApprovalsRecord(String id, Long position, String kind, String dedupKey, String request, Integer version, String status, String decision, Instant createdAt, Instant expiresAt, String undelivered) {
         super(Approvals.APPROVALS);
 
         setId(id);
@@ -127,6 +135,7 @@ public class ApprovalsRecord extends UpdatableRecordImpl<ApprovalsRecord> {
         setDecision(decision);
         setCreatedAt(createdAt);
         setExpiresAt(expiresAt);
+        setUndelivered(undelivered);
         resetTouchedOnNotNull();
     }
 }

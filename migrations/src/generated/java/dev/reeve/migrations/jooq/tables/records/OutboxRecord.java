@@ -57,6 +57,14 @@ public class OutboxRecord extends UpdatableRecordImpl<OutboxRecord> {
         return (Instant) get(4);
     }
 
+    public void setLane(String value) {
+        set(5, value);
+    }
+
+    public String getLane() {
+        return (String) get(5);
+    }
+
     // -------------------------------------------------------------------------
     // Primary key information
     // -------------------------------------------------------------------------
@@ -74,7 +82,7 @@ public class OutboxRecord extends UpdatableRecordImpl<OutboxRecord> {
         super(Outbox.OUTBOX);
     }
 
-    public OutboxRecord(Long id, String kind, String payload, Integer attempts, Instant dueAt) {
+    public OutboxRecord(Long id, String kind, String payload, Integer attempts, Instant dueAt, String lane) {
         super(Outbox.OUTBOX);
 
         setId(id);
@@ -82,6 +90,7 @@ public class OutboxRecord extends UpdatableRecordImpl<OutboxRecord> {
         setPayload(payload);
         setAttempts(attempts);
         setDueAt(dueAt);
+        setLane(lane);
         resetTouchedOnNotNull();
     }
 }

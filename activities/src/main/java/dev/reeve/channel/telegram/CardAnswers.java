@@ -1,0 +1,112 @@
+package dev.reeve.channel.telegram;
+
+import com.pengrad.telegrambot.model.Message;
+import com.pengrad.telegrambot.model.User;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.record.approval.Answer;
+import dev.reeve.record.approval.Approval;
+import dev.reeve.record.approval.ApprovalRequest;
+import dev.reeve.record.approval.Cards;
+import dev.reeve.record.approval.Decisions;
+import dev.reeve.record.approval.Scope;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Turns an owner's presses and replies into decisions. */
+final class CardAnswers {
+  private final Cards cards;
+  private final Decisions decisions;
+  private final CardCopies copies;
+
+  CardAnswers(Cards cards, Decisions decisions, CardCopies copies) {
+    this.cards = cards;
+    this.decisions = decisions;
+    this.copies = copies;
+  }
+
+  /** Returns a few words on what came of it. */
+  String press(Press press, User owner) {
+    try {
+      return carryOut(press, owner);
+    } catch (Failure refused) {
+      return refused.getMessage();
+    }
+  }
+
+  private String carryOut(Press press, User owner) {
+    return switch (press.choice()) {
+      case ONCE -> decide(press, Answer.Choice.APPROVE, Scope.ONCE, null, owner);
+      case SESSION -> decide(press, Answer.Choice.APPROVE, Scope.SESSION, null, owner);
+      case ALWAYS -> decide(press, Answer.Choice.APPROVE, Scope.ALWAYS, null, owner);
+      case DENY -> decide(press, Answer.Choice.DENY, null, null, owner);
+      case PICK ->
+          decide(
+              press,
+              Answer.Choice.APPROVE,
+              null,
+              cards.get(press.card()).choices().get(press.option()),
+              owner);
+      case SIGN_IN -> "Sign in with: reeve approvals show " + press.card();
+    };
+  }
+
+  /** Returns false unless the message is a reply to a card. */
+  boolean reply(Message message, Sequel sequel) {
+    Optional<Press> shown =
+        Optional.ofNullable(message.replyToMessage())
+            .flatMap(card -> cardIn(message.chat().id(), card));
+    if (shown.isEmpty()) {
+      return false;
+    }
+    Place place = Place.of(message);
+    Approval card = cards.get(shown.get().card());
+    if (card.status() != Approval.Status.PENDING) {
+      sequel.say(
+          place,
+          "That card is settled already, so your reply was not used. " + CardView.outcome(card));
+    } else if (message.text() == null) {
+      sequel.say(place, "Only text can answer a card.");
+    } else {
+      boolean isAnswer = card.kind() == ApprovalRequest.Kind.QUESTION;
+      String words =
+          decide(
+              shown.get(),
+              isAnswer ? Answer.Choice.APPROVE : Answer.Choice.DENY,
+              null,
+              message.text(),
+              message.from());
+      Approval.Decision decision = cards.get(card.id()).decision();
+      if (decision == null || !message.text().equals(decision.reason())) {
+        sequel.say(place, "Your reply was not used. " + words);
+      }
+    }
+    return true;
+  }
+
+  /** The buttons tell a card whose sending was cut off before its message could be recorded. */
+  private Optional<Press> cardIn(long chat, Message message) {
+    return copies
+        .shownIn(chat, message.messageId())
+        .map(copy -> new Press(copy.getApprovalId(), copy.getVersion(), Press.Choice.DENY, 0))
+        .or(
+            () ->
+                Optional.ofNullable(message.replyMarkup()).stream()
+                    .flatMap(markup -> Arrays.stream(markup.inlineKeyboard()))
+                    .flatMap(Arrays::stream)
+                    .flatMap(button -> Press.parse(button.callbackData()).stream())
+                    .findFirst());
+  }
+
+  private String decide(
+      Press press,
+      Answer.Choice choice,
+      @Nullable Scope scope,
+      @Nullable String reason,
+      User owner) {
+    return CardView.outcome(
+        decisions.decide(
+            press.card(),
+            new Answer(choice, scope, null, reason, press.version(), Owners.decider(owner))));
+  }
+}

@@ -1,0 +1,34 @@
+package dev.reeve.channel.telegram;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reeve.base.json.Json;
+import dev.reeve.record.outbox.Lanes;
+
+/** Gives each letter to whoever deals with its kind. */
+record Couriers(
+    Reception reception,
+    Reports reports,
+    Speaker speaker,
+    SessionFiles files,
+    CardCopies cards,
+    BusinessReplies replies) {
+
+  /** It is safe to repeat. */
+  void deliver(Lanes.Head stored, Sequel sequel) throws BotFailure, InterruptedException {
+    switch (Json.read(stored.payload(), Letter.class)) {
+      case Letter.Incoming update -> reception.handle(update, stored, sequel);
+      case Letter.Ended turn -> reports.report(turn, sequel);
+      case Letter.Say words ->
+          speaker.say(
+              words.place(),
+              words.part(),
+              words.offer() == null ? null : BusinessDesk.offer(words.offer()));
+      case Letter.Upload file -> files.upload(file, sequel);
+      case Letter.Attach text ->
+          speaker.attach(text.place(), text.name(), text.text().getBytes(UTF_8));
+      case Letter.Draw card -> cards.draw(card);
+      case Letter.Reply reply -> replies.send(reply, stored, sequel);
+    }
+  }
+}
