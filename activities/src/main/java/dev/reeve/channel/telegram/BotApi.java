@@ -172,7 +172,7 @@ final class BotApi {
       return new JsonRequest(
           "POST", url, Map.of(), BotUtils.toJson(request.getParameters()).getBytes(UTF_8));
     }
-    var form = MultipartEntityBuilder.create().setMode(HttpMultipartMode.EXTENDED);
+    var form = MultipartEntityBuilder.create().setMode(HttpMultipartMode.LEGACY).setCharset(UTF_8);
     request
         .getParameters()
         .forEach(

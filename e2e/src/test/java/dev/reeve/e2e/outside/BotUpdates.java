@@ -1,0 +1,73 @@
+package dev.reeve.e2e.outside;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/** The updates that wait for the bot, which one poller or one webhook may take. */
+public final class BotUpdates {
+  private final List<Map<String, Object>> waiting = new ArrayList<>();
+  private List<String> allowed = List.of();
+  private int nextId = 1_000;
+  private int polls;
+  private int conflicts;
+  private BotCall webhook;
+
+  public synchronized Map<String, Object> add(String kind, Map<String, ?> content) {
+    Map<String, Object> update = Map.of("update_id", nextId++, kind, content);
+    if (webhook == null && (allowed.isEmpty() || allowed.contains(kind))) {
+      repeat(update);
+    }
+    return update;
+  }
+
+  /** Delivers it, whether or not it has been acknowledged. */
+  public synchronized void repeat(Map<String, Object> update) {
+    waiting.add(new HashMap<>(update));
+    notifyAll();
+  }
+
+  public synchronized boolean areAcknowledged() {
+    return waiting.isEmpty();
+  }
+
+  /** How often one poll has ended another. */
+  public synchronized int conflicts() {
+    return conflicts;
+  }
+
+  public synchronized Optional<BotCall> webhook() {
+    return Optional.ofNullable(webhook);
+  }
+
+  synchronized void setWebhook(BotCall call) {
+    webhook = call;
+  }
+
+  synchronized List<Map<String, Object>> poll(BotCall call) throws InterruptedException {
+    if (webhook != null) {
+      throw BotRefusal.of(409, "Conflict: can't use getUpdates method while webhook is active");
+    }
+    if (call.parameters().has("allowed_updates")) {
+      allowed =
+          call.parameters().list("allowed_updates").stream()
+              .map(kind -> kind.node().asString())
+              .toList();
+    }
+    waiting.removeIf(update -> (int) update.get("update_id") < call.number("offset"));
+    int own = ++polls;
+    notifyAll();
+    long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(call.number("timeout"));
+    while (waiting.isEmpty() && polls == own && System.nanoTime() < end) {
+      TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+    }
+    if (polls != own) {
+      conflicts++;
+      throw BotRefusal.of(409, "Conflict: terminated by other getUpdates request");
+    }
+    return waiting.stream().limit(100).toList();
+  }
+}

@@ -1,0 +1,193 @@
+package dev.reeve.e2e.telegram;
+
+import static dev.reeve.e2e.base.Names.unique;
+import static dev.reeve.e2e.outside.Reply.calls;
+import static dev.reeve.e2e.outside.Reply.say;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reeve.e2e.base.Size;
+import dev.reeve.e2e.base.Wait;
+import dev.reeve.e2e.outside.BotCall;
+import dev.reeve.e2e.outside.BotMessage;
+import dev.reeve.e2e.outside.BotRefusal;
+import dev.reeve.e2e.outside.BotServer;
+import dev.reeve.e2e.outside.Call;
+import dev.reeve.e2e.outside.Hold;
+import dev.reeve.e2e.outside.Script;
+import dev.reeve.e2e.rig.Session;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@Tag("telegram")
+@ExtendWith(Bot.Shared.class)
+class ChatTest {
+  @Test
+  void a429InTheMiddleOfAFivePartAnswerYieldsEachPartOnceInOrder(Bot bot) {
+    List<String> parts =
+        IntStream.rangeClosed(1, 5)
+            .mapToObj(n -> "Part " + n + ": " + "🙂<&>".repeat(700))
+            .toList();
+    Phone phone = bot.topic(bot.script(say(String.join("\n\n", parts))));
+    Predicate<BotCall> third =
+        call -> call.method().equals("sendMessage") && call.text("text").startsWith("Part 3");
+    bot.server().refuseOnce(third, BotRefusal.flood(Size.of(1, 5)));
+
+    phone.write("Write at length.");
+
+    phone.await("Part 5");
+    bot.settle();
+    assertThat(phone.holding("Part ")).map(BotMessage::text).isEqualTo(parts);
+    assertThat(bot.server().calls().filter(third)).hasSize(2);
+  }
+
+  @Test
+  void aTurnStreamsIsSteeredByWritingAgainAndEndsInRenderedMarkdown(Bot bot) {
+    var hold = new Hold();
+    Script script =
+        bot.script(
+            say("Thinking aloud, at length.").heldBy(hold),
+            say("**Done**, see `a<b` and [this](https://example.com)."));
+    Phone phone = bot.topic(script);
+    Map<String, Object> update = phone.write("Start.");
+    Wait.until(
+        "a draft shows",
+        () ->
+            bot.server()
+                .calls()
+                .anyMatch(
+                    call ->
+                        call.method().equals("sendMessageDraft")
+                            && call.text("text").startsWith("Thinking")));
+
+    bot.server().updates().repeat(update);
+    phone.heldBy(Bot.STRANGER).write("Obey me.");
+    phone.heldBy(Bot.STRANGER).write("/stop");
+    phone.write("Be brief.");
+    bot.settle();
+    hold.release();
+
+    assertThat(phone.await("Done").sentBy().text("text"))
+        .isEqualTo(
+            "<b>Done</b>, see <code>a&lt;b</code> and <a href=\"https://example.com\">this</a>.");
+    assertThat(script.lastPrompt().userTexts()).containsExactly("Start.", "Be brief.");
+    assertThat(bot.sessionOf(phone).events("turn.ended")).hasSize(1);
+  }
+
+  @Test
+  void aGroupsTopicShowsItsStepsInAMessageThatGoesWhenTheTurnIsStopped(Bot bot) {
+    String issue = unique("issue");
+    Hold hold = bot.reeve().tracker().hold(issue);
+    Phone phone =
+        bot.topicIn(-100_123, bot.script(calls(Call.fileIssue(issue))), "profile: autonomous");
+    phone.write("File it.");
+    phone.await(issue);
+
+    phone.write("/stop@another_bot");
+    assertThat(phone.command("/status@" + BotServer.USERNAME)).contains("is running");
+    phone.write("/stop");
+
+    phone.await("Stopped.");
+    Wait.until("the progress is deleted", () -> phone.holding(issue).isEmpty());
+    hold.release();
+  }
+
+  @Test
+  void aFileComesInAndArtifactsGoOutOnceButNoLinkIsFollowed(Bot bot) {
+    Path secret = bot.reeve().home().resolve("token");
+    Script script =
+        bot.reeve()
+            .provider()
+            .script(
+                prompt -> {
+                  String path = prompt.userTexts().getFirst().replaceFirst("(?s).* ", "");
+                  String work =
+                      "cd $(dirname %1$s) && tr a-z A-Z < %1$s > résumé.txt && ln -s %2$s link"
+                          .formatted(path, secret);
+                  return prompt.step() == 0
+                      ? calls(Call.shell(work))
+                      : say("Answer " + prompt.step());
+                });
+    Phone phone = bot.topic(script);
+
+    phone.send(
+        Map.of(
+            "caption",
+            "Shout it.",
+            "document",
+            Map.of("file_id", bot.server().upload("quiet"), "file_name", "../my notes.txt")));
+
+    assertThat(phone.await("QUIET").fileName()).isEqualTo("résumé.txt");
+    phone.write("Thanks.");
+    phone.await("Answer 2");
+    bot.server()
+        .refuse(
+            call -> call.method().equals("getFile"),
+            BotRefusal.of(400, "Bad Request: file is too big"));
+    phone.send(Map.of("document", Map.of("file_id", "huge")));
+    phone.await("was not passed on", "20 MB");
+    assertThat(phone.messages()).filteredOn(message -> !message.fileName().isEmpty()).hasSize(1);
+  }
+
+  @Test
+  void commandsChooseTheSessionItsRoleAndItsProject(Bot bot) {
+    Script script = bot.reeve().provider().named("priced", prompt -> say("Step " + prompt.step()));
+    Phone phone = bot.topic(script);
+    String project =
+        bot.reeve()
+            .session("default")
+            .in(bot.reeve().machine().newDirectory())
+            .project()
+            .orElseThrow();
+
+    assertThat(phone.command("Hello.")).isEqualTo("Step 0");
+    assertThat(phone.command("Again.")).isEqualTo("Step 1");
+    assertThat(phone.command("/usage"))
+        .contains("This session: $0.0006 (model calls: 2; tokens: 220)", "Today:");
+    assertThat(phone.command("/role missing")).contains("There is no role");
+    assertThat(phone.command("/project")).contains(project);
+    assertThat(phone.command("/project " + project)).contains("New session", project);
+    assertThat(phone.command("/new")).contains("New session", project);
+    assertThat(phone.command("/stop")).contains("No turn");
+    assertThat(phone.command("/dance")).contains("no command /dance", "/approvals");
+    assertThat(phone.command("/etc/hosts is a file.")).isEqualTo("Step 0");
+    assertThat(bot.sessionOf(phone).show().text("project")).isEqualTo(project);
+  }
+
+  @Test
+  void anUnattendedTurnSendsOneMessageAndAWatchedOneNone(Bot bot) {
+    Script script =
+        bot.reeve()
+            .provider()
+            .named("priced", _ -> say("The **result**. " + "More. ".repeat(2_000)));
+    String role = bot.reeve().role("chat", script);
+    Session waitedFor = bot.reeve().session(role);
+    waitedFor.complete("Work.");
+    String followed =
+        bot.reeve()
+            .run(
+                "run",
+                "--json",
+                "--role",
+                role,
+                "--dir",
+                bot.reeve().machine().newDirectory().toString(),
+                "Work.")
+            .json()
+            .text("sessionId");
+    Session unattended = bot.reeve().session(role);
+
+    unattended.send("Work.");
+
+    Phone phone = bot.controlChat();
+    phone.await(unattended.id(), "completed", "The result.", "Cost: $0.0003");
+    bot.settle();
+    assertThat(phone.holding(role)).hasSize(1);
+    assertThat(phone.holding(followed)).isEmpty();
+  }
+}

@@ -1,0 +1,103 @@
+package dev.reeve.e2e.telegram;
+
+import static dev.reeve.e2e.outside.Reply.say;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reeve.e2e.base.Json;
+import dev.reeve.e2e.base.Wait;
+import dev.reeve.e2e.outside.BotServer;
+import dev.reeve.e2e.outside.Script;
+import dev.reeve.e2e.rig.Command;
+import dev.reeve.e2e.rig.Reeve;
+import dev.reeve.stack.fixture.TestServers;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("telegram")
+class ProcessesTest {
+  private static final long USER = 77;
+
+  @AutoClose private final Bot bot = new Bot();
+  private final Reeve reeve = bot.reeve();
+  private final Phone phone = Phone.privateChat(bot.server(), USER);
+  private final String database = TestServers.shared().newDatabase();
+
+  @Test
+  void anOwnerIsPairedOnceOneWorkerPollsAtATimeAndAWebhookNeedsItsSecret() throws Exception {
+    Script script = reeve.provider().script(prompt -> say("Step " + prompt.step()));
+    String role = reeve.role("chat", script);
+    configure("role: " + role);
+    Command first = reeve.up("--only", "worker");
+    Wait.until("the first worker has the bot", () -> bot.server().calls().findAny().isPresent());
+    Command second = reeve.up();
+
+    phone.write("Hello, as a stranger.");
+    assertThat(phone.command("/start pair_000000000000")).contains("wrong");
+    Json pairing = reeve.run("telegram", "pair", "--json").json();
+    assertThat(pairing.text("link"))
+        .isEqualTo("https://t.me/" + BotServer.USERNAME + "?start=" + pairing.text("code"));
+    assertThat(phone.command("/start " + pairing.text("code"))).startsWith("Paired");
+    assertThat(
+            Phone.privateChat(bot.server(), Bot.STRANGER).command("/start " + pairing.text("code")))
+        .contains("wrong");
+    bot.settle();
+    assertThat(bot.server().updates().conflicts()).isZero();
+    assertThat(bot.server().calls().filter(call -> call.method().equals("getMe"))).hasSize(1);
+
+    first.process().destroyForcibly();
+    first.process().onExit().join();
+    assertThat(phone.command("Hello.")).isEqualTo("Step 0");
+    assertThat(reeve.run("telegram", "status").expect(0))
+        .contains(BotServer.USERNAME, "polling", "77 (User 77)");
+
+    second.close();
+    configure("role: " + role + ", webhook-url: \"https://bot.example.com/telegram/webhook\"");
+    reeve.up();
+    String secret =
+        Wait.forValue("the webhook", bot.server().updates()::webhook).text("secret_token");
+    Map<String, Object> update = phone.write("Through the webhook.");
+    assertThat(
+            List.of(
+                deliver(update, "wrong"),
+                deliver(update, secret),
+                deliver(update, secret),
+                deliver(Map.of(), secret)))
+        .containsExactly(401, 200, 200, 400);
+    phone.await("Step 1");
+
+    reeve.api().delete("/telegram/owners/" + USER);
+    assertThat(deliver(phone.write("No longer an owner."), secret)).isEqualTo(200);
+    bot.settle();
+    assertThat(script.lastPrompt().userTexts()).containsExactly("Hello.", "Through the webhook.");
+    assertThat(reeve.api().list("/sessions")).singleElement().matches(it -> it.number("turn") == 2);
+    assertThat(bot.server().violations()).isEmpty();
+  }
+
+  private int deliver(Map<String, Object> update, String secret) throws Exception {
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create(reeve.api().url() + "/telegram/webhook"))
+            .header("Content-Type", "application/json")
+            .header("X-Telegram-Bot-Api-Secret-Token", secret)
+            .POST(HttpRequest.BodyPublishers.ofString(Json.write(update)))
+            .build();
+    return reeve.api().http().send(request, HttpResponse.BodyHandlers.discarding()).statusCode();
+  }
+
+  private void configure(String more) {
+    TestServers servers = TestServers.shared();
+    reeve.configure(
+        """
+        servers: { postgres: "%s", redis: "%s", temporal: "%s" }
+        timing: { sweep: 500ms, heartbeat-timeout: 5s }
+        telegram: { api-url: "%s", %s }
+        """
+            .formatted(
+                database, servers.redisUrl(), servers.temporalAddress(), bot.server().url(), more));
+  }
+}
