@@ -32,7 +32,7 @@ final class Agents {
       SecretsFeature secrets,
       McpFeature mcp,
       Feature control,
- Feature telegram,
+      Feature telegram,
       Clock clock) {
     Resources resources = foundation.resources();
     Records records = foundation.records();
@@ -61,7 +61,7 @@ final class Agents {
             secrets,
             mcp,
             control,
- telegram,
+            telegram,
             new PullRequestFeature(foundation, toolCalls, tools, secrets));
     all(features, Feature::furnishers).forEach(resources.jails()::furnishWith);
 

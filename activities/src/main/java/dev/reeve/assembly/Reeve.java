@@ -70,7 +70,8 @@ public record Reeve(
     var mcp = new McpFeature(foundation, secrets.documents());
     var control = new ControlFeature(foundation, workspaces);
     var telegram = new TelegramFeature(foundation);
-    TurnDriver driver = Agents.driver(foundation, workspaces, secrets, mcp, control, telegram, clock);
+    TurnDriver driver =
+        Agents.driver(foundation, workspaces, secrets, mcp, control, telegram, clock);
 
     var workflows = new SessionWorkflows(connections.temporal(), config.timing());
     var stops = new Stops(records.turns(), driver, records.journal(), workflows);
@@ -114,7 +115,7 @@ public record Reeve(
             bus);
     control.connect(submissions, stops, checkRole);
     var feed = new EventFeed(records.journal(), bus);
- telegram.connect(submissions, stops, feed);
+    telegram.connect(submissions, stops, feed, mcp);
     return new Reeve(
         resources,
         connections,
@@ -124,7 +125,7 @@ public record Reeve(
         secrets,
         mcp,
         control,
- telegram,
+        telegram,
         new RunningTurns(
             records.turns(), driver, records.inbox(), records.pause(), records.journal(), bus),
         submissions,

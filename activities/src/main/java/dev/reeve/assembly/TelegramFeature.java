@@ -42,7 +42,7 @@ public final class TelegramFeature implements Feature {
   }
 
   /** The channel comes last, since it uses the driver that this feature is part of. */
-  void connect(Submissions submissions, Stops stops, EventFeed feed) {
+  void connect(Submissions submissions, Stops stops, EventFeed feed, McpFeature mcp) {
     if (settings == null) {
       return;
     }
@@ -56,6 +56,7 @@ public final class TelegramFeature implements Feature {
             records.journal(),
             records.cards(),
             records.decisions(),
+            mcp::consents,
             records.sessions(),
             records.budgets(),
             resources.brain(),

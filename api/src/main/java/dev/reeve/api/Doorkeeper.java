@@ -1,9 +1,9 @@
 package dev.reeve.api;
 
-import dev.reeve.assembly.Reeve;
-import dev.reeve.assembly.TelegramFeature;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reeve.assembly.Reeve;
+import dev.reeve.assembly.TelegramFeature;
 import dev.reeve.base.json.Json;
 import dev.reeve.resource.oauth.OAuth;
 import jakarta.servlet.FilterChain;
@@ -32,7 +32,7 @@ final class Doorkeeper extends OncePerRequestFilter {
   private final TelegramFeature telegram;
 
   Doorkeeper(ApiSettings settings, Intake intake, Reeve reeve) {
- telegram = reeve.telegram();
+    telegram = reeve.telegram();
     token = settings.token().getBytes(UTF_8);
     this.intake = intake;
   }
@@ -48,7 +48,9 @@ final class Doorkeeper extends OncePerRequestFilter {
           response,
           Problem.of(
               HttpStatus.SERVICE_UNAVAILABLE, "not_ready", "Reeve is starting or stopping."));
-    } else if (!OPEN.contains(request.getRequestURI()) && !hasToken(request) && !TelegramRoutes.isFromTelegram(request, telegram)) {
+    } else if (!OPEN.contains(request.getRequestURI())
+        && !hasToken(request)
+        && !TelegramRoutes.isFromTelegram(request, telegram)) {
       response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
       refuse(
           response,

@@ -88,10 +88,14 @@ final class SessionRoutes {
             Fields.text("runtime", body.runtime(), LONGEST_RUNTIME),
             body.outputSchema() instanceof NullNode ? null : body.outputSchema());
     if (wait) {
-      return ResponseEntity.ok(
+      TurnResult result =
           reeve
               .results()
-              .await(message.session(), () -> reeve.submissions().submit(message, clientGone)));
+              .await(message.session(), () -> reeve.submissions().submit(message, clientGone));
+      if (result.status() != TurnResult.Status.WAITING) {
+        reeve.telegram().witnessed(message.session(), result.turn());
+      }
+      return ResponseEntity.ok(result);
     }
     Receipt receipt = reeve.submissions().submit(message, clientGone);
     return ResponseEntity.accepted()

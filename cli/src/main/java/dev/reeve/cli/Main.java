@@ -1,6 +1,5 @@
 package dev.reeve.cli;
 
-import dev.reeve.cli.resource.TelegramCommand;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import dev.reeve.cli.demo.DemoCommand;
@@ -15,6 +14,7 @@ import dev.reeve.cli.resource.RuntimesCommand;
 import dev.reeve.cli.resource.SecretsCommand;
 import dev.reeve.cli.resource.SessionsCommand;
 import dev.reeve.cli.resource.StatusCommand;
+import dev.reeve.cli.resource.TelegramCommand;
 import dev.reeve.cli.resource.UsageCommand;
 import dev.reeve.cli.rest.Api;
 import dev.reeve.cli.screen.Screen;
@@ -63,7 +63,7 @@ public final class Main {
           McpCommand.class,
           HarnessCommand.class,
           SecretsCommand.class,
- TelegramCommand.class);
+          TelegramCommand.class);
 
   @Option(
       names = {"-h", "--help"},

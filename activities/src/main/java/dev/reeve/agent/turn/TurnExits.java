@@ -162,7 +162,7 @@ public final class TurnExits {
                 closeOpenCalls(journal, record);
                 closing.untaken().forEach(record);
                 record.accept(ending);
- hooks.forEach(hook -> hook.ending(transaction, held, history));
+                hooks.forEach(hook -> hook.ending(transaction, held, history));
                 letters.addAll(Children.turnEnded(transaction, closing.session()));
                 return Turns.close(transaction, closing, history.usage());
               });

@@ -22,7 +22,8 @@ public record Config(
     Jail sandbox,
     Servers servers,
     Timing timing,
-    AdmissionSettings admission, @Nullable TelegramSettings telegram) {
+    AdmissionSettings admission,
+    @Nullable TelegramSettings telegram) {
 
   /** The wire protocol of a provider. */
   public enum Api {

@@ -35,7 +35,8 @@ public final class ConfigFile {
                 "sandbox",
                 "servers",
                 "timing",
-                "admission", "telegram");
+                "admission",
+                "telegram");
     Map<String, Config.Provider> providers = Providers.read(root.section("providers"));
     return new Config(
         providers,
@@ -47,7 +48,7 @@ public final class ConfigFile {
         servers(root.section("servers")),
         timing(root.section("timing")),
         AdmissionSettings.read(root.section("admission")),
- root.get("telegram").map(TelegramSettings::read).orElse(null));
+        root.get("telegram").map(TelegramSettings::read).orElse(null));
   }
 
   /** Writes a starter in which everything is commented out. */

@@ -9,32 +9,36 @@ import dev.reeve.record.approval.ApprovalRequest;
 import dev.reeve.record.approval.Cards;
 import dev.reeve.record.approval.Decisions;
 import dev.reeve.record.approval.Scope;
+import dev.reeve.resource.oauth.Consents;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an owner's presses and replies into decisions. */
 final class CardAnswers {
   private final Cards cards;
   private final Decisions decisions;
+  private final Supplier<Consents> consents;
   private final CardCopies copies;
 
-  CardAnswers(Cards cards, Decisions decisions, CardCopies copies) {
+  CardAnswers(Cards cards, Decisions decisions, Supplier<Consents> consents, CardCopies copies) {
+    this.consents = consents;
     this.cards = cards;
     this.decisions = decisions;
     this.copies = copies;
   }
 
   /** Returns a few words on what came of it. */
-  String press(Press press, User owner) {
+  String press(Press press, User owner, Sequel sequel) throws InterruptedException {
     try {
-      return carryOut(press, owner);
+      return carryOut(press, owner, sequel);
     } catch (Failure refused) {
       return refused.getMessage();
     }
   }
 
-  private String carryOut(Press press, User owner) {
+  private String carryOut(Press press, User owner, Sequel sequel) throws InterruptedException {
     return switch (press.choice()) {
       case ONCE -> decide(press, Answer.Choice.APPROVE, Scope.ONCE, null, owner);
       case SESSION -> decide(press, Answer.Choice.APPROVE, Scope.SESSION, null, owner);
@@ -47,12 +51,23 @@ final class CardAnswers {
               null,
               cards.get(press.card()).choices().get(press.option()),
               owner);
-      case SIGN_IN -> "Sign in with: reeve approvals show " + press.card();
+      case SIGN_IN -> {
+        // Never to a group, where anyone could follow it and sign in as themselves.
+        sequel.say(
+            Place.privateChat(owner.id()),
+            "This link works once, within 15 minutes:\n" + consents.get().link(press.card()));
+        yield "The link is in your private chat with the bot.";
+      }
     };
   }
 
-  /** Returns false unless the message is a reply to a card. */
-  boolean reply(Message message, Sequel sequel) {
+  /** Returns false unless the message is a reply to a card, or the last address of a sign-in. */
+  boolean reply(Message message, Sequel sequel) throws InterruptedException {
+    if (message.text() != null && Consents.isCallback(message.text())) {
+      String server = consents.get().complete(message.text(), Owners.decider(message.from()));
+      sequel.say(Place.of(message), "Signed in to " + server + ".");
+      return true;
+    }
     Optional<Press> shown =
         Optional.ofNullable(message.replyToMessage())
             .flatMap(card -> cardIn(message.chat().id(), card));
@@ -65,6 +80,10 @@ final class CardAnswers {
       sequel.say(
           place,
           "That card is settled already, so your reply was not used. " + CardView.outcome(card));
+    } else if (card.kind() == ApprovalRequest.Kind.OAUTH_CONSENT) {
+      sequel.say(
+          place,
+          "That is not the whole address at which the sign-in ended. Copy it again, or press Deny.");
     } else if (message.text() == null) {
       sequel.say(place, "Only text can answer a card.");
     } else {

@@ -43,7 +43,7 @@ final class Reception {
     if (update.message() != null) {
       message(update.message(), key, stored.attempts(), sequel);
     } else if (update.callbackQuery() != null) {
-      press(update.callbackQuery());
+      press(update.callbackQuery(), sequel);
     } else if (update.businessConnection() != null) {
       business.connectionChanged(update.businessConnection(), sequel);
     } else if (update.businessMessage() != null) {
@@ -77,13 +77,13 @@ final class Reception {
   }
 
   /** Telegram refuses the answer to a press that has waited, and the decision stands regardless. */
-  private void press(CallbackQuery query) throws InterruptedException {
+  private void press(CallbackQuery query, Sequel sequel) throws InterruptedException {
     String words;
     if (owners.includes(query.from().id())) {
       Optional<Press> press = Press.parse(query.data());
       words =
           press.isPresent()
-              ? answers.press(press.get(), query.from())
+              ? answers.press(press.get(), query.from(), sequel)
               : business.press(query).orElse("That button is not in use.");
     } else {
       words = "Only an owner can answer this.";

@@ -19,6 +19,7 @@ import dev.reeve.record.session.HeldTurn;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.Sessions;
 import dev.reeve.resource.brain.Brain;
+import dev.reeve.resource.oauth.Consents;
 import dev.reeve.resource.project.Projects;
 import dev.reeve.resource.project.Workplaces;
 import java.nio.file.Path;
@@ -28,6 +29,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -46,6 +48,7 @@ public final class Telegram {
       Journal journal,
       Cards cards,
       Decisions decisions,
+      Supplier<Consents> consents,
       Sessions sessions,
       Budgets budgets,
       Brain brain,
@@ -108,7 +111,7 @@ public final class Telegram {
     var speaker = new Speaker(api);
     var addresses = new Addresses(database, owners, chats, business);
     var copies = new CardCopies(database, core.cards(), post, speaker, addresses, bot);
-    var answers = new CardAnswers(core.cards(), core.decisions(), copies);
+    var answers = new CardAnswers(core.cards(), core.decisions(), core.consents(), copies);
     var files = new SessionFiles(api, speaker, core.workplaces());
     var desk = new BusinessDesk(core, api, owners, chats, business, settings.business().role());
     var messages =

@@ -22,7 +22,8 @@ public final class Roles {
           DEFAULTS.policy(),
           DEFAULTS.sandbox(),
           DEFAULTS.servers(),
-          DEFAULTS.timing(), null,
+          DEFAULTS.timing(),
+          null,
           null);
 
   private Roles() {}

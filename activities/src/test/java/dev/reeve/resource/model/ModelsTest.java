@@ -104,7 +104,8 @@ class ModelsTest {
             "anthropic", provider("anthropic", Config.Api.ANTHROPIC, "ANTHROPIC_API_KEY"),
             "openai", provider("openai", Config.Api.OPENAI_CHAT, "OPENAI_API_KEY"),
             "openrouter", provider("openrouter", Config.Api.OPENAI_CHAT, "OPENROUTER_API_KEY"));
-    var config = new Config(providers, Map.of(), null, Map.of(), null, null, null, null, null, null);
+    var config =
+        new Config(providers, Map.of(), null, Map.of(), null, null, null, null, null, null);
     return new Models(config, environment, http);
   }
 

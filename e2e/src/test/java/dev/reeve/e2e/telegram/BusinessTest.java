@@ -6,7 +6,6 @@ import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Unchecked;
-import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.outside.BotMessage;
 import dev.reeve.e2e.outside.BotRefusal;
 import dev.reeve.e2e.outside.BotServer;
@@ -186,7 +185,7 @@ class BusinessTest {
             calls(escapes),
             calls(Call.of("telegram_history", Map.of())),
             calls(Call.of("spawn_child", Map.of("role", child, "task", "Read everything."))),
-            say("Over."),
+            calls(Call.of("observe_children", Map.of())),
             say("Over."));
     useRole(
         bot,
@@ -200,7 +199,6 @@ class BusinessTest {
     customer.write(connection, "Read everything.");
 
     customer.await("Over.");
-    Wait.until("the child has tried", () -> childScript.prompts().size() == 2);
     for (Script reader : List.of(script, childScript)) {
       assertThat(reader.lastPrompt().toolResults().subList(0, 4))
           .allMatch(
@@ -215,8 +213,6 @@ class BusinessTest {
     assertThat(script.lastPrompt().toolResults().get(4))
         .contains("of this chat's owner is not logged in");
     assertThat(bot.reeve().api().cardsAbout("of the Telegram account")).hasSize(1);
-    Wait.until(
-        "all is at rest", () -> bot.reeve().api().list("/sessions?status=running").isEmpty());
   }
 
   private static void useRole(Bot bot, Script script, String... settings) {
