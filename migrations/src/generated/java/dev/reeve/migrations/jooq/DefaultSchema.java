@@ -22,6 +22,14 @@ import dev.reeve.migrations.jooq.tables.Projects;
 import dev.reeve.migrations.jooq.tables.Secrets;
 import dev.reeve.migrations.jooq.tables.Sessions;
 import dev.reeve.migrations.jooq.tables.Spending;
+import dev.reeve.migrations.jooq.tables.TelegramBots;
+import dev.reeve.migrations.jooq.tables.TelegramBusinessChats;
+import dev.reeve.migrations.jooq.tables.TelegramCards;
+import dev.reeve.migrations.jooq.tables.TelegramChats;
+import dev.reeve.migrations.jooq.tables.TelegramCodes;
+import dev.reeve.migrations.jooq.tables.TelegramConnections;
+import dev.reeve.migrations.jooq.tables.TelegramOwners;
+import dev.reeve.migrations.jooq.tables.TelegramUpdates;
 import dev.reeve.migrations.jooq.tables.VendorStates;
 import dev.reeve.migrations.jooq.tables.Waiters;
 
@@ -77,6 +85,22 @@ public class DefaultSchema extends SchemaImpl {
 
     public final Spending SPENDING = Spending.SPENDING;
 
+    public final TelegramBots TELEGRAM_BOTS = TelegramBots.TELEGRAM_BOTS;
+
+    public final TelegramBusinessChats TELEGRAM_BUSINESS_CHATS = TelegramBusinessChats.TELEGRAM_BUSINESS_CHATS;
+
+    public final TelegramCards TELEGRAM_CARDS = TelegramCards.TELEGRAM_CARDS;
+
+    public final TelegramChats TELEGRAM_CHATS = TelegramChats.TELEGRAM_CHATS;
+
+    public final TelegramCodes TELEGRAM_CODES = TelegramCodes.TELEGRAM_CODES;
+
+    public final TelegramConnections TELEGRAM_CONNECTIONS = TelegramConnections.TELEGRAM_CONNECTIONS;
+
+    public final TelegramOwners TELEGRAM_OWNERS = TelegramOwners.TELEGRAM_OWNERS;
+
+    public final TelegramUpdates TELEGRAM_UPDATES = TelegramUpdates.TELEGRAM_UPDATES;
+
     public final VendorStates VENDOR_STATES = VendorStates.VENDOR_STATES;
 
     public final Waiters WAITERS = Waiters.WAITERS;
@@ -112,6 +136,14 @@ public class DefaultSchema extends SchemaImpl {
             Secrets.SECRETS,
             Sessions.SESSIONS,
             Spending.SPENDING,
+            TelegramBots.TELEGRAM_BOTS,
+            TelegramBusinessChats.TELEGRAM_BUSINESS_CHATS,
+            TelegramCards.TELEGRAM_CARDS,
+            TelegramChats.TELEGRAM_CHATS,
+            TelegramCodes.TELEGRAM_CODES,
+            TelegramConnections.TELEGRAM_CONNECTIONS,
+            TelegramOwners.TELEGRAM_OWNERS,
+            TelegramUpdates.TELEGRAM_UPDATES,
             VendorStates.VENDOR_STATES,
             Waiters.WAITERS
         );

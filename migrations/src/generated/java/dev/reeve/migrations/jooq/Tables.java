@@ -22,6 +22,14 @@ import dev.reeve.migrations.jooq.tables.Projects;
 import dev.reeve.migrations.jooq.tables.Secrets;
 import dev.reeve.migrations.jooq.tables.Sessions;
 import dev.reeve.migrations.jooq.tables.Spending;
+import dev.reeve.migrations.jooq.tables.TelegramBots;
+import dev.reeve.migrations.jooq.tables.TelegramBusinessChats;
+import dev.reeve.migrations.jooq.tables.TelegramCards;
+import dev.reeve.migrations.jooq.tables.TelegramChats;
+import dev.reeve.migrations.jooq.tables.TelegramCodes;
+import dev.reeve.migrations.jooq.tables.TelegramConnections;
+import dev.reeve.migrations.jooq.tables.TelegramOwners;
+import dev.reeve.migrations.jooq.tables.TelegramUpdates;
 import dev.reeve.migrations.jooq.tables.VendorStates;
 import dev.reeve.migrations.jooq.tables.Waiters;
 
@@ -64,6 +72,22 @@ public class Tables {
     public static final Sessions SESSIONS = Sessions.SESSIONS;
 
     public static final Spending SPENDING = Spending.SPENDING;
+
+    public static final TelegramBots TELEGRAM_BOTS = TelegramBots.TELEGRAM_BOTS;
+
+    public static final TelegramBusinessChats TELEGRAM_BUSINESS_CHATS = TelegramBusinessChats.TELEGRAM_BUSINESS_CHATS;
+
+    public static final TelegramCards TELEGRAM_CARDS = TelegramCards.TELEGRAM_CARDS;
+
+    public static final TelegramChats TELEGRAM_CHATS = TelegramChats.TELEGRAM_CHATS;
+
+    public static final TelegramCodes TELEGRAM_CODES = TelegramCodes.TELEGRAM_CODES;
+
+    public static final TelegramConnections TELEGRAM_CONNECTIONS = TelegramConnections.TELEGRAM_CONNECTIONS;
+
+    public static final TelegramOwners TELEGRAM_OWNERS = TelegramOwners.TELEGRAM_OWNERS;
+
+    public static final TelegramUpdates TELEGRAM_UPDATES = TelegramUpdates.TELEGRAM_UPDATES;
 
     public static final VendorStates VENDOR_STATES = VendorStates.VENDOR_STATES;
 
