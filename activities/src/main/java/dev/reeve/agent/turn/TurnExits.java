@@ -136,7 +136,7 @@ public final class TurnExits {
     Instant holdUntil = Instant.now().plus(LONGEST_HOLD);
     while (true) {
       try {
-        return close(held, journal, ending, Instant.now().isBefore(holdUntil));
+        return close(held, journal, ending, Instant.now().isBefore(holdUntil), hooks);
       } catch (Reserved _) {
         Thread.sleep(LOOK_EVERY);
       }
@@ -144,7 +144,11 @@ public final class TurnExits {
   }
 
   private Optional<Progress> close(
-      HeldTurn held, JournalWriter journal, Event.TurnEnded ending, boolean patient) {
+      HeldTurn held,
+      JournalWriter journal,
+      Event.TurnEnded ending,
+      boolean patient,
+      List<TurnHook> hooks) {
     History history = journal.history();
     List<Outbox.Letter> letters = new ArrayList<>();
     try {
