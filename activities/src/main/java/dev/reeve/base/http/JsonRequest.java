@@ -26,7 +26,7 @@ public final class JsonRequest {
     this(method, url, headers, "application/json", written(body));
   }
 
-  private JsonRequest(
+  public JsonRequest(
       String method, URI url, Map<String, String> headers, String type, byte[] body) {
     this.method = method;
     this.url = url;
@@ -46,14 +46,6 @@ public final class JsonRequest {
       body.accept(json);
     }
     return bytes.toByteArray();
-  }
-
-  /** A body that is encoded already. It is JSON unless a header names another type. */
-  public JsonRequest(String method, URI url, Map<String, String> headers, byte[] body) {
-    this.method = method;
-    this.url = url;
-    this.headers = headers;
-    this.body = body;
   }
 
   public int bodyBytes() {

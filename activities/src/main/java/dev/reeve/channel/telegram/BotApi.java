@@ -135,7 +135,7 @@ final class BotApi {
     String path = call(new GetFile(fileId)).file().filePath();
     URI url = URI.create(new FileApi(server + "/file/bot", token).getFullFilePath(path));
     return send(
-        new JsonRequest("GET", url, Map.of(), new byte[0]),
+        new JsonRequest("GET", url, Map.of(), _ -> {}),
         PATIENCE_WITH_FILES,
         reply -> {
           if (!reply.succeeded()) {
@@ -169,8 +169,8 @@ final class BotApi {
   private JsonRequest encode(BaseRequest<?, ?> request) {
     URI url = URI.create(server + "/bot" + token + "/" + request.getMethod());
     if (!request.isMultipart()) {
-      return new JsonRequest(
-          "POST", url, Map.of(), BotUtils.toJson(request.getParameters()).getBytes(UTF_8));
+      return JsonRequest.ofText(
+          url, Map.of(), "application/json", BotUtils.toJson(request.getParameters()));
     }
     var form = MultipartEntityBuilder.create().setMode(HttpMultipartMode.LEGACY).setCharset(UTF_8);
     request
@@ -188,7 +188,11 @@ final class BotApi {
       var bytes = new ByteArrayOutputStream();
       entity.writeTo(bytes);
       return new JsonRequest(
-          "POST", url, Map.of("Content-Type", entity.getContentType()), bytes.toByteArray());
+          "POST",
+          url,
+          Map.of("Content-Type", entity.getContentType()),
+          "multipart/form-data",
+          bytes.toByteArray());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
