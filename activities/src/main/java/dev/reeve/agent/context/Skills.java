@@ -137,6 +137,9 @@ public final class Skills {
         }
         WorkspaceText.Start start =
             shelf.files().read(folder.file(), canRead ? LONGEST_HEAD : LONGEST_TEXT);
+        if (start.text().isBlank()) {
+          throw new IOException("it is empty.");
+        }
         if (!canRead && !start.isWhole()) {
           notices.accept(
               "Only the first %d KiB of %s were read.".formatted(LONGEST_TEXT / 1024, shown));

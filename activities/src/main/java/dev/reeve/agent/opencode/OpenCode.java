@@ -1,0 +1,47 @@
+package dev.reeve.agent.opencode;
+
+import dev.reeve.agent.vendor.Driver;
+import dev.reeve.agent.vendor.Link;
+import dev.reeve.agent.vendor.Resumption;
+import dev.reeve.agent.vendor.Setup;
+import dev.reeve.agent.vendor.Vendor;
+import dev.reeve.record.journal.ToolCall;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** OpenCode, as {@code opencode serve} with a plugin that asks before each tool. */
+public final class OpenCode implements Vendor {
+  static final String NAME = "opencode";
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public Set<String> ownTools() {
+    return Set.of("shell", "process", "read_file", "write_file", "edit_file");
+  }
+
+  @Override
+  public Use translate(ToolCall call, Setup setup) {
+    return new Calls(setup).translate(call);
+  }
+
+  @Override
+  public Launch launch(Setup setup, @Nullable Resumption resumption) throws IOException {
+    return Settings.launch(setup);
+  }
+
+  @Override
+  public Driver drive(Setup setup, Link link) {
+    return new Conversation(setup, link);
+  }
+
+  @Override
+  public boolean keeps(Path file) {
+    return Set.of(Settings.DATABASE, Settings.DATABASE + "-wal").contains(file.toString());
+  }
+}
