@@ -21,16 +21,16 @@ final class Approvals {
 
   private final Link link;
   private final Server server;
-  private final Calls calls;
+  private final OpenCodeTools tools;
   private final StoredCalls storedCalls;
   private volatile boolean greeted;
   private final Set<String> allowed = ConcurrentHashMap.newKeySet();
 
-  Approvals(Link link, Server server, Calls calls, StoredCalls storedCalls) {
+  Approvals(Link link, Server server, OpenCodeTools tools, StoredCalls storedCalls) {
     this.storedCalls = storedCalls;
     this.link = link;
     this.server = server;
-    this.calls = calls;
+    this.tools = tools;
   }
 
   /** OpenCode skips a plugin that it cannot load, and says nothing. */
@@ -63,7 +63,7 @@ final class Approvals {
       }
       reply.set(
           "amended",
-          calls.amendments(request.path("tool").stringValue(""), request.path("arguments")));
+          tools.amendments(request.path("tool").stringValue(""), request.path("arguments")));
       allowed.add(call);
       return reply;
     } catch (ExecutionException | CancellationException | Failure _) {

@@ -27,7 +27,7 @@ public final class OpenCode implements Vendor {
 
   @Override
   public Use translate(ToolCall call, Setup setup) {
-    return new Calls(setup).translate(call);
+    return new OpenCodeTools(setup).translate(call);
   }
 
   @Override
@@ -37,7 +37,7 @@ public final class OpenCode implements Vendor {
 
   @Override
   public Driver drive(Setup setup, Link link) {
-    return new Conversation(setup, link);
+    return new OpenCodeDriver(setup, link);
   }
 
   @Override

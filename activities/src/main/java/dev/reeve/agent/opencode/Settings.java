@@ -87,7 +87,6 @@ final class Settings {
     root.put("model", PROVIDER + "/" + MODEL).put("small_model", PROVIDER + "/" + MODEL);
     root.putArray("enabled_providers").add(PROVIDER);
     root.putObject("provider").set(PROVIDER, provider(setup));
-    root.putArray("instructions").add(setup.directory().resolve(PROMPT).toString());
     root.set("permission", permissions(setup));
     root.putArray("plugin")
         .addArray()
@@ -154,6 +153,8 @@ final class Settings {
     options.put("hook", setup.hook().toString()).put("workspace", setup.workspace().toString());
     options.put(
         "isRepository", Files.exists(setup.workspace().resolve(".git"), LinkOption.NOFOLLOW_LINKS));
+    options.put("prompt", setup.directory().resolve(PROMPT).toString());
+    options.put("hasTools", !setup.tools().isEmpty() || !setup.servers().isEmpty());
     ArrayNode withheld = options.putArray("withheld");
     List.of("write", "edit").stream()
         .filter(tool -> !setup.tools().contains(tool + "_file"))

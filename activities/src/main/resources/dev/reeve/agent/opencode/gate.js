@@ -11,7 +11,8 @@ const libc = dlopen("libc.so.6", { prctl: { args: ["i32", "u64"], returns: "i32"
 if (libc.symbols.prctl(PR_SET_DUMPABLE, 0) !== 0) throw new Error("prctl failed");
 delete process.env.OPENCODE_SERVER_PASSWORD;
 
-export const ReeveGate = async (_, { hook, workspace, isRepository, withheld }) => {
+export const ReeveGate = async (_, options) => {
+  const { hook, workspace, isRepository, prompt, hasTools, withheld } = options;
   const post = async (request) => {
     const body = JSON.stringify({ ...request, password });
     const reply = await fetch(hook, { method: "POST", body, timeout: false });
@@ -21,7 +22,12 @@ export const ReeveGate = async (_, { hook, workspace, isRepository, withheld }) 
   database.run("PRAGMA synchronous = OFF");
 
   return {
-    config: () => post({ greeting: true }),
+    config: async (config) => {
+      // OpenCode's own prompt is about its tools.
+      if (hasTools) config.instructions = [prompt];
+      else config.agent = { build: { prompt: await Bun.file(prompt).text() } };
+      await post({ greeting: true });
+    },
 
     "tool.execute.before": async ({ tool, callID }, { args }) => {
       // OpenCode runs this in the place of a call that it could not read.

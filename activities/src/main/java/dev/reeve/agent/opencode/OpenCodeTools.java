@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The calls of OpenCode's tools, as Reeve judges them and as OpenCode must then run them. */
-record Calls(Setup setup) {
+record OpenCodeTools(Setup setup) {
   private static final Pattern HOSTED = Pattern.compile("mcp__(.+?)__(.+)");
   private static final Pattern PATCHED_PATH =
       Pattern.compile("(?md)^(\\*\\*\\* (?:(?:Add|Delete|Update) File|Move to):)(.*)$");

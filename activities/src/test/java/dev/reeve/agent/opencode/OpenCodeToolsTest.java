@@ -23,9 +23,9 @@ import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-class CallsTest {
-  private static final Calls CALLS =
-      new Calls(
+class OpenCodeToolsTest {
+  private static final OpenCodeTools TOOLS =
+      new OpenCodeTools(
           new Setup(
               Path.of("/opencode"),
               Path.of("/my project"),
@@ -63,7 +63,7 @@ class CallsTest {
 
   @Test
   void aHostedToolKeepsItsUnderscores() {
-    assertThat(CALLS.translate(new ToolCall("1", "mcp__my_wiki__get__page", "{}")))
+    assertThat(TOOLS.translate(new ToolCall("1", "mcp__my_wiki__get__page", "{}")))
         .isEqualTo(new Use.Hosted("my_wiki", "get__page"));
   }
 
@@ -77,7 +77,7 @@ class CallsTest {
             new ToolCall("1", "bash", "{\"command\": [\"ls\"]}"),
             new ToolCall("1", "read", "[]"),
             new ToolCall("1", "read", "{\"filePath\": \"a\\u0000\"}"))) {
-      assertThatThrownBy(() -> CALLS.translate(call)).isInstanceOf(Failure.class);
+      assertThatThrownBy(() -> TOOLS.translate(call)).isInstanceOf(Failure.class);
     }
   }
 
@@ -99,7 +99,7 @@ class CallsTest {
   }
 
   private static JsonNode amended(String tool, Map<String, ?> arguments) {
-    return CALLS.amendments(tool, Json.MAPPER.valueToTree(arguments));
+    return TOOLS.amendments(tool, Json.MAPPER.valueToTree(arguments));
   }
 
   private static String command(String tool, Map<String, ?> arguments) {
@@ -111,6 +111,6 @@ class CallsTest {
   }
 
   private static List<ToolCall> own(String tool, Map<String, ?> arguments) {
-    return ((Use.Own) CALLS.translate(new ToolCall("1", tool, Json.write(arguments)))).calls();
+    return ((Use.Own) TOOLS.translate(new ToolCall("1", tool, Json.write(arguments)))).calls();
   }
 }

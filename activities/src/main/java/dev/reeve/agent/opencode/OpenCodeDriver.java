@@ -20,7 +20,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One session of an OpenCode server, followed through its stream of events. */
-final class Conversation implements Driver {
+final class OpenCodeDriver implements Driver {
   private enum Phase {
     IDLE,
     PROMPTED,
@@ -42,10 +42,10 @@ final class Conversation implements Driver {
   private @Nullable String unansweredMessage;
   private @Nullable String error;
 
-  Conversation(Setup setup, Link link) {
+  OpenCodeDriver(Setup setup, Link link) {
     this.link = link;
     server = new Server(link, Settings.project(setup));
-    approvals = new Approvals(link, server, new Calls(setup), storedCalls);
+    approvals = new Approvals(link, server, new OpenCodeTools(setup), storedCalls);
   }
 
   @Override
