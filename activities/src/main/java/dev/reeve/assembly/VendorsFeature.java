@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Suppliers;
 import dev.reeve.agent.claude.Claude;
+import dev.reeve.agent.opencode.OpenCode;
 import dev.reeve.agent.codex.Codex;
 import dev.reeve.agent.harness.Harness;
 import dev.reeve.agent.harness.Harnesses;
@@ -26,7 +27,7 @@ final class VendorsFeature {
   private VendorsFeature() {}
 
   static List<Vendor> vendors(Programs programs) {
-    return List.of(new Claude(), new Codex(programs));
+    return List.of(new Claude(), new Codex(programs), new OpenCode());
   }
 
   static Launcher launcher(Resources resources, SecretsFeature secrets) {

@@ -1,6 +1,7 @@
 package dev.reeve.agent.opencode;
 
 import com.google.common.base.CharMatcher;
+import dev.reeve.agent.codex.Patches;
 import dev.reeve.agent.vendor.Setup;
 import dev.reeve.agent.vendor.Vendor.Use;
 import dev.reeve.base.failure.Failure;
@@ -50,7 +51,7 @@ record OpenCodeTools(Setup setup) {
                   .put("limit", Math.max(1, arguments.path("limit").asLong(DEFAULT_LINES))));
       case "write" -> own("write_file", file(arguments).put("content", text(arguments, "content")));
       case "edit" -> edit(arguments);
-      case "apply_patch" -> new Use.Own(List.of());
+      case "apply_patch" -> new Use.Own(Patches.calls(text(arguments, "patchText")));
       case "todowrite" -> new Use.Bookkeeping();
       default ->
           throw Failure.invalid("unknown_tool", "there is no tool named \"" + call.name() + "\".");

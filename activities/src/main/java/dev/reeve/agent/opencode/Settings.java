@@ -77,7 +77,12 @@ final class Settings {
             "--hostname=127.0.0.1",
             "--port=" + PORT),
         environment,
-        Map.of(CONFIGURATION + "/", "", PLUGIN, resource(PLUGIN), PROMPT, setup.prompt()));
+        Map.ofEntries(
+            Map.entry(CONFIGURATION + "/", ""),
+            // It would try to write this, and fail.
+            Map.entry(CONFIGURATION + "/.gitignore", ""),
+            Map.entry(PLUGIN, resource(PLUGIN)),
+            Map.entry(PROMPT, setup.prompt())));
   }
 
   private static ObjectNode configuration(Setup setup) {

@@ -54,6 +54,17 @@ public enum Agent {
     public Call tracker(String tool, String title) {
       return Call.namespaced("mcp__tracker", tool, Map.of("title", title));
     }
+  },
+  OPENCODE("chat") {
+    @Override
+    public Call shell(String command) {
+      return Call.of("bash", Map.of("command", command));
+    }
+
+    @Override
+    public Call write(Path file, String content) {
+      return Call.of("write", Map.of("filePath", file.toString(), "content", content));
+    }
   };
 
   private static final Map<String, String> BINARIES =
