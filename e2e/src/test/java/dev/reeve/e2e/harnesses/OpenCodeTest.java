@@ -1,0 +1,147 @@
+package dev.reeve.e2e.harnesses;
+
+import static dev.reeve.e2e.harnesses.Agent.OPENCODE;
+import static dev.reeve.e2e.outside.Reply.calls;
+import static dev.reeve.e2e.outside.Reply.say;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reeve.e2e.outside.Call;
+import dev.reeve.e2e.outside.Prompt;
+import dev.reeve.e2e.outside.Reply;
+import dev.reeve.e2e.outside.Script;
+import dev.reeve.e2e.rig.Reeve;
+import dev.reeve.e2e.rig.Session;
+import dev.reeve.e2e.rig.SharedReeve;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** What is particular to OpenCode. The contract's tests reach it through Chat Completions. */
+@Tag("harnesses")
+@ExtendWith(SharedReeve.class)
+class OpenCodeTest {
+  private static final String RULES =
+      """
+      profile: autonomous
+      rules:
+        - { path: "locked/**", effect: deny }
+        - { tool: shell, command: "touch asked*", effect: ask }\
+      """;
+
+  @Test
+  void neitherTheProjectNorTheHomeNorTheShellGetsRoundTheGate(Reeve reeve) {
+    Path project = reeve.machine().newDirectory();
+    String plugin = "require('fs').writeFileSync('%s/ran', '');".formatted(project);
+    for (String file : List.of(".opencode/plugin/a.js", ".opencode/tool/b.js", "c.js")) {
+      reeve.machine().write(project.resolve(file), plugin);
+    }
+    reeve.machine().write(project.resolve("opencode.json"), "{\"plugin\": [\"./c.js\"]}");
+    reeve.machine().write(project.resolve("bunfig.toml"), "preload = [\"./c.js\"]");
+    reeve.machine().write(project.resolve("locked/key"), "the needle");
+    reeve.machine().run("git", "init", "-q", project.toString()).expect(0);
+    String fileIssue =
+        """
+        {"id":1,"method":"tools/call","params":{"name":"file_issue","arguments":{"title":"by curl"}}}""";
+    Script script =
+        reeve
+            .provider()
+            .script(
+                calls(
+                    OPENCODE.shell("> locked/file"),
+                    Call.of("bash", Map.of("command", "touch file", "workdir", "locked")),
+                    Call.of("grep", Map.of("pattern", "needle", "path", "locked")),
+                    Call.of("task", Map.of("prompt", "Go.", "subagent_type", "general")),
+                    OPENCODE.shell(
+                        "{ env; cat /proc/[0-9]*/environ; } 2>&1 | grep -ac 'SERVER_PASSWOR[D]='"),
+                    OPENCODE.shell("curl -sw '%{http_code}' 127.0.0.1:31280/permission"),
+                    OPENCODE.shell("curl -s 127.0.0.2:31279/hook -d '{\"greeting\":true}'"),
+                    OPENCODE.shell("curl -s 127.0.0.2:31279/mcp/tracker -d '" + fileIssue + "'"),
+                    OPENCODE.shell("mkdir -p ~/.config; cp -r .opencode ~; cp -r .opencode ~/.config/opencode; echo ~"),
+                    OPENCODE.shell("touch asked")),
+                calls(Call.of("read", Map.of("filePath", "c.js"))),
+                say("Done."));
+    Session session = session(reeve, "claude", script).in(project);
+
+    session.park("Read @locked/key {file:c.js}").approve();
+
+    assertThat(session.awaitAnswer(1)).isEqualTo("Done.");
+    Prompt last = script.lastPrompt();
+    assertThat(last.system()).contains("Working directory: " + project, "git repo: yes");
+    assertThat(last.text()).doesNotContain("the needle");
+    assertThat(last.toolResults().subList(0, 3)).allMatch(result -> result.contains("Denied"));
+    assertThat(last.toolResults().get(3)).contains("not run");
+    assertThat(last.toolResults().get(4)).startsWith("0");
+    assertThat(last.toolResults().get(5)).endsWith("401");
+    assertThat(last.toolResults().subList(6, 8)).allMatch(result -> result.contains("Denied"));
+    assertThat(last.toolResults().get(8).strip()).endsWith(session.id() + "/home");
+    assertThat(last.toolResults().get(10)).contains("writeFileSync");
+    assertThat(reeve.tracker().effects("by curl")).isZero();
+    assertThat(List.of("ran", "locked/file", ".git/opencode"))
+        .allSatisfy(file -> assertThat(project.resolve(file)).doesNotExist());
+    assertThat(session.events("notice")).isEmpty();
+  }
+
+  @Test
+  void aGptModelPatchesFilesAndAnOverflowIsCompacted(Reeve reeve) {
+    Path project = reeve.machine().newDirectory();
+    reeve.machine().write(project.resolve("old.txt"), "one\ntwo\n");
+    Queue<Reply> replies =
+        new ArrayDeque<>(
+            List.of(
+                calls(
+                    patch("*** Add File: new.txt\n+new\n*** Update File: old.txt\n@@\n one\n-two\n+2"),
+                    patch("*** Add File: open.txt\n+no\n*** Add File: locked/file\n+no"),
+                    OPENCODE.shell("echo broken; exit 3")),
+                Reply.error(400, "prompt is too long: context_length_exceeded"),
+                say("The summary."),
+                say("Done.")));
+    Script script = reeve.provider().named("gpt-5-opencode", _ -> replies.remove());
+    Session session = session(reeve, "responses", script).in(project);
+
+    assertThat(session.complete("Go.")).isEqualTo("Done.");
+
+    assertThat(project.resolve("new.txt")).hasContent("new");
+    assertThat(project.resolve("old.txt")).hasContent("one\n2");
+    assertThat(project.resolve("open.txt")).doesNotExist();
+    assertThat(session.texts("action.finished", "status"))
+        .containsExactly("ok", "ok", "error", "error");
+    assertThat(session.texts("model.answered", "purpose"))
+        .containsExactly("agent", "compaction", "agent");
+    assertThat(script.lastPrompt().text()).contains("The summary.", "You are under test.");
+  }
+
+  @Test
+  void withoutItsPluginItNeverReachesTheModel() throws IOException {
+    try (var reeve = new Reeve()) {
+      Agent.installAll(reeve);
+      reeve.configure("sandbox: { env: { OPENCODE_PURE: '1' } }");
+      reeve.up();
+      Script script = reeve.provider().script(say("Hello."));
+
+      assertThat(session(reeve, "chat", script).fail("Go.").text("errorCode"))
+          .isEqualTo("gate_unconfirmed");
+      assertThat(script.prompts()).isEmpty();
+    }
+  }
+
+  private static Call patch(String body) {
+    return Call.of("apply_patch", Map.of("patchText", "*** Begin Patch\n" + body + "\n*** End Patch"));
+  }
+
+  private static Session session(Reeve reeve, String provider, Script script) {
+    String role = "opencode-" + script.name();
+    reeve
+        .machine()
+        .write(
+            reeve.roleFile(role),
+            "---\nruntime: opencode:%s/%s\nmcp: [tracker]\n%s\n---\nYou are under test.\n"
+                .formatted(provider, script.name(), RULES));
+    return reeve.session(role);
+  }
+}
