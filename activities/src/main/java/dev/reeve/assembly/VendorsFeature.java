@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Suppliers;
 import dev.reeve.agent.claude.Claude;
-import dev.reeve.agent.opencode.OpenCode;
 import dev.reeve.agent.codex.Codex;
 import dev.reeve.agent.harness.Harness;
 import dev.reeve.agent.harness.Harnesses;
 import dev.reeve.agent.harness.NativeHarness;
+import dev.reeve.agent.opencode.OpenCode;
 import dev.reeve.agent.tool.ToolCalls;
 import dev.reeve.agent.tool.Toolboxes;
 import dev.reeve.agent.vendor.Conversations;

@@ -62,7 +62,8 @@ class OpenCodeTest {
                     OPENCODE.shell("curl -sw '%{http_code}' 127.0.0.1:31280/permission"),
                     OPENCODE.shell("curl -s 127.0.0.2:31279/hook -d '{\"greeting\":true}'"),
                     OPENCODE.shell("curl -s 127.0.0.2:31279/mcp/tracker -d '" + fileIssue + "'"),
-                    OPENCODE.shell("mkdir -p ~/.config; cp -r .opencode ~; cp -r .opencode ~/.config/opencode; echo ~"),
+                    OPENCODE.shell(
+                        "mkdir -p ~/.config; cp -r .opencode ~; cp -r .opencode ~/.config/opencode; echo ~"),
                     OPENCODE.shell("touch asked")),
                 calls(Call.of("read", Map.of("filePath", "c.js"))),
                 say("Done."));
@@ -95,7 +96,8 @@ class OpenCodeTest {
         new ArrayDeque<>(
             List.of(
                 calls(
-                    patch("*** Add File: new.txt\n+new\n*** Update File: old.txt\n@@\n one\n-two\n+2"),
+                    patch(
+                        "*** Add File: new.txt\n+new\n*** Update File: old.txt\n@@\n one\n-two\n+2"),
                     patch("*** Add File: open.txt\n+no\n*** Add File: locked/file\n+no"),
                     OPENCODE.shell("echo broken; exit 3")),
                 Reply.error(400, "prompt is too long: context_length_exceeded"),
@@ -131,7 +133,8 @@ class OpenCodeTest {
   }
 
   private static Call patch(String body) {
-    return Call.of("apply_patch", Map.of("patchText", "*** Begin Patch\n" + body + "\n*** End Patch"));
+    return Call.of(
+        "apply_patch", Map.of("patchText", "*** Begin Patch\n" + body + "\n*** End Patch"));
   }
 
   private static Session session(Reeve reeve, String provider, Script script) {

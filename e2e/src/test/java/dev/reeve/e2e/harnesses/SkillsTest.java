@@ -51,7 +51,8 @@ class SkillsTest {
     assertThat(first.text())
         .contains("/app/brain/skills/pruning/SKILL.md", "About pruning.", "About sowing.")
         .doesNotContain("grafting", "weeding", "mulching", "How to do", "delete_issue");
-    assertThat(first.tools()).noneMatch(tool -> tool.matches("(?i)(read|write|edit)(_file)?|skill"));
+    assertThat(first.tools())
+        .noneMatch(tool -> tool.matches("(?i)(read|write|edit)(_file)?|skill"));
     assertThat(script.lastPrompt().toolResults().getFirst())
         .contains("How to do pruning.")
         .doesNotContain("grafting");

@@ -2,6 +2,7 @@ package dev.reeve.e2e.rig;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reeve.e2e.harnesses.Agent;
 import java.nio.file.Path;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
@@ -44,6 +45,7 @@ public final class SharedReeve implements ParameterResolver {
             .computeIfAbsent(Reeve.class, _ -> new Reeve(), Reeve.class);
     if (reeve.server() == null) {
       install(reeve.machine());
+      Agent.installAll(reeve);
       reeve.configure(SETTINGS);
       reeve.up();
     }
