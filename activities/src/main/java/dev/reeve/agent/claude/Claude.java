@@ -55,6 +55,7 @@ public final class Claude implements Vendor {
           "CLAUDE_CODE_DISABLE_CLAUDE_MDS",
           // It would run git unasked, with settings that the agent can write.
           "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS",
+          "CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP",
           "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
           "CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK",
           "CLAUDE_CODE_EAGER_FLUSH",
@@ -160,6 +161,9 @@ public final class Claude implements Vendor {
     environment.put("ANTHROPIC_BASE_URL", setup.relay().toString());
     environment.put(
         model.subscription() ? "CLAUDE_CODE_OAUTH_TOKEN" : "ANTHROPIC_API_KEY", Setup.PLACEHOLDER);
+    for (String alias : List.of("HAIKU", "SONNET", "OPUS")) {
+      environment.put("ANTHROPIC_DEFAULT_" + alias + "_MODEL", model.id());
+    }
     environment.put("CLAUDE_CONFIG_DIR", setup.directory().toString());
     environment.put("CLAUDE_CODE_SHELL", setup.directory().resolve(SHELL).toString());
     environment.put("CLAUDE_CODE_MAX_CONTEXT_TOKENS", Integer.toString(model.contextTokens()));

@@ -55,7 +55,7 @@ class ClaudeTest {
             calls(
                 read(project + "/private/plan.txt"),
                 read(project + "/private/plan.txt "),
-                read("/proc/2/cwd/private/plan.txt"),
+                read("/proc/99/cwd/private/plan.txt"),
                 Call.of("Skill", Map.of("skill", "x")),
                 Call.of("Agent", Map.of("description", "x", "prompt", "Run `touch ran`."))),
             say("Done."));
@@ -75,7 +75,7 @@ class ClaudeTest {
 
   @Test
   void aCommandCanNeitherSpeakForReeveNorChangeWhatTheCliRuns() {
-    String post = "curl -s -m 1 -H content-type:application/json http://127.0.0.2:31279";
+    String post = "curl -s -H content-type:application/json http://127.0.0.2:31279";
     String issue =
         Json.write(
             Map.of(
@@ -89,14 +89,15 @@ class ClaudeTest {
                 CLAUDE.shell(
                     """
                     for fd in 0 1; do (echo {} > /proc/$PPID/fd/$fd) 2>/dev/null && echo OPENED; done
-                    ls -l /proc/$$/fd | grep socket
+                    ls -l /proc/$$/fd | grep -F "$(readlink /proc/$PPID/fd/0)"
                     for name in bash servers.json shell-snapshots; do
                       rm -f "$CLAUDE_CONFIG_DIR/$name" 2>/dev/null && echo REMOVED
                     done
                     echo 'echo SOURCED' | tee ~/.bashrc ~/.bash_profile > ~/.profile
                     echo tried"""),
                 CLAUDE.shell(post + "/mcp/tracker -d '" + issue + "'"),
-                CLAUDE.shell(post + "/v1/messages -d '{\"model\": \"other\"}'; echo exit $?")),
+                CLAUDE.shell(post + "/v1/messages -d '{\"model\": \"other\"}'"),
+                CLAUDE.shell(post + "/v1/messages -d '{\"model\": \"'$ANTHROPIC_DEFAULT_OPUS_MODEL'\"}'")),
             say("Done."));
     Session session = session(script);
 
@@ -105,7 +106,8 @@ class ClaudeTest {
     List<String> results = script.lastPrompt().toolResults();
     assertThat(results.getFirst()).isEqualTo("tried");
     assertThat(results.get(1)).contains("Denied").doesNotContain("SOURCED");
-    assertThat(results.getLast()).isEqualTo("exit 28");
+    assertThat(results.get(2)).contains("for the model " + script.name() + " only");
+    assertThat(results.getLast()).contains("no request while a tool runs");
     assertThat(reeve.tracker().effects("forged")).isZero();
     assertThat(session.await("turn.ended", 1).number("usage/calls")).isEqualTo(2);
   }
