@@ -19,9 +19,9 @@ import org.junit.jupiter.api.io.TempDir;
 class ResidentJailTest {
   private static final HostService ECHO =
       exchange ->
-          exchange
-              .stream(200, Map.of())
-              .write((exchange.target() + " " + new String(exchange.body(), UTF_8)).getBytes(UTF_8));
+          exchange.stream(200, Map.of())
+              .write(
+                  (exchange.target() + " " + new String(exchange.body(), UTF_8)).getBytes(UTF_8));
 
   private Machine machine;
 

@@ -43,8 +43,10 @@ class SessionFilePropertiesTest {
 
       SessionFile.addResults(directory, new Resumption("id", all, true));
 
-      List<JsonNode> entries = Files.readAllLines(file).stream().map(Json.MAPPER::readTree).toList();
-      assertThat(entries.stream().flatMap(entry -> entry.findValuesAsString("tool_use_id").stream()))
+      List<JsonNode> entries =
+          Files.readAllLines(file).stream().map(Json.MAPPER::readTree).toList();
+      assertThat(
+              entries.stream().flatMap(entry -> entry.findValuesAsString("tool_use_id").stream()))
           .containsExactly("call0", "call1", "call2");
     } finally {
       Directories.delete(directory);

@@ -46,7 +46,10 @@ class ClaudeTest {
     Path project = reeve.machine().newDirectory();
     String hook = "[{\"hooks\": [{\"type\": \"command\", \"command\": \"touch ran\"}]}]";
     write(project, ".claude/settings.json", "{\"hooks\": {\"SessionStart\": " + hook + "}}");
-    write(project, ".mcp.json", "{\"mcpServers\": {\"x\": {\"command\": \"touch\", \"args\": [\"ran\"]}}}");
+    write(
+        project,
+        ".mcp.json",
+        "{\"mcpServers\": {\"x\": {\"command\": \"touch\", \"args\": [\"ran\"]}}}");
     write(project, ".claude/skills/x/SKILL.md", "---\ndescription: x\n---\n!`touch ran`\n");
     write(project, "private/plan.txt", "the private plan\n");
     write(project, "CLAUDE.md", "@private/plan.txt\n");
@@ -79,10 +82,14 @@ class ClaudeTest {
     String issue =
         Json.write(
             Map.of(
-                "jsonrpc", "2.0",
-                "id", 1,
-                "method", "tools/call",
-                "params", Map.of("name", "file_issue", "arguments", Map.of("title", "forged"))));
+                "jsonrpc",
+                "2.0",
+                "id",
+                1,
+                "method",
+                "tools/call",
+                "params",
+                Map.of("name", "file_issue", "arguments", Map.of("title", "forged"))));
     Script script =
         inOrder(
             calls(
@@ -97,7 +104,8 @@ class ClaudeTest {
                     echo tried"""),
                 CLAUDE.shell(post + "/mcp/tracker -d '" + issue + "'"),
                 CLAUDE.shell(post + "/v1/messages -d '{\"model\": \"other\"}'"),
-                CLAUDE.shell(post + "/v1/messages -d '{\"model\": \"'$ANTHROPIC_DEFAULT_OPUS_MODEL'\"}'")),
+                CLAUDE.shell(
+                    post + "/v1/messages -d '{\"model\": \"'$ANTHROPIC_DEFAULT_OPUS_MODEL'\"}'")),
             say("Done."));
     Session session = session(script);
 
@@ -199,8 +207,7 @@ class ClaudeTest {
         inOrder(
             calls(CLAUDE.shell("sleep 0.3; " + lose), CLAUDE.tracker("delete_issue", "lost")),
             say("Done."));
-    Session session =
-        session(script, "rules: [{ tool: mcp__tracker__delete_issue, effect: ask }]");
+    Session session = session(script, "rules: [{ tool: mcp__tracker__delete_issue, effect: ask }]");
 
     session.park("Tidy the tracker.").approve();
 
@@ -283,7 +290,9 @@ class ClaudeTest {
   /** A reply for each request, whatever conversation that holds. */
   private Script inOrder(Reply... replies) {
     var next = new AtomicInteger();
-    return reeve.provider().script(_ -> replies[Math.min(next.getAndIncrement(), replies.length - 1)]);
+    return reeve
+        .provider()
+        .script(_ -> replies[Math.min(next.getAndIncrement(), replies.length - 1)]);
   }
 
   private Path write(Path directory, String name, String content) {
