@@ -48,8 +48,10 @@ final class FollowUpBench {
     System.out.println("harness    follow-up   resumed CLI   ratio");
     for (Agent agent : Agent.values()) {
       Stream.generate(() -> throughReeve(agent)).limit(WARM_UP_SESSIONS).forEach(_ -> {});
-      if (agent != Agent.NATIVE) {
-        double warm = throughReeve(agent);
+      double warm = throughReeve(agent);
+      if (agent == Agent.NATIVE) {
+        System.out.printf("%-10s %6.1f ms%n", agent.harness(), warm);
+      } else {
         double spawned = spawned(agent);
         System.out.printf(
             "%-10s %6.1f ms %10.1f ms %7.2f%n", agent.harness(), warm, spawned, warm / spawned);
@@ -126,12 +128,9 @@ final class FollowUpBench {
         feedback.enabled = false
         features = { plugins = false, apps = false }
         model_providers.scripted = { name = "scripted", base_url = "%s/v1", env_key = "KEY" }
-        """;
-    reeve
-        .machine()
-        .write(
-            home.resolve(".codex/config.toml"),
-            settings.formatted(script.name(), reeve.provider().url()));
+        """
+            .formatted(script.name(), reeve.provider().url());
+    reeve.machine().write(home.resolve(".codex/config.toml"), settings);
     return new Bare(
         List.of("KEY=dummy"),
         List.of("exec", "--skip-git-repo-check", "Begin."),
