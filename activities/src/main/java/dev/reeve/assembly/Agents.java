@@ -1,6 +1,7 @@
 package dev.reeve.assembly;
 
 import dev.reeve.agent.harness.StructuredAnswers;
+import dev.reeve.agent.prefix.Prefixes;
 import dev.reeve.agent.tool.LongOutputs;
 import dev.reeve.agent.tool.ToolCalls;
 import dev.reeve.agent.tool.Toolboxes;
@@ -21,12 +22,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Wires the gate, the features and the harness into the driver of turns. */
-final class Agents {
-  private Agents() {}
-
-  static TurnDriver driver(
+record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
+  static Agents wire(
       Foundation foundation,
       WorkspaceFeature workspaces,
       SecretsFeature secrets,
@@ -67,40 +67,39 @@ final class Agents {
 
     Map<String, Function<String, Restriction>> fences = new HashMap<>();
     features.forEach(feature -> fences.putAll(feature.fences()));
-    return new TurnDriver(
-        records.journal(),
-        new TurnSetup(
-            resources.brain(),
-            records.blobs(),
-            resources.models(),
-            resources.runtimeChoice(),
-            (spender, journal) ->
-                new ModelCalls(
-                    records.budgets().open(spender, journal),
-                    records.pause(),
-                    records.breakers(),
-                    journal),
-            foundation.workplaces(),
-            config.policy(),
-            new Confinement(fences),
-            builds::registries),
-        new Fallbacks(
-            new StructuredAnswers(
-                VendorsFeature.harnesses(
-                    foundation,
-                    secrets,
-                    new Toolboxes(all(features, Feature::tools), resources.mcp()),
-                    toolCalls)),
-            records.breakers()),
-        new TurnExits(
-            records.outbox(),
-            questions,
-            workspaces.changedFiles(),
-            foundation.workplaces(),
-            records.pause()),
-        resources.jails(),
-        records.artifacts(),
-        all(features, Feature::hooks));
+    var toolboxes = new Toolboxes(all(features, Feature::tools), resources.mcp());
+    var driver =
+        new TurnDriver(
+            records.journal(),
+            new TurnSetup(
+                resources.brain(),
+                records.blobs(),
+                resources.models(),
+                resources.runtimeChoice(),
+                (spender, journal) ->
+                    new ModelCalls(
+                        records.budgets().open(spender, journal),
+                        records.pause(),
+                        records.breakers(),
+                        journal),
+                foundation.workplaces(),
+                config.policy(),
+                new Confinement(fences),
+                builds::registries),
+            new Fallbacks(
+                new StructuredAnswers(
+                    VendorsFeature.harnesses(foundation, secrets, toolboxes, toolCalls)),
+                records.breakers()),
+            new TurnExits(
+                records.outbox(),
+                questions,
+                workspaces.changedFiles(),
+                foundation.workplaces(),
+                records.pause()),
+            resources.jails(),
+            records.artifacts(),
+            all(features, Feature::hooks));
+    return new Agents(driver, PrefixFeature.wire(foundation, secrets, toolboxes));
   }
 
   private static <T> List<T> all(List<Feature> features, Function<Feature, List<T>> part) {

@@ -1,5 +1,6 @@
 package dev.reeve.assembly;
 
+import dev.reeve.agent.prefix.Prefixes;
 import dev.reeve.agent.turn.RunningTurns;
 import dev.reeve.agent.turn.TurnDriver;
 import dev.reeve.base.config.Config;
@@ -26,6 +27,7 @@ import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The whole runtime, wired in plain Java. It starts no worker and opens no port. */
 public record Reeve(
@@ -38,6 +40,7 @@ public record Reeve(
     McpFeature mcp,
     ControlFeature control,
     TelegramFeature telegram,
+    Supplier<Prefixes> prefixes,
     RunningTurns runningTurns,
     Submissions submissions,
     TurnResults results,
@@ -70,8 +73,8 @@ public record Reeve(
     var mcp = new McpFeature(foundation, secrets.documents());
     var control = new ControlFeature(foundation, workspaces);
     var telegram = new TelegramFeature(foundation);
-    TurnDriver driver =
-        Agents.driver(foundation, workspaces, secrets, mcp, control, telegram, clock);
+    Agents agents = Agents.wire(foundation, workspaces, secrets, mcp, control, telegram, clock);
+    TurnDriver driver = agents.driver();
 
     var workflows = new SessionWorkflows(connections.temporal(), config.timing());
     var stops = new Stops(records.turns(), driver, records.journal(), workflows);
@@ -126,6 +129,7 @@ public record Reeve(
         mcp,
         control,
         telegram,
+        agents.prefixes(),
         new RunningTurns(
             records.turns(), driver, records.inbox(), records.pause(), records.journal(), bus),
         submissions,

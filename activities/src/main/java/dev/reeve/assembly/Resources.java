@@ -8,6 +8,7 @@ import dev.reeve.base.config.RuntimeChain;
 import dev.reeve.base.http.Http;
 import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.Role;
+import dev.reeve.resource.login.Subscriptions;
 import dev.reeve.resource.mcp.McpServers;
 import dev.reeve.resource.model.Models;
 import dev.reeve.resource.program.Programs;
@@ -42,7 +43,11 @@ public record Resources(
         site,
         config,
         http,
-        new Models(config, site.environment(), http),
+        new Models(
+            config,
+            site.environment(),
+            http,
+            new Subscriptions(site.home().resolve("logins"), site.environment())),
         new McpServers(config.mcp(), site.environment(), http),
         new Brain(site.brain(), config),
         jails,

@@ -9,6 +9,7 @@ import dev.reeve.record.secret.KeyDirectory;
 import dev.reeve.record.secret.SecretDocuments;
 import dev.reeve.record.secret.SecretValues;
 import dev.reeve.record.secret.Secrets;
+import dev.reeve.resource.login.Logins;
 import java.util.List;
 
 /** Stored secrets, and the proxy that adds them. */
@@ -17,6 +18,7 @@ public final class SecretsFeature implements Feature {
   private final SecretValues values;
   private final RoleCredentials credentials;
   private final JailTrust trust;
+  private final Logins logins;
 
   SecretsFeature(Foundation foundation) {
     Site site = foundation.resources().site();
@@ -27,6 +29,21 @@ public final class SecretsFeature implements Feature {
     values = new SecretValues(store, connections.bus());
     credentials = new RoleCredentials(values, tls);
     trust = new JailTrust(tls, site.run().resolve("trust"));
+    Resources resources = foundation.resources();
+    logins =
+        new Logins(
+            new Logins.Host(
+                resources.programs(),
+                site.run().resolve("logins"),
+                site.environment(),
+                resources.http()),
+            resources.models().subscriptions(),
+            documents(),
+            foundation.records().leases());
+  }
+
+  public Logins logins() {
+    return logins;
   }
 
   public Secrets store() {

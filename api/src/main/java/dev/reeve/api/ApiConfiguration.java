@@ -48,6 +48,8 @@ import tools.jackson.databind.type.LogicalType;
   WorkspaceRoutes.class,
   SecretRoutes.class,
   TelegramRoutes.class,
+  LoginRoutes.class,
+  PrefixRoutes.class,
   HarnessRoutes.class,
   StatusRoutes.class
 })

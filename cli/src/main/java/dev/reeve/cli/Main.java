@@ -6,7 +6,10 @@ import dev.reeve.cli.demo.DemoCommand;
 import dev.reeve.cli.mcp.McpCommand;
 import dev.reeve.cli.resource.ApprovalsCommand;
 import dev.reeve.cli.resource.DownCommand;
+import dev.reeve.cli.resource.LoginCommand;
+import dev.reeve.cli.resource.LogoutCommand;
 import dev.reeve.cli.resource.PauseCommand;
+import dev.reeve.cli.resource.PrefixCommand;
 import dev.reeve.cli.resource.ProjectsCommand;
 import dev.reeve.cli.resource.ResumeCommand;
 import dev.reeve.cli.resource.RolesCommand;
@@ -49,6 +52,8 @@ public final class Main {
           DemoCommand.class,
           InitCommand.class,
           DoctorCommand.class,
+          LoginCommand.class,
+          LogoutCommand.class,
           UpCommand.class,
           StatusCommand.class,
           DownCommand.class,
@@ -60,6 +65,7 @@ public final class Main {
           ApprovalsCommand.class,
           ProjectsCommand.class,
           RolesCommand.class,
+          PrefixCommand.class,
           McpCommand.class,
           HarnessCommand.class,
           SecretsCommand.class,

@@ -22,7 +22,8 @@ public record Catalog(SortedMap<String, SortedMap<String, ToolSpec>> servers) {
   private static final String PREFIX = "mcp__";
   private static final String SEPARATOR = "__";
 
-  static Catalog of(List<ToolSpec> offered, Set<String> own) {
+  /** The offered tools, less those that the CLI has its own for. */
+  public static Catalog of(List<ToolSpec> offered, Set<String> own) {
     SortedMap<String, SortedMap<String, ToolSpec>> servers = new TreeMap<>();
     for (ToolSpec tool : offered) {
       String name = tool.name();

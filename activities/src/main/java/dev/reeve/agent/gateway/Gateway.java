@@ -20,13 +20,11 @@ import java.util.function.Consumer;
  * CLI then fetches the result from an {@link McpEndpoint}, which runs nothing. So the agent's shell
  * gains nothing by reaching that endpoint too.
  */
-public final class Gateway {
+public final class Gateway extends Offer {
   private final ToolCalls toolCalls;
   private final Caller caller;
   private final ToolContext context;
   private final Toolbox toolbox;
-  private final Catalog catalog;
-  private final Results results = new Results();
 
   /**
    * Waits a while for the server of a call that was approved while the turn was parked.
@@ -41,9 +39,6 @@ public final class Gateway {
       Set<String> own,
       Consumer<String> notices)
       throws InterruptedException {
-    this.toolCalls = toolCalls;
-    this.caller = caller;
-    this.context = context;
     Toolbox opened = toolboxes.open(context, notices);
     History history = caller.journal().history();
     for (Transcript.OpenCall call : history.transcript().openCalls()) {
@@ -51,13 +46,11 @@ public final class Gateway {
         opened = toolboxes.awaitServerOf(call.call(), opened, context);
       }
     }
+    super(Catalog.of(opened.offered(), own));
+    this.toolCalls = toolCalls;
+    this.caller = caller;
+    this.context = context;
     toolbox = opened;
-    catalog = Catalog.of(toolbox.offered(), own);
-  }
-
-  /** A CLI reads this once, so it can serve another turn only if that has an equal one. */
-  public Catalog catalog() {
-    return catalog;
   }
 
   /** Every tool of the turn, those that the CLI has its own for included. */
@@ -79,12 +72,8 @@ public final class Gateway {
             ? Optional.empty()
             : toolCalls.run(caller, toolbox, context, call);
     if (history.call(call.id()) instanceof CallState.Finished finished) {
-      results.put(call.call(), finished.result());
+      results().put(call.call(), finished.result());
     }
     return parked;
-  }
-
-  Results results() {
-    return results;
   }
 }

@@ -30,7 +30,7 @@ public final class McpEndpoint {
   private McpEndpoint() {}
 
   /** Answers one HTTP request to the address of {@code server}. */
-  public static Reply serve(Gateway gateway, String server, String httpMethod, InputStream body)
+  public static Reply serve(Offer gateway, String server, String httpMethod, InputStream body)
       throws IOException {
     if (!httpMethod.equals("POST")) {
       return new Reply(405, "");
@@ -87,7 +87,7 @@ public final class McpEndpoint {
     return listing;
   }
 
-  private static ActionResult fetch(Gateway gateway, String server, JsonNode params) {
+  private static ActionResult fetch(Offer gateway, String server, JsonNode params) {
     JsonNode meta = params.path("_meta");
     return gateway
         .results()

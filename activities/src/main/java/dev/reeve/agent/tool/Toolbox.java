@@ -41,6 +41,11 @@ public final class Toolbox {
     return openedAt;
   }
 
+  /** The role's servers that did not list their tools. */
+  public List<String> missingServers() {
+    return missingServers;
+  }
+
   /** Whether a server was down when it was opened, and has had this long to come back. */
   boolean isWorthReopening(Duration after) {
     return !missingServers.isEmpty() && System.nanoTime() - openedAt > after.toNanos();

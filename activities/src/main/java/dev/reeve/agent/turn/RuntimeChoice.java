@@ -3,10 +3,12 @@ package dev.reeve.agent.turn;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.config.RuntimeChain;
 import dev.reeve.base.config.RuntimeChain.Link;
+import dev.reeve.base.failure.Failure;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.model.Models;
 import dev.reeve.resource.program.Cli;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which runtime a turn starts on: the session's, or else its role's, or else one that works. */
@@ -26,11 +28,11 @@ public final class RuntimeChoice {
    * Whether it can run is for the caller to find out.
    *
    * @param named the session's runtime string, or a harness's name for its usual model
-   * @throws dev.reeve.base.failure.Failure {@code invalid_runtime} or {@code no_provider}
+   * @throws Failure {@code invalid_runtime} or {@code no_provider}
    */
   public RuntimeChain of(Role role, @Nullable String named) {
     if (named == null) {
-      return role.runtime() != null ? role.runtime() : models.defaultRuntime();
+      return role.runtime() != null ? role.runtime() : usable();
     }
     RuntimeChain chain =
         switch (named) {
@@ -50,6 +52,16 @@ public final class RuntimeChoice {
   public void checkForm(@Nullable String named) {
     if (named != null && !named.equals("native") && Cli.of(named).isEmpty()) {
       var _ = RuntimeChain.parse(named).usableWith(config.providers().keySet());
+    }
+  }
+
+  /** A key comes before a login, so that logging in moves no role that already runs. */
+  private RuntimeChain usable() {
+    try {
+      return models.defaultRuntime();
+    } catch (Failure noKey) {
+      return only(
+          Stream.of(CLAUDE, CODEX).filter(models::subscribed).findFirst().orElseThrow(() -> noKey));
     }
   }
 

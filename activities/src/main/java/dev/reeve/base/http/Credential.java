@@ -19,6 +19,11 @@ public final class Credential {
     this.value = value;
   }
 
+  /** A token from elsewhere than the environment. An empty one adds no header. */
+  public static Credential of(String token) {
+    return new Credential(token);
+  }
+
   /** Whether the variable holds a key, or none is needed. */
   public static boolean available(Map<String, String> environment, @Nullable String variable) {
     return variable == null || !environment.getOrDefault(variable, "").isBlank();

@@ -48,6 +48,10 @@ public final class JsonRequest {
     return bytes.toByteArray();
   }
 
+  public String bodyText() {
+    return new String(body, StandardCharsets.UTF_8);
+  }
+
   public int bodyBytes() {
     return body.length;
   }

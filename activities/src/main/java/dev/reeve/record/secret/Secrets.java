@@ -85,9 +85,12 @@ public final class Secrets {
     return secret;
   }
 
+  /** Without those that Reeve keeps for itself, whose names have a slash. */
   public Page<Secret> list(Paging paging) {
     return paging.fetch(
-        database.sql().selectFrom(SECRETS).where(), SECRETS.POSITION, Secrets::shown);
+        database.sql().selectFrom(SECRETS).where(SECRETS.NAME.notContains("/")),
+        SECRETS.POSITION,
+        Secrets::shown);
   }
 
   /**

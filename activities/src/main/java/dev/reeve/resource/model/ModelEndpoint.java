@@ -2,13 +2,11 @@ package dev.reeve.resource.model;
 
 import dev.reeve.base.config.Config;
 import dev.reeve.base.config.RuntimeChain;
+import dev.reeve.base.failure.Failure;
 import dev.reeve.base.http.Http;
-import dev.reeve.base.http.HttpFailure;
-import dev.reeve.base.http.JsonRequest;
-import dev.reeve.base.http.Reply;
 import dev.reeve.record.journal.Usage;
+import dev.reeve.resource.login.Subscription;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -40,9 +38,15 @@ public final class ModelEndpoint {
   private final Target target;
   private final Function<String, Pricing> prices;
   private final Http http;
+  private final @Nullable Subscription subscription;
 
   ModelEndpoint(
-      RuntimeChain.Link runtime, Target target, Function<String, Pricing> prices, Http http) {
+      RuntimeChain.Link runtime,
+      Target target,
+      Function<String, Pricing> prices,
+      Http http,
+      @Nullable Subscription subscription) {
+    this.subscription = subscription;
     this.runtime = runtime;
     this.target = target;
     this.prices = prices;
@@ -73,61 +77,50 @@ public final class ModelEndpoint {
 
   /** Whether calls go out on a login, and not on an API key. */
   public boolean subscription() {
-    return false;
+    return subscription != null;
   }
 
-  /** Sends exactly one request, on the calling thread, which an interrupt abandons at once. */
+  /** The body that the native harness would send. */
+  public String write(ModelRequest request) {
+    return Wire.of(target).post(request).bodyText();
+  }
+
+  /** What a prompt costs with no cache hit, or null if the model's price is not known. */
+  public @Nullable Long microUsdOfInput(long tokens) {
+    Usage usage = prices.apply(model()).usage(new Tokens(tokens, 0, 0, 0), null);
+    return usage.unpricedCalls() > 0 ? null : usage.microUsd();
+  }
+
+  /**
+   * Sends the request on the calling thread, which an interrupt abandons at once. It goes a second
+   * time only if a login's token was refused, and then with a new one.
+   */
   public ModelAnswer forward(Request request, Recipient recipient, Consumer<String> textDeltas)
       throws ModelFailure, InterruptedException {
-    var headers = new HashMap<>(request.headers());
-    headers.putAll(target.keyHeaders());
-    var post =
-        new JsonRequest(
-            target.route(request.api(), request.query()),
-            headers,
-            json -> json.writeRawValue(request.body()));
-    var draft = new Draft(textDeltas);
-    try {
-      var _ = http.send(post, HttpModel.LIMITS, reply -> pass(reply, request, draft, recipient));
-      Answers.requireWhole(draft);
-      return answer(draft, request, post);
-    } catch (HttpFailure e) {
-      throw failure(ProviderError.broken(e.getMessage()), draft, request, post);
-    } catch (ProviderError e) {
-      throw failure(e, draft, request, post);
+    var call = new Forwarding(http, request, prices.apply(request.model()), recipient, textDeltas);
+    if (subscription == null) {
+      return call.send(target, target.keyHeaders());
     }
-  }
-
-  private Draft pass(Reply reply, Request request, Draft draft, Recipient recipient)
-      throws IOException, ProviderError {
-    Answers.requireSuccess(reply);
-    recipient.begin(
-        !reply.hasType("application/json"),
-        name -> {
-          String value = reply.header(name);
-          return value == null ? null : target.key().redact(value);
-        });
-    Assembler assembler =
-        switch (request.api()) {
-          case ANTHROPIC -> new AnthropicAssembler(draft);
-          case OPENAI_RESPONSES -> new ResponsesAssembler(draft);
-          case OPENAI_CHAT -> new ChatAssembler(draft, target.isOpenRouter());
-        };
-    Answers.read(
-        reply,
-        assembler,
-        (data, document) -> recipient.accept(target.key().redact(data), document));
-    return draft;
-  }
-
-  private ModelAnswer answer(Draft draft, Request request, JsonRequest post) {
-    int bytes = post.bodyBytes();
-    return Answers.priced(draft, null, bytes, bytes, prices.apply(request.model()));
-  }
-
-  private ModelFailure failure(
-      ProviderError error, Draft draft, Request request, JsonRequest post) {
-    boolean began = draft.tokens.prompt() > 0 || !draft.text().isEmpty();
-    return error.asFailure(target, began ? answer(draft, request, post).usage() : Usage.NONE);
+    try {
+      Subscription.Token token = subscription.token();
+      try {
+        return call.send(target.with(token.credential()), token.headers());
+      } catch (ModelFailure failure) {
+        if (!call.wasUnauthorized()) {
+          throw failure;
+        }
+      }
+      token = subscription.tokenAfter(token);
+      return call.send(target.with(token.credential()), token.headers());
+    } catch (Failure failure) {
+      if (!failure.code().startsWith("login_")) {
+        throw failure;
+      }
+      boolean passing = failure.kind() == Failure.Kind.UNAVAILABLE;
+      throw new ModelFailure(
+          passing ? ModelFailure.Kind.TRANSIENT : ModelFailure.Kind.REJECTED,
+          failure.getMessage(),
+          null);
+    }
   }
 }

@@ -141,6 +141,9 @@ final class ProviderError extends Exception {
       return " Add credit to the account, or raise its limit.";
     }
     if (status == 401 || status == 403) {
+      if (target.login() != null) {
+        return " Check the subscription, and run `reeve login " + target.login() + "`.";
+      }
       return variable == null
           ? " Give the provider an api-key-env in reeve.yaml."
           : " Check the key in " + variable + ".";

@@ -10,8 +10,17 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
-/** One model at one provider, under the id that the provider knows it by. */
-record Target(Config.Provider provider, String model, Credential key, Window window) {
+/**
+ * One model at one provider, under the id that the provider knows it by.
+ *
+ * @param login the name of the one that the key comes from, if it is no API key
+ */
+record Target(
+    Config.Provider provider, String model, Credential key, Window window, @Nullable String login) {
+  Target with(Credential token) {
+    return new Target(provider, model, token, window, login);
+  }
+
   private URI url(String path) {
     return URI.create(provider.baseUrl().toString().replaceFirst("/$", "") + path);
   }

@@ -104,7 +104,8 @@ class ResponsesModelTest {
   })
   void isChosenForOpenAiOrByName(Config.Api api, URI base, String wire) {
     var at = new Config.Provider("openai", api, base, null, null, null);
-    var target = new Target(at, "m", Credential.read(Map.of(), null, ""), Window.of(at, null));
+    var target =
+        new Target(at, "m", Credential.read(Map.of(), null, ""), Window.of(at, null), null);
     assertThat(Wire.of(target).getClass().getSimpleName()).isEqualTo(wire);
   }
 

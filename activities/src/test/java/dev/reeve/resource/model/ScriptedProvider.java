@@ -9,7 +9,9 @@ import dev.reeve.base.http.Http;
 import dev.reeve.base.http.ScriptedServer;
 import dev.reeve.base.json.Json;
 import dev.reeve.record.journal.Message;
+import dev.reeve.resource.login.Subscriptions;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +22,7 @@ import tools.jackson.databind.JsonNode;
 final class ScriptedProvider implements AutoCloseable {
   static final String KEY = "sk-scripted-0123456789";
   static final ToolSpec SHELL = new ToolSpec("shell", "Runs it.", json("{'type':'object'}"));
+  static final Subscriptions NO_LOGINS = new Subscriptions(Path.of("/nonexistent"), Map.of());
   static final Message HELLO = new Message.User("hello");
 
   final ScriptedServer server = new ScriptedServer();
@@ -49,7 +52,7 @@ final class ScriptedProvider implements AutoCloseable {
     var provider = provider("openai", Config.Api.OPENAI_CHAT, "/v1");
     var known = new Catalog().find(model);
     var key = Credential.read(environment, "THE_KEY", "It");
-    var target = new Target(provider, model, key, Window.of(provider, known));
+    var target = new Target(provider, model, key, Window.of(provider, known), null);
     var runtime = new RuntimeChain.Link("native", "openai", model);
     return new HttpModel(
         runtime, target, new ResponsesWire(target), new Pricing(null, known), http);
@@ -68,7 +71,8 @@ final class ScriptedProvider implements AutoCloseable {
             null,
             null,
             null);
-    return new Models(config, environment, http).open(new RuntimeChain.Link("native", name, model));
+    return new Models(config, environment, http, NO_LOGINS)
+        .open(new RuntimeChain.Link("native", name, model));
   }
 
   void streams(String... events) {

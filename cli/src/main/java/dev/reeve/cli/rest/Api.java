@@ -91,8 +91,8 @@ public final class Api {
     return exchange("POST", route, headers, body);
   }
 
-  public void delete(String route) {
-    exchange("DELETE", route, Map.of(), null);
+  public JsonNode delete(String route) {
+    return exchange("DELETE", route, Map.of(), null);
   }
 
   /** Every item of a list, over all its pages. */
