@@ -32,6 +32,7 @@
   <properties>
     <java.version>25</java.version>
     <jooq.version>3.21.10</jooq.version>
+    <test.forks>1</test.forks>
     <temporal.version>1.38.0</temporal.version>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/src/generated/.*</errorprone.flags>
@@ -88,6 +89,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+          <!-- Most tests spend their time waiting for a server. -->
+          <forkCount>${test.forks}</forkCount>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
