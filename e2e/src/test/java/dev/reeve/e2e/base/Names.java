@@ -9,6 +9,7 @@ public final class Names {
   private Names() {}
 
   public static String unique(String stem) {
-    return "%s-%06d".formatted(stem, NEXT.incrementAndGet());
+    // Tests run in two processes, and some look for a name among all processes.
+    return "%s-%03d%05d".formatted(stem, ProcessHandle.current().pid() % 1000, NEXT.incrementAndGet());
   }
 }
