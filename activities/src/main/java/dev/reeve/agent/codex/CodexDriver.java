@@ -25,20 +25,14 @@ import tools.jackson.databind.node.ObjectNode;
  * reason for a denial. A command or a patch then asks again, over the process's own pipe.
  */
 final class CodexDriver implements Driver {
+  private record Opened(CodexTurns turns, CallReports reports) {}
+
   private final Setup setup;
   private final Link link;
 
   private final Rpc rpc;
-  private volatile @Nullable CallReports reports;
+  private volatile @Nullable Opened opened;
   private volatile boolean closed;
-  private String thread = "";
-
-  /** Guards the three fields below. */
-  private final Object turns = new Object();
-
-  private String turn = "";
-  private boolean saying;
-  private @Nullable JsonNode ending;
 
   CodexDriver(Setup setup, Link link) {
     this.setup = setup;
@@ -52,79 +46,46 @@ final class CodexDriver implements Driver {
       throws IOException, InterruptedException, SessionLost {
     Handshake.Conversation conversation =
         new Handshake(rpc, setup).open(resumption == null ? null : resumption.session());
-    thread = conversation.id();
-    var opened = new CallReports(link, conversation.rollout(), this::inTurn);
-    reports = opened;
-    opened.start();
+    var turns = new CodexTurns(rpc, link, conversation.id());
+    var reports = new CallReports(link, conversation.rollout(), turns::isRunning);
+    opened = new Opened(turns, reports);
+    reports.start();
     if (closed) {
-      opened.close();
+      reports.close();
     }
     if (resumption != null) {
-      injectResults(resumption, opened.rollout());
+      injectResults(resumption);
     }
-    return thread;
+    return conversation.id();
   }
 
-  /**
-   * The words go straight into the history. Given as a turn's input, a {@code $name} in them would
-   * make Codex read that skill from the workspace, unasked.
-   */
   @Override
   public void say(String text) throws IOException, InterruptedException {
-    boolean steers;
-    synchronized (turns) {
-      steers = inTurn();
-      saying = true;
-    }
-    if (!text.isEmpty()) {
-      var content = List.of(Map.of("type", "input_text", "text", text));
-      inject(List.of(Map.of("type", "message", "role", "user", "content", content)));
-    }
-    String started = null;
-    try {
-      started =
-          rpc.call("turn/start", Map.of("threadId", thread, "input", List.of()))
-              .at("/turn/id")
-              .asString("");
-    } catch (Rpc.Refused stillRunning) {
-      if (!steers) {
-        throw stillRunning;
-      }
-    }
-    synchronized (turns) {
-      saying = false;
-      turn = started == null ? turn : started;
-      reportEnding();
-    }
-    requireNonNull(reports).stir();
+    turns().say(text);
+    reports().stir();
   }
 
   @Override
   public void awaitStored(List<String> calls) throws IOException, InterruptedException {
-    String ended;
-    synchronized (turns) {
-      ended = inTurn() ? "" : turn;
-    }
-    requireNonNull(reports)
-        .await(rollout -> rollout.holds(calls) && (ended.isEmpty() || rollout.holdsEndOf(ended)));
+    Optional<String> ended = turns().lastEnded();
+    reports().await(rollout -> rollout.holds(calls) && ended.map(rollout::holdsEndOf).orElse(true));
   }
 
   @Override
   public void hear(JsonNode line) {
-    CallReports calls = reports;
     JsonNode params = line.path("params");
     if (!line.has("method")) {
       rpc.settle(line);
     } else if (line.has("id")) {
       answerRequest(line);
-    } else if (calls != null) {
+    } else if (opened != null) {
       switch (line.path("method").asString("")) {
-        case "item/started" -> calls.started(params.path("item"));
-        case "item/completed" -> calls.completed(params.path("item"));
-        case "turn/completed" -> turnEnded(params.path("turn"));
+        case "item/started" -> reports().started(params.path("item"));
+        case "item/completed" -> reports().completed(params.path("item"));
+        case "turn/completed" -> turns().ended(params.path("turn"));
         default -> {}
       }
-      calls.stir();
+      reports().stir();
     }
   }
 
@@ -150,9 +111,8 @@ final class CodexDriver implements Driver {
   @Override
   public void close() {
     closed = true;
-    CallReports calls = reports;
-    if (calls != null) {
-      calls.close();
+    if (opened != null) {
+      reports().close();
     }
   }
 
@@ -171,52 +131,30 @@ final class CodexDriver implements Driver {
   }
 
   private CompletableFuture<Optional<String>> ask(JsonNode call) {
+    turns().progressed();
     return link.ask(call.asString("")).thenApply(this::sealingRollout);
   }
 
   private Optional<String> sealingRollout(Optional<String> denial) {
     try {
-      requireNonNull(reports).rollout().seal();
+      reports().rollout().seal();
       return denial;
     } catch (IOException e) {
       return Optional.of(String.valueOf(e.getMessage()));
     }
   }
 
-  private boolean inTurn() {
-    synchronized (turns) {
-      return !turn.isEmpty() && (ending == null || !ending.path("id").asString("").equals(turn));
-    }
-  }
-
-  private void turnEnded(JsonNode ended) {
-    synchronized (turns) {
-      ending = ended;
-      reportEnding();
-    }
-  }
-
-  /** A turn that ends while words are on their way may be followed by one that takes them. */
-  private void reportEnding() {
-    if (saying || ending == null || inTurn()) {
-      return;
-    }
-    if (ending.path("status").asString("").equals("completed")) {
-      link.ended();
-    } else {
-      link.failed(ending.at("/error/message").asString("Codex gave up its turn."));
-    }
-  }
-
   /** Codex never asks again about a call that it was killed at, and would call it aborted. */
-  private void injectResults(Resumption resumption, Rollout rollout)
-      throws IOException, InterruptedException {
+  private void injectResults(Resumption resumption) throws IOException, InterruptedException {
     List<Map<String, ?>> items = new ArrayList<>();
     for (Resumption.Result result : resumption.results()) {
-      rollout.typeOfUnanswered(result.call()).ifPresent(type -> items.add(output(type, result)));
+      reports()
+          .rollout()
+          .typeOfUnanswered(result.call())
+          .ifPresent(type -> items.add(output(type, result)));
     }
     if (!items.isEmpty()) {
-      inject(items);
+      turns().inject(items);
     }
   }
 
@@ -234,7 +172,11 @@ final class CodexDriver implements Driver {
             "output", result.result().output());
   }
 
-  private void inject(List<Map<String, ?>> items) throws IOException, InterruptedException {
-    var _ = rpc.call("thread/inject_items", Map.of("threadId", thread, "items", items));
+  private CodexTurns turns() {
+    return requireNonNull(opened).turns();
+  }
+
+  private CallReports reports() {
+    return requireNonNull(opened).reports();
   }
 }
