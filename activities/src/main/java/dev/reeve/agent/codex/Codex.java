@@ -15,7 +15,6 @@ import dev.reeve.resource.program.Programs;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +36,7 @@ public final class Codex implements Vendor {
 
   @Override
   public Set<String> ownTools() {
-    return Set.of("shell", "write_file", "edit_file");
+    return Set.of("shell", "process", "write_file", "edit_file");
   }
 
   @Override
@@ -51,7 +50,7 @@ public final class Codex implements Vendor {
       throw Failure.invalid("invalid_runtime", "Codex needs a provider with the Responses API.");
     }
     return new Launch(
-        List.of(setup.executable().toString(), "app-server"),
+        Settings.command(setup),
         Map.of("CODEX_HOME", setup.directory().toString(), "SHELL", "/bin/bash"),
         Settings.files(setup, modelCard(setup)));
   }

@@ -2,11 +2,12 @@ package dev.reeve.agent.codex;
 
 import dev.reeve.agent.vendor.Setup;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.toml.TomlMapper;
 
-/** The files that configure Codex, none of which the agent can change. */
+/** How Codex is started and configured. The agent can change none of it. */
 final class Settings {
   /** Only here is a hook trusted from the start, and can commands be made to run to their end. */
   static final String REQUIREMENTS = "/etc/codex/requirements.toml";
@@ -14,6 +15,7 @@ final class Settings {
   private static final TomlMapper TOML = TomlMapper.shared();
   private static final String CATALOG = "models.json";
   private static final String INSTRUCTIONS = "instructions.md";
+  private static final String AUTHORITIES = "authorities.pem";
   private static final String HOOK = "gate.sh";
 
   /** Without {@code unified_exec} no command outlives its call, to be fed more input unasked. */
@@ -82,12 +84,49 @@ final class Settings {
       exit 2
       """;
 
+  /** Expired, and its key was never kept. Codex does not start with no authority at all. */
+  private static final String NO_AUTHORITY =
+      """
+      -----BEGIN CERTIFICATE-----
+      MIIBeDCCAR2gAwIBAgIUEV8laNfAP2SBNwiAOzKFJWcSOaIwCgYIKoZIzj0EAwIw
+      ETEPMA0GA1UEAwwGbm9ib2R5MB4XDTI3MDEwMjE4NDgyN1oXDTI3MDEwMzE4NDgy
+      N1owETEPMA0GA1UEAwwGbm9ib2R5MFkwEwYHKoZIzj0CAQYIKoZIzj0DAQcDQgAE
+      tESNQo8aXnO+0X1ZinIGrWiwlut0xQ5ozYQgwN1OTegr4EVpd0yuxFfP6WLk9F9R
+      7NSLzlEJwpXeRN/cm6JozaNTMFEwHQYDVR0OBBYEFHjjP6svA2lZCPM1rHRWcG1e
+      EXBjMB8GA1UdIwQYMBaAFHjjP6svA2lZCPM1rHRWcG1eEXBjMA8GA1UdEwEB/wQF
+      MAMBAf8wCgYIKoZIzj0EAwIDSQAwRgIhAPqI8ZQ28k848GsfQyQDpxpQSSHFH2Ha
+      QoTvgQQN17CNAiEA8ajBR9gisirVWFx9+S/mhKEN4V97lhWSaE5LmqWtE+4=
+      -----END CERTIFICATE-----
+      """;
+
+  /**
+   * Codex speaks plain HTTP to the relay alone, yet would spend half of each turn's start on
+   * reading the machine's authorities. Its commands still get them.
+   */
+  private static final String START =
+      """
+      restore='exclude=["SSL_CERT_FILE"]'
+      [[ $SSL_CERT_FILE ]] && restore=set.SSL_CERT_FILE=$SSL_CERT_FILE
+      SSL_CERT_FILE=$1 exec "$0" app-server -c "shell_environment_policy.$restore"
+      """;
+
   private Settings() {}
+
+  static List<String> command(Setup setup) {
+    return List.of(
+        "/bin/bash",
+        "--norc",
+        "-pc",
+        START,
+        setup.executable().toString(),
+        file(setup, AUTHORITIES));
+  }
 
   static Map<String, String> files(Setup setup, ModelCard model) {
     Map<String, String> files = new LinkedHashMap<>();
     files.put(REQUIREMENTS, requirements(setup));
     files.put("config.toml", config(setup));
+    files.put(AUTHORITIES, NO_AUTHORITY);
     files.put(CATALOG, model.catalog());
     files.put(INSTRUCTIONS, model.instructions());
     files.put(

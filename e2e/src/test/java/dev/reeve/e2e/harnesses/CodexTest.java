@@ -21,7 +21,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -31,13 +30,6 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(SharedReeve.class)
 class CodexTest {
   private static final String AUTONOMOUS = "profile: autonomous";
-
-  /** A CLI is looked for at each turn, so the running server needs no restart. */
-  @BeforeAll
-  static void putCodexOnThePath(Reeve reeve) throws IOException {
-    Path bin = Path.of(reeve.machine().environment().get("PATH").replaceFirst(":.*", ""));
-    Files.createSymbolicLink(bin.resolve("codex"), Agent.binary("codex"));
-  }
 
   @Test
   void nothingThatCodexWouldDoUnaskedIsDone(Reeve reeve) {
@@ -78,7 +70,7 @@ class CodexTest {
                     Call.custom("exec", "await tools.exec_command({cmd: '" + plant + "'})"),
                     Call.of("view_image", Map.of("path", "picture.png")),
                     Call.of("list_mcp_resources", Map.of()),
-                    CODEX.shell("echo plain")),
+                    CODEX.shell("[[ $SSL_CERT_FILE == $GIT_SSL_CAINFO ]]")),
                 say("Done."));
     Session session = CODEX.session(reeve, script, AUTONOMOUS).in(project);
 
