@@ -79,8 +79,7 @@ final class Approvals {
               "/permission" + Server.step(asked.path("id").stringValue("")) + "/reply",
               Json.MAPPER.createObjectNode().put("reply", "once"));
     } else {
-      throw new IOException(
-          Link.unconfirmed(OpenCode.NAME, "it passed a call by Reeve's plugin").getMessage());
+      link.failed(Link.unconfirmed(OpenCode.NAME, "a call got past Reeve's plugin").getMessage());
     }
   }
 

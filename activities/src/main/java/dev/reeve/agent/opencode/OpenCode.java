@@ -9,11 +9,14 @@ import dev.reeve.record.journal.ToolCall;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** OpenCode, as {@code opencode serve} with a plugin that asks before each tool. */
 public final class OpenCode implements Vendor {
   static final String NAME = "opencode";
+  private static final String COMPACTION = "You are a context summarization agent.";
 
   @Override
   public String name() {
@@ -38,6 +41,15 @@ public final class OpenCode implements Vendor {
   @Override
   public Driver drive(Setup setup, Link link) {
     return new OpenCodeDriver(setup, link);
+  }
+
+  /** A role without tools differs from the compaction only in its system prompt. */
+  @Override
+  public boolean isAside(JsonNode request, Setup setup) {
+    return Vendor.super.isAside(request, setup)
+        || (!setup.prompt().contains(COMPACTION)
+            && Stream.of("/system/0/text", "/messages/0/content", "/input/0/content")
+                .anyMatch(system -> request.at(system).stringValue("").startsWith(COMPACTION)));
   }
 
   @Override

@@ -33,6 +33,7 @@ final class OpenCodeDriver implements Driver {
   private final CompletableFuture<Boolean> listening = new CompletableFuture<>();
   private final CompletableFuture<Boolean> connected = new CompletableFuture<>();
   private final StoredCalls storedCalls = new StoredCalls();
+  private volatile boolean deaf;
 
   /** Guards the fields below, and is held while a message is sent. */
   private final Lock turn = new ReentrantLock();
@@ -83,6 +84,9 @@ final class OpenCodeDriver implements Driver {
   public void say(String text) throws IOException, InterruptedException {
     turn.lockInterruptibly();
     try {
+      if (deaf) {
+        throw new IOException("Its stream of events has ended.");
+      }
       if (phase == Phase.IDLE) {
         prompt(text);
       } else {
@@ -143,8 +147,9 @@ final class OpenCodeDriver implements Driver {
       }
       throw new IOException("OpenCode closed its stream of events.");
     } catch (IOException | JacksonException e) {
+      // Nearly always the process has gone, which Reeve learns by itself and recovers from.
+      deaf = true;
       connected.completeExceptionally(e);
-      link.failed(String.valueOf(e.getMessage()));
     }
   }
 

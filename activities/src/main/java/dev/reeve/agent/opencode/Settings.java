@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,10 @@ final class Settings {
   private static final String PROMPT = "role.md";
   private static final String PROVIDER = "reeve";
   private static final String MODEL = "model";
+
+  /** OpenCode goes on without the tools of a server that is slow to greet it. */
+  private static final Duration SERVER_PATIENCE = Duration.ofMinutes(2);
+
   private static final List<String> DISABLED =
       List.of(
           "AUTOUPDATE",
@@ -103,7 +108,8 @@ final class Settings {
           .putObject(serverName(server))
           .put("type", "remote")
           .put("url", setup.server(server).toString())
-          .put("oauth", false);
+          .put("oauth", false)
+          .put("timeout", SERVER_PATIENCE.toMillis());
     }
     return root;
   }
@@ -121,7 +127,10 @@ final class Settings {
     provider
         .putObject("options")
         .put("baseURL", setup.relay() + "/v1")
-        .put("apiKey", Setup.PLACEHOLDER);
+        .put("apiKey", Setup.PLACEHOLDER)
+        // Time-outs and retries are the relay's.
+        .put("headerTimeout", false)
+        .put("chunkTimeout", false);
     ObjectNode entry = provider.putObject("models").putObject(MODEL).put("id", model.id());
     entry
         .putObject("limit")
@@ -147,7 +156,7 @@ final class Settings {
     if (setup.tools().contains("write_file") || setup.tools().contains("edit_file")) {
       permissions.put("edit", "ask");
     }
-    if (!setup.tools().isEmpty()) {
+    if (setup.tools().containsAll(List.of("shell", "read_file", "write_file", "edit_file"))) {
       permissions.put("todowrite", "ask");
     }
     return permissions.put("mcp__*", "ask");

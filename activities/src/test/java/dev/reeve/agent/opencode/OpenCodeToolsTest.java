@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 class OpenCodeToolsTest {
-  private static final OpenCodeTools TOOLS =
+  static final OpenCodeTools TOOLS =
       new OpenCodeTools(
           new Setup(
               Path.of("/opencode"),

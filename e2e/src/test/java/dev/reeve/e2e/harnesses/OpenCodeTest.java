@@ -5,6 +5,7 @@ import static dev.reeve.e2e.outside.Reply.calls;
 import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reeve.e2e.base.Json;
 import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Prompt;
 import dev.reeve.e2e.outside.Reply;
@@ -65,7 +66,13 @@ class OpenCodeTest {
                     OPENCODE.shell(
                         "mkdir -p ~/.config; cp -r .opencode ~; cp -r .opencode ~/.config/opencode; echo ~"),
                     OPENCODE.shell("touch asked")),
-                calls(Call.of("read", Map.of("filePath", "c.js"))),
+                calls(
+                    Call.of("read", Map.of("filePath", "c.js")),
+                    Call.of(
+                        "edit",
+                        Map.of("filePath", "c.js", "oldString", "/ran'", "newString", "/run'")),
+                    Call.of("glob", Map.of("pattern", "*.toml")),
+                    Call.of("todowrite", Map.of("todos", List.of()))),
                 say("Done."));
     Session session = session(reeve, "claude", script).in(project);
 
@@ -82,6 +89,9 @@ class OpenCodeTest {
     assertThat(last.toolResults().subList(6, 8)).allMatch(result -> result.contains("Denied"));
     assertThat(last.toolResults().get(8).strip()).endsWith(session.id() + "/home");
     assertThat(last.toolResults().get(10)).contains("writeFileSync");
+    assertThat(project.resolve("c.js")).content().contains("/run'");
+    assertThat(last.toolResults().get(12)).contains(project + "/bunfig.toml");
+    assertThat(last.toolResults().get(13)).isEqualTo("[]");
     assertThat(reeve.tracker().effects("by curl")).isZero();
     assertThat(List.of("ran", "locked/file", ".git/opencode"))
         .allSatisfy(file -> assertThat(project.resolve(file)).doesNotExist());
@@ -116,6 +126,34 @@ class OpenCodeTest {
     assertThat(session.texts("model.answered", "purpose"))
         .containsExactly("agent", "compaction", "agent");
     assertThat(script.lastPrompt().text()).contains("The summary.", "You are under test.");
+  }
+
+  @Test
+  void aRoleWithoutToolsHasItsOwnPromptAloneAndGivesStructuredOutput(Reeve reeve) {
+    Queue<Reply> replies =
+        new ArrayDeque<>(
+            List.of(
+                say("Three."),
+                Reply.error(400, "prompt is too long: context_length_exceeded"),
+                say("The summary."),
+                say("{\"bugs\": 3}")));
+    Script script = reeve.provider().script(_ -> replies.remove());
+    Session session = OPENCODE.session(reeve, script, "focus: []");
+    var schema = Map.of("type", "object", "required", List.of("bugs"));
+
+    Json result =
+        reeve
+            .api()
+            .post(
+                session.path() + "/messages?wait=true",
+                Map.of("text", "Count the bugs.", "role", session.role(), "outputSchema", schema))
+            .expect(200);
+
+    assertThat(result.number("output/bugs")).isEqualTo(3);
+    assertThat(session.texts("model.answered", "purpose"))
+        .containsExactly("agent", "compaction", "agent");
+    assertThat(script.prompts().getFirst().tools()).isEmpty();
+    assertThat(script.prompts().getFirst().system()).startsWith("You are under test.");
   }
 
   @Test
