@@ -167,6 +167,7 @@ final class Settings {
     options.put("hook", setup.hook().toString()).put("workspace", setup.workspace().toString());
     options.put(
         "isRepository", Files.exists(setup.workspace().resolve(".git"), LinkOption.NOFOLLOW_LINKS));
+    options.put("project", project(setup).toString());
     options.put("prompt", setup.directory().resolve(PROMPT).toString());
     options.put("hasTools", !setup.tools().isEmpty() || !setup.servers().isEmpty());
     ArrayNode withheld = options.putArray("withheld");

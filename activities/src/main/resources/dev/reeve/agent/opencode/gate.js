@@ -11,7 +11,19 @@ const libc = dlopen("libc.so.6", { prctl: { args: ["i32", "u64"], returns: "i32"
 if (libc.symbols.prctl(PR_SET_DUMPABLE, 0) !== 0) throw new Error("prctl failed");
 delete process.env.OPENCODE_SERVER_PASSWORD;
 
-export const ReeveGate = async (_, options) => {
+// Whatever this process loads from a file could undo the gate.
+Bun.plugin({
+  name: "no more code",
+  setup: (loader) =>
+    loader.onLoad({ filter: /^\/(?!\$bunfs\/)/ }, ({ path }) => {
+      throw new Error(`Reeve lets OpenCode load no code from ${path}`);
+    }),
+});
+
+export const ReeveGate = async ({ directory }, options) => {
+  // A command can write to the database, and so move the session to a project of its own.
+  if (directory !== options.project) process.exit(1);
+
   const { hook, workspace, isRepository, prompt, hasTools, withheld } = options;
   const post = async (request) => {
     const body = JSON.stringify({ ...request, password });
