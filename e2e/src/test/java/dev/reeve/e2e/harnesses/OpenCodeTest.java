@@ -10,11 +10,14 @@ import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Prompt;
 import dev.reeve.e2e.outside.Reply;
 import dev.reeve.e2e.outside.Script;
+import dev.reeve.e2e.rig.Proc;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
 import dev.reeve.e2e.rig.SharedReeve;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
@@ -99,9 +102,10 @@ class OpenCodeTest {
   }
 
   @Test
-  void aGptModelPatchesFilesAndAnOverflowIsCompacted(Reeve reeve) {
+  void aGptModelPatchesFilesParksCompactsAndWaitsOutALimit(Reeve reeve) {
     Path project = reeve.machine().newDirectory();
     reeve.machine().write(project.resolve("old.txt"), "one\ntwo\n");
+    Instant reset = Instant.now().plusSeconds(3_600).truncatedTo(ChronoUnit.SECONDS);
     Queue<Reply> replies =
         new ArrayDeque<>(
             List.of(
@@ -109,23 +113,31 @@ class OpenCodeTest {
                     patch(
                         "*** Add File: new.txt\n+new\n*** Update File: old.txt\n@@\n one\n-two\n+2"),
                     patch("*** Add File: open.txt\n+no\n*** Add File: locked/file\n+no"),
-                    OPENCODE.shell("echo broken; exit 3")),
+                    OPENCODE.shell("echo broken; exit 3"),
+                    OPENCODE.shell("touch asked; echo approved")),
                 Reply.error(400, "prompt is too long: context_length_exceeded"),
                 say("The summary."),
-                say("Done.")));
+                say("Done."),
+                Reply.codexLimit(reset)));
     Script script = reeve.provider().named("gpt-5-opencode", _ -> replies.remove());
     Session session = session(reeve, "responses", script).in(project);
 
-    assertThat(session.complete("Go.")).isEqualTo("Done.");
+    session.park("Go.").approve();
 
+    assertThat(session.awaitAnswer(1)).isEqualTo("Done.");
+    assertThat(script.prompts().get(1).toolResults()).hasSize(4).last().isEqualTo("approved\n");
     assertThat(project.resolve("new.txt")).hasContent("new");
     assertThat(project.resolve("old.txt")).hasContent("one\n2");
     assertThat(project.resolve("open.txt")).doesNotExist();
     assertThat(session.texts("action.finished", "status"))
-        .containsExactly("ok", "ok", "error", "error");
+        .containsExactly("ok", "ok", "error", "error", "ok");
     assertThat(session.texts("model.answered", "purpose"))
         .containsExactly("agent", "compaction", "agent");
     assertThat(script.lastPrompt().text()).contains("The summary.", "You are under test.");
+
+    assertThat(session.ask("More.").text("waitingUntil")).isEqualTo(reset.toString());
+    assertThat(Proc.mentioning(session.id())).isEmpty();
+    session.stop();
   }
 
   @Test
