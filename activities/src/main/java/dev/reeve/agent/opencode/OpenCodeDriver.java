@@ -107,12 +107,14 @@ final class OpenCodeDriver implements Driver {
     var _ = server.call("POST", session + "/prompt_async", message(text));
   }
 
+  /** Never empty: OpenCode repeats the last message after a compaction, for the model to answer. */
   private static ObjectNode message(String text) {
     ObjectNode message = Json.MAPPER.createObjectNode();
-    var parts = message.putArray("parts");
-    if (!text.isEmpty()) {
-      parts.addObject().put("type", "text").put("text", text);
-    }
+    message
+        .putArray("parts")
+        .addObject()
+        .put("type", "text")
+        .put("text", text.isEmpty() ? "Continue." : text);
     return message;
   }
 
