@@ -2,7 +2,6 @@ package dev.reeve.assembly;
 
 import dev.reeve.agent.tool.Jails;
 import dev.reeve.agent.turn.RuntimeChoice;
-import dev.reeve.agent.turn.TurnSetup;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.config.RuntimeChain;
 import dev.reeve.base.http.Http;
@@ -61,11 +60,11 @@ public record Resources(
 
   /** The same in a session that may name a runtime of its own. */
   RuntimeChain usableRuntime(Role role, @Nullable String named) {
-    return TurnSetup.usableRuntime(runtimeChoice().of(role, named), models);
+    return runtimeChoice().usable(role, named);
   }
 
   public RuntimeChoice runtimeChoice() {
-    return new RuntimeChoice(config, models);
+    return new RuntimeChoice(config, models, programs);
   }
 
   @Override

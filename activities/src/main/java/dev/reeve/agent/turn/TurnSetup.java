@@ -77,20 +77,6 @@ public final class TurnSetup {
             .build(digest -> new String(blobs.get(digest), UTF_8));
   }
 
-  /** Throws the first link's failure if a turn could start on none of them now. */
-  public static RuntimeChain usableRuntime(RuntimeChain runtime, Models models) {
-    List<Failure> failures = new ArrayList<>();
-    for (RuntimeChain.Link link : runtime.links()) {
-      try {
-        var _ = models.open(link);
-        return runtime;
-      } catch (Failure unusable) {
-        failures.add(unusable);
-      }
-    }
-    throw failures.getFirst();
-  }
-
   Turn open(HeldTurn held, JournalWriter journal, Turn.Steering steering) {
     if (journal.history().start().isEmpty()) {
       Role current = brain.role(held.role());
@@ -98,7 +84,7 @@ public final class TurnSetup {
           new Event.TurnStarted(
               current.name(),
               digestOfSource.get(current.source()),
-              usableRuntime(runtimes.of(current, held.runtime()), models).toString()));
+              runtimes.usable(current, held.runtime()).toString()));
       steering.takeMessages();
     }
     Event.TurnStarted start = journal.history().start().orElseThrow();

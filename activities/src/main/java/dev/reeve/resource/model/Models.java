@@ -139,7 +139,16 @@ public final class Models {
                   runtime.provider(),
                   String.join(", ", new TreeSet<>(config.providers().keySet()))));
     }
-    return provider;
+    // Codex speaks Responses alone, which the predefined providers of Chat Completions serve too.
+    return runtime.harness().equals("codex") && provider.api() == Config.Api.OPENAI_CHAT
+        ? new Config.Provider(
+            provider.name(),
+            Config.Api.OPENAI_RESPONSES,
+            provider.baseUrl(),
+            provider.apiKeyEnv(),
+            provider.contextTokens(),
+            provider.maxOutputTokens())
+        : provider;
   }
 
   private Target keyed(RuntimeChain.Link runtime) {

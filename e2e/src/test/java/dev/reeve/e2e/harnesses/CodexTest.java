@@ -163,7 +163,13 @@ class CodexTest {
             .api()
             .post(
                 session.path() + "/messages?wait=true",
-                Map.of("text", "How many?", "outputSchema", Map.of("type", "integer")))
+                Map.of(
+                    "text",
+                    "How many?",
+                    "runtime",
+                    "codex:chat/gpt-6.2-sol",
+                    "outputSchema",
+                    Map.of("type", "integer")))
             .expect(200);
 
     assertThat(result.number("output")).isOne();

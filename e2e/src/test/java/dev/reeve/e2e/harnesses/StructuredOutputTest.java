@@ -17,6 +17,8 @@ import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What a message may ask for beyond its text: a shape for the answer, and a runtime. */
 @Tag("harnesses")
@@ -74,8 +76,22 @@ class StructuredOutputTest {
     assertThat(session.complete("Still there?")).isEqualTo("Yes.");
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void everyHarnessIsGivenTheSchemaAndRepairsAWrongAnswer(Agent agent, Reeve reeve) {
+    Script script = reeve.provider().script(say("{\"bugs\": \"two\"}"), say("{\"bugs\": 2}"));
+
+    Json result =
+        send(agent.session(reeve, script), "outputSchema", Json.parse(SCHEMA).node()).expect(200);
+
+    assertThat(result.number("output/bugs")).isEqualTo(2);
+    assertThat(script.prompts().getFirst().userTexts()).anyMatch(text -> text.contains(SCHEMA));
+    assertThat(script.lastPrompt().userTexts()).anyMatch(text -> text.contains("string found"));
+    assertThat(script.steps()).containsExactly(0, 1);
+  }
+
   @Test
-  void aBadSchemaOrRuntimeIsRefusedAndAGoodOneGivesTheValue(Reeve reeve) {
+  void aBadSchemaOrRuntimeIsRefusedAndNothingIsStored(Reeve reeve) {
     Session session = reeve.session(reeve.provider().script(say("{\"bugs\": 0}")));
 
     assertThat(
@@ -84,10 +100,9 @@ class StructuredOutputTest {
         .contains("type");
     assertThat(send(session, "runtime", "native:cht/m").expectProblem(400, "invalid_runtime"))
         .contains("chat");
+    assertThat(send(session, "runtime", "codx").expectProblem(400, "invalid_runtime"))
+        .contains("codex");
     reeve.api().get(session.path()).expectProblem(404, "session_not_found");
-
-    Json result = send(session, "outputSchema", Json.parse(SCHEMA).node()).expect(200);
-    assertThat(result.number("output/bugs")).isZero();
   }
 
   private static Response send(Session session, String field, Object value) {
