@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A person's browser, on a device that cannot reach Reeve. */
-final class Browser {
+public final class Browser {
   private static final Pattern FORM =
       Pattern.compile("(?s)action=\"([^\"]+)\".*?name=\"prompt\" value=\"(\\w+)\"");
   private static final int MOST_PAGES = 12;
@@ -20,7 +20,7 @@ final class Browser {
   private Browser() {}
 
   /** Follows the link, agrees to whatever it is asked, and returns the address that it ends at. */
-  static String signIn(String link) {
+  public static String signIn(String link) {
     try (HttpClient http = client()) {
       URI at = URI.create(link);
       var request = HttpRequest.newBuilder(at);

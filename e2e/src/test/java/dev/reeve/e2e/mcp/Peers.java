@@ -12,10 +12,11 @@ import java.util.List;
 import java.util.Objects;
 
 /** The outside programs of these tests, and sessions that use one of their servers. */
-final class Peers {
-  static final Path MODULES = Path.of(Objects.requireNonNull(System.getenv("REEVE_TEST_PEERS")));
-  static final Path SCRIPTS = Path.of("src/test/resources/mcp").toAbsolutePath();
-  static final String NODE = Tools.from(System.getenv()).program("node").toString();
+public final class Peers {
+  public static final Path MODULES =
+      Path.of(Objects.requireNonNull(System.getenv("REEVE_TEST_PEERS")));
+  public static final Path SCRIPTS = Path.of("src/test/resources/mcp").toAbsolutePath();
+  public static final String NODE = Tools.from(System.getenv()).program("node").toString();
   static final String EVERYTHING =
       MODULES.resolve("@modelcontextprotocol/server-everything/dist/index.js").toString();
 

@@ -8,12 +8,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Size;
 import dev.reeve.e2e.base.Wait;
+import dev.reeve.e2e.mcp.Browser;
+import dev.reeve.e2e.mcp.Peers;
 import dev.reeve.e2e.outside.BotMessage;
 import dev.reeve.e2e.outside.BotRefusal;
 import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Card;
+import dev.reeve.e2e.rig.Command;
+import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -169,6 +175,49 @@ class CardsTest {
     phone.reply(card, "Yes after all.");
     phone.await("settled already");
     assertThat(bot.reeve().tracker().effects(issue)).isZero();
+  }
+
+  @Test
+  void aSpentBudgetAndASignInAreCardsLikeAnyOther(Bot bot) throws IOException {
+    Reeve reeve = bot.reeve();
+    String script = Peers.SCRIPTS.resolve("protected-server.mjs").toString();
+    try (Command peer =
+        reeve.machine().start(List.of(Peers.NODE, script, Peers.MODULES.toString()))) {
+      String server = unique("s");
+      reeve
+          .api()
+          .post(
+              "/mcp/servers",
+              Map.of(
+                  "name",
+                  server,
+                  "url",
+                  peer.awaitOutput("listening on (\\S+)") + "/mcp/" + server))
+          .expect(201);
+      Script model =
+          bot.script(
+              calls(Call.of("mcp__" + server + "__read", Map.of("key", server))), say("Read."));
+      String role =
+          reeve.role("chat", model, "profile: autonomous", "budget: { turn: { calls: 1 } }");
+      Files.writeString(
+          reeve.roleFile(role),
+          Files.readString(reeve.roleFile(role)).replace("[tracker]", "[" + server + "]"));
+      var group = new Phone(bot.server(), Bot.OWNER, -100_456, 0);
+      group.command("/role " + role);
+      group.write("Read.");
+
+      BotMessage card = group.await("Sign-in", server);
+      assertThat(card.buttons()).containsOnlyKeys("Sign in", "Deny");
+      group.press(card, "Sign in");
+      String link =
+          bot.controlChat().await("This link works once").text().lines().toList().getLast();
+      group.write(Browser.signIn(link));
+      group.await("Sign-in", "Approved by telegram:42");
+      group.press(group.await("Budget", "Allow as much again"), ONCE);
+
+      group.await("Read.");
+      assertThat(model.lastPrompt().userTexts()).containsExactly("Read.");
+    }
   }
 
   @Test

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Json;
 import dev.reeve.e2e.base.Wait;
+import dev.reeve.e2e.mcp.Peers;
 import dev.reeve.e2e.outside.BotServer;
 import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Command;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.stack.fixture.TestServers;
+import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -77,6 +79,23 @@ class ProcessesTest {
     assertThat(script.lastPrompt().userTexts()).containsExactly("Hello.", "Through the webhook.");
     assertThat(reeve.api().list("/sessions")).singleElement().matches(it -> it.number("turn") == 2);
     assertThat(bot.server().violations()).isEmpty();
+  }
+
+  @Test
+  void aLoginLoadsTheRealTdlibAndGetsAsFarAsThePhoneNumberWithoutANetwork() throws IOException {
+    reeve.configure(
+        "telegram: { tdlib: \"%s\" }"
+            .formatted(Peers.MODULES.resolve("@prebuilt-tdlib/linux-x64-glibc/libtdjson.so")));
+    Command login =
+        reeve.startUnder(List.of("unshare", "--map-root-user", "--net"), "telegram", "login");
+
+    login.type("1");
+    login.type("dummy");
+
+    Command.Exit exit = login.finish();
+    exit.expect(1);
+    assertThat(exit.err()).contains("Phone number", "The input ended");
+    assertThat(reeve.home().resolve("telegram/default/account.json")).doesNotExist();
   }
 
   private int deliver(Map<String, Object> update, String secret) throws Exception {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Text with styles, which can be cut into messages that are each well formed. */
 public final class Styled {
@@ -33,6 +34,8 @@ public final class Styled {
   private static final int MOST_TAGS = 90;
 
   private static final int MOST_TAG_BYTES = 10_000;
+
+  private static final Pattern UNSENDABLE = Pattern.compile("[\\p{Cs}\\x00]");
 
   private final StringBuilder text = new StringBuilder();
   private final List<Run> runs = new ArrayList<>();
@@ -65,7 +68,8 @@ public final class Styled {
   Styled add(String words, List<Tag> tags) {
     if (!words.isEmpty()) {
       runs.add(new Run(text.length(), text.length() + words.length(), tags));
-      text.append(words);
+      // Telegram refuses the whole message for half a character, or for a NUL.
+      text.append(UNSENDABLE.matcher(words).replaceAll("\uFFFD"));
     }
     return this;
   }
