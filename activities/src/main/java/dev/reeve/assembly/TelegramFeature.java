@@ -59,6 +59,7 @@ public final class TelegramFeature implements Feature {
             mcp::consents,
             records.sessions(),
             records.budgets(),
+            records.pause(),
             resources.brain(),
             resources.site().brain().resolve("roles"),
             foundation.projects(),

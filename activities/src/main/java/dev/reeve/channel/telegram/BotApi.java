@@ -84,15 +84,25 @@ final class BotApi {
     return BotUtils.fromJson(reply(request).toString(), request.getResponseType());
   }
 
-  /** For a nicety. Returns whether it worked. */
-  boolean attempt(BaseRequest<?, ?> request) throws InterruptedException {
+  /** For a nicety, whose failure costs nothing. */
+  void attempt(BaseRequest<?, ?> request) throws InterruptedException {
     try {
       var _ = reply(request);
-      return true;
     } catch (BotFailure failure) {
       log.debug("{} failed: {}", request.getMethod(), failure.getMessage());
-      return false;
     }
+  }
+
+  /** For a nicety that nothing should wait for. */
+  void attemptAside(BaseRequest<?, ?> request) {
+    Thread.startVirtualThread(
+        () -> {
+          try {
+            attempt(request);
+          } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+          }
+        });
   }
 
   /** The whole of a successful reply. */

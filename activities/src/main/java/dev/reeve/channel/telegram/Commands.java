@@ -14,6 +14,7 @@ import dev.reeve.record.journal.Usage;
 import dev.reeve.record.session.Session;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.resource.project.Project;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -114,7 +115,8 @@ final class Commands {
         session(chat)
             .map(
                 session ->
-                    "is %s, at turn %d".formatted(Words.of(session.status()), session.turn()))
+                    "is %s%s, at turn %d"
+                        .formatted(Words.of(session.status()), waitOf(session), session.turn()))
             .orElse("is idle, with no turn yet");
     return "Session %s %s, with %s.\nCards that wait: %d."
         .formatted(
@@ -122,6 +124,16 @@ final class Commands {
             state,
             setting(chat.getRole(), chat.getProject()),
             core.cards().countPending());
+  }
+
+  static String waitOf(Session session) {
+    if (session.approvalId() != null) {
+      return " for " + session.approvalId();
+    }
+    return (session.waitingUntil() == null
+            ? ""
+            : " until " + session.waitingUntil().truncatedTo(ChronoUnit.SECONDS))
+        + (session.waitingReason() == null ? "" : " (" + session.waitingReason() + ")");
   }
 
   private String approvals(Place place, Sequel sequel) {

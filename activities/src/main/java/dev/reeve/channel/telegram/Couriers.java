@@ -24,7 +24,7 @@ record Couriers(
               words.place(),
               words.part(),
               words.offer() == null ? null : BusinessDesk.offer(words.offer()));
-      case Letter.Upload file -> files.upload(file, sequel);
+      case Letter.Upload file -> files.upload(file, stored.attempts(), sequel);
       case Letter.Attach text ->
           speaker.attach(text.place(), text.name(), text.text().getBytes(UTF_8));
       case Letter.Draw card -> cards.draw(card);

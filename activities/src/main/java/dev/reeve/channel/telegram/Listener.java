@@ -17,6 +17,7 @@ import tools.jackson.databind.JsonNode;
 /** Brings updates in: by long polling, or by telling Telegram where the webhook is. */
 final class Listener {
   private static final int POLL_SECONDS = 25;
+  private static final Duration AFTER_NOTHING = Duration.ofMillis(100);
   private static final String[] WANTED = Updates.WANTED.toArray(String[]::new);
   private static final Logger log = LoggerFactory.getLogger(Listener.class);
 
@@ -40,11 +41,9 @@ final class Listener {
   /** Polls until it is interrupted, or returns once the webhook is set. */
   void listen() throws InterruptedException {
     offset = null;
-    boolean introduced = false;
     boolean polled = false;
     for (int failures = 0; ; ) {
       try {
-        introduced = introduced || introduce();
         if (webhook != null) {
           // One connection keeps the updates in order.
           var _ =
@@ -74,14 +73,17 @@ final class Listener {
     }
   }
 
-  private boolean introduce() throws InterruptedException {
-    try {
-      health.setUsername(api.reply(new GetMe()).at("/result/username").asString(null));
-    } catch (BotFailure _) {
-      return false;
+  /** Learns the bot's name and sets its menu. Nothing else waits for either. */
+  void introduce() throws InterruptedException {
+    for (int failures = 0; ; failures++) {
+      try {
+        health.setUsername(api.reply(new GetMe()).at("/result/username").asString(null));
+        api.attempt(new SetMyCommands(Commands.menu()));
+        return;
+      } catch (BotFailure failure) {
+        Thread.sleep(failure.waitAfter(failures));
+      }
     }
-    var _ = api.attempt(new SetMyCommands(Commands.menu()));
-    return true;
   }
 
   private void poll(int seconds) throws BotFailure, InterruptedException {
@@ -95,7 +97,10 @@ final class Listener {
             .path("result")
             .valueStream()
             .toList();
-    if (!batch.isEmpty()) {
+    if (batch.isEmpty()) {
+      // In case the server does not hold the request.
+      Thread.sleep(AFTER_NOTHING);
+    } else {
       heardAt = Instant.now();
       updates.store(batch);
       offset = batch.getLast().path("update_id").asInt() + 1;
@@ -104,7 +109,7 @@ final class Listener {
 
   private void recover(BotFailure failure) throws InterruptedException {
     if (webhook == null && failure.mentions("webhook")) {
-      var _ = api.attempt(new DeleteWebhook());
+      api.attempt(new DeleteWebhook());
     }
     try {
       health.report(failure.getMessage() + ".");

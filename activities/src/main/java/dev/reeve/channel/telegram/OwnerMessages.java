@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.pengrad.telegrambot.model.Message;
 import dev.reeve.base.failure.Failure;
-import dev.reeve.control.conversation.Submissions;
 import dev.reeve.migrations.jooq.tables.records.TelegramChatsRecord;
 import dev.reeve.record.session.Disposition;
 import dev.reeve.record.session.Receipt;
@@ -24,7 +23,7 @@ final class OwnerMessages {
   private final Commands commands;
   private final CardAnswers answers;
   private final SessionFiles files;
-  private final Submissions submissions;
+  private final Telegram.Core core;
   private final String role;
 
   OwnerMessages(
@@ -32,13 +31,13 @@ final class OwnerMessages {
       Commands commands,
       CardAnswers answers,
       SessionFiles files,
-      Submissions submissions,
+      Telegram.Core core,
       String role) {
     this.chats = chats;
     this.commands = commands;
     this.answers = answers;
     this.files = files;
-    this.submissions = submissions;
+    this.core = core;
     this.role = role;
   }
 
@@ -84,17 +83,20 @@ final class OwnerMessages {
                 : "[Reeve] The user forwards someone's message:\n" + Media.quoted(words))
             + file.map(path -> "\n\n[Reeve] The user sent a file, which is at " + path).orElse("");
     Receipt receipt =
-        submissions.submit(
-            new Submission(
-                new SessionId(chat.getSessionId()),
-                text.strip(),
-                chat.getRole(),
-                new Workstyle(chat.getProject(), false, false),
-                key));
-    if (receipt.disposition() == Disposition.NEXT_TURN_BUFFER) {
+        core.submissions()
+            .submit(
+                new Submission(
+                    new SessionId(chat.getSessionId()),
+                    text.strip(),
+                    chat.getRole(),
+                    new Workstyle(chat.getProject(), false, false),
+                    key));
+    if (core.pause().since().isPresent()) {
+      sequel.say(Place.of(chat), "Reeve is paused, and takes this up after `reeve resume`.");
+    } else if (receipt.disposition() == Disposition.NEXT_TURN_BUFFER) {
       sequel.say(
           Place.of(chat),
-          "This comes after the current turn. /approvals shows what waits for you, and /stop ends the turn.");
+          "This comes after the current turn. /status shows what that waits for, and /stop ends it.");
     }
   }
 }

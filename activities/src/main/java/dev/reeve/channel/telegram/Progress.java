@@ -1,5 +1,7 @@
 package dev.reeve.channel.telegram;
 
+import com.pengrad.telegrambot.request.SendMessage;
+import dev.reeve.channel.telegram.markup.Styled;
 import dev.reeve.migrations.jooq.tables.records.TelegramChatsRecord;
 import dev.reeve.record.session.Session;
 import dev.reeve.record.session.SessionId;
@@ -39,6 +41,16 @@ final class Progress {
     }
   }
 
+  /** Or a wait of hours for a provider's limit would pass for a hang. */
+  private void tellOfRest(Session session, Place place) throws InterruptedException {
+    if (session.waitingUntil() != null && session.approvalId() == null) {
+      String words = "The turn waits" + Styled.cut(Commands.waitOf(session), 1_000) + ".";
+      api.attempt(
+          place.address(
+              new SendMessage(place.chat(), words).linkPreviewOptions(Speaker.noPreview())));
+    }
+  }
+
   private void follow(TelegramChatsRecord chat, Crew crew) throws InterruptedException {
     var id = new SessionId(chat.getSessionId());
 
@@ -53,6 +65,7 @@ final class Progress {
         } catch (IOException _) {
           crew.lookAgain();
           view.erase();
+          tellOfRest(core.sessions().get(id), Place.of(chat));
         }
       }
     } finally {

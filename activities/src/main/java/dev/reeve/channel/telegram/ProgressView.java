@@ -113,7 +113,7 @@ final class ProgressView implements EventFeed.Reader {
 
   void erase() throws InterruptedException {
     if (message != null) {
-      var _ = api.attempt(new DeleteMessage(place.chat(), message));
+      api.attempt(new DeleteMessage(place.chat(), message));
       chats.setProgressMessage(session, null);
     }
   }
@@ -133,7 +133,7 @@ final class ProgressView implements EventFeed.Reader {
     }
     if (repeat && (now.isEmpty() || !hasDrafts)) {
       var typing = new SendChatAction(place.chat(), ChatAction.typing);
-      var _ = api.attempt(place.thread() == 0 ? typing : typing.messageThreadId(place.thread()));
+      api.attempt(place.thread() == 0 ? typing : typing.messageThreadId(place.thread()));
     }
     if (!now.isEmpty() && (!now.equals(shown) || (repeat && hasDrafts))) {
       try {

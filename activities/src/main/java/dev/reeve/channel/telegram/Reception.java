@@ -88,6 +88,6 @@ final class Reception {
     } else {
       words = "Only an owner can answer this.";
     }
-    var _ = api.attempt(new AnswerCallbackQuery(query.id()).text(Styled.cut(words, LONGEST_TOAST)));
+    api.attemptAside(new AnswerCallbackQuery(query.id()).text(Styled.cut(words, LONGEST_TOAST)));
   }
 }

@@ -66,6 +66,7 @@ final class Reports {
     String id = session.value();
     if (chats.of(transaction, id).isPresent()) {
       post.add(transaction, new Letter.Ended("ends of " + id, id, turn, from));
+      post.announceOnRelease(session.owner());
     } else {
       post.add(transaction, new Letter.Ended(unattendedLane(id, turn), id, turn, from), GRACE);
     }
@@ -110,7 +111,8 @@ final class Reports {
   private void answer(TelegramChatsRecord chat, Event.TurnEnded ending, Sequel sequel) {
     Place place = Place.of(chat);
     Styled result = result(ending);
-    if (result.parts().size() > MOST_PARTS) {
+    if (result.plainText().length() > MOST_PARTS * Styled.LONGEST
+        || result.parts().size() > MOST_PARTS) {
       sequel.say(
           place,
           result.start(LONGEST_SUMMARY).bold("\n\nThe whole answer is in the file."),

@@ -34,6 +34,7 @@ final class SessionFiles {
   private static final int LARGEST_UPLOAD = 50_000_000;
   private static final int MOST_PER_TURN = 10;
   private static final int MOST_ENTRIES = 10_000;
+  private static final int MOST_ATTEMPTS = 2;
   private static final int DEEPEST = 4;
   private static final String RECEIVED = "received-";
 
@@ -108,7 +109,8 @@ final class SessionFiles {
                 sequel.change(transaction -> Chats.setFilesSent(transaction, session, latest)));
   }
 
-  void upload(Letter.Upload letter, Sequel sequel) throws BotFailure, InterruptedException {
+  void upload(Letter.Upload letter, int attempts, Sequel sequel)
+      throws BotFailure, InterruptedException {
     Path path = Path.of(letter.path());
     String why;
     try (Handle file = Handle.at(path);
@@ -122,7 +124,9 @@ final class SessionFiles {
     } catch (IOException _) {
       why = "It can no longer be read";
     } catch (BotFailure failure) {
-      if (!failure.isFinal()) {
+      // One that keeps timing out must not hold up the chat's cards for good.
+      if (failure.kind() == BotFailure.Kind.LATER
+          || (!failure.isFinal() && attempts < MOST_ATTEMPTS)) {
         throw failure;
       }
       why = failure.getMessage();

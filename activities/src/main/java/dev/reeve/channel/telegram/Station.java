@@ -41,10 +41,11 @@ record Station(
         var crew = new Crew(lease);
         var _ = post.onNews(crew::lookAgain)) {
       crew.start(listener::listen);
+      crew.start(listener::introduce);
       while (lease.isHeld()) {
-        dispatcher.look(crew);
         progress.look(crew);
         cards.look();
+        dispatcher.look(crew);
         crew.awaitNews(LOOK_EVERY);
       }
     }

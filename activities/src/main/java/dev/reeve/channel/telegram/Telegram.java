@@ -14,6 +14,7 @@ import dev.reeve.control.conversation.Submissions;
 import dev.reeve.record.approval.Cards;
 import dev.reeve.record.approval.Decisions;
 import dev.reeve.record.budget.Budgets;
+import dev.reeve.record.budget.Pause;
 import dev.reeve.record.journal.Journal;
 import dev.reeve.record.session.HeldTurn;
 import dev.reeve.record.session.SessionId;
@@ -51,6 +52,7 @@ public final class Telegram {
       Supplier<Consents> consents,
       Sessions sessions,
       Budgets budgets,
+      Pause pause,
       Brain brain,
       Path roles,
       Projects projects,
@@ -120,7 +122,7 @@ public final class Telegram {
             new Commands(core, chats, copies, health),
             answers,
             files,
-            core.submissions(),
+            core,
             settings.role());
     reports = new Reports(post, core.journal(), chats, owners, addresses, files, desk);
     var couriers =

@@ -30,6 +30,12 @@ public final class BotUpdates {
     notifyAll();
   }
 
+  /** Ends the poll that waits, as another program with the same token would. */
+  public synchronized void interrupt() {
+    polls++;
+    notifyAll();
+  }
+
   public synchronized boolean areAcknowledged() {
     return waiting.isEmpty();
   }

@@ -6,6 +6,7 @@ import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Unchecked;
+import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.outside.BotMessage;
 import dev.reeve.e2e.outside.BotRefusal;
 import dev.reeve.e2e.outside.BotServer;
@@ -135,7 +136,7 @@ class BusinessTest {
   }
 
   @Test
-  void aReplyThatIsLateOrInDoubtGoesToTheOwnerAndIsNotSentAgain(Bot bot) {
+  void aReplyThatIsLateOrInDoubtGoesToTheOwnerAndOneWithAStaleIdWaitsForTheNext(Bot bot) {
     useRole(bot, bot.reeve().provider().script(prompt -> say("Answer " + prompt.step())));
     String connection = bot.server().connect(Bot.OWNER, true);
     var customer = new Counterpart(bot);
@@ -156,9 +157,18 @@ class BusinessTest {
     customer.write(connection, "Hi.");
     assertThat(customer.awaitNote("Answer 2").text()).contains("may not have arrived");
 
+    bot.server()
+        .refuseOnce(
+            call -> call.chat() == customer.id(),
+            BotRefusal.of(400, "Bad Request: BUSINESS_CONNECTION_INVALID"));
+    customer.write(connection, "Hi.");
+    Wait.until("the old id is tried", () -> customer.calls().count() == 3);
+    bot.server().connect(Bot.OWNER, true);
+
+    customer.await("Answer 3");
     bot.settle();
-    assertThat(customer.calls()).hasSize(2);
-    assertThat(customer.received()).isEmpty();
+    assertThat(customer.calls()).hasSize(4);
+    assertThat(customer.received()).containsExactly("Answer 3");
   }
 
   @Test

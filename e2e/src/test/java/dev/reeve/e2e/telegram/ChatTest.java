@@ -13,6 +13,7 @@ import dev.reeve.e2e.outside.BotRefusal;
 import dev.reeve.e2e.outside.BotServer;
 import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Hold;
+import dev.reeve.e2e.outside.Reply;
 import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Session;
 import java.nio.file.Path;
@@ -135,6 +136,36 @@ class ChatTest {
   }
 
   @Test
+  void aConflictIsReportedAndFailingNicetiesCostNothing(Bot bot) {
+    var hold = new Hold();
+    Phone phone = bot.topic(bot.script(say("All is well.").heldBy(hold)));
+    List<String> niceties = List.of("sendMessageDraft", "sendChatAction");
+    bot.server().refuse(call -> niceties.contains(call.method()), BotRefusal.of(404, "Not Found"));
+    Wait.until(
+        "the conflict is reported",
+        () -> {
+          bot.server().updates().interrupt();
+          return bot.reeve().api().get("/telegram").body().contains("409: Conflict");
+        });
+
+    phone.write("Are you there?");
+    Wait.until(
+        "a draft is tried",
+        () ->
+            bot.server()
+                .calls()
+                .anyMatch(
+                    call ->
+                        call.method().equals("sendMessageDraft")
+                            && call.number("message_thread_id") == phone.thread()));
+    hold.release();
+
+    phone.await("All is well.");
+    assertThat(phone.holding("All")).hasSize(1);
+    assertThat(bot.reeve().api().get("/telegram").expect(200).text("healthy")).isEqualTo("true");
+  }
+
+  @Test
   void commandsChooseTheSessionItsRoleAndItsProject(Bot bot) {
     Script script = bot.reeve().provider().named("priced", prompt -> say("Step " + prompt.step()));
     Phone phone = bot.topic(script);
@@ -161,11 +192,10 @@ class ChatTest {
 
   @Test
   void anUnattendedTurnSendsOneMessageAndAWatchedOneNone(Bot bot) {
-    Script script =
-        bot.reeve()
-            .provider()
-            .named("priced", _ -> say("The **result**. " + "More. ".repeat(2_000)));
-    String role = bot.reeve().role("chat", script);
+    Reply answer = say("The **result**. " + "More. ".repeat(2_000));
+    Script script = bot.reeve().provider().named("priced", _ -> answer);
+    String role =
+        bot.reeve().role("chat", script, "rules: [{ tool: open_pull_request, effect: allow }]");
     Session waitedFor = bot.reeve().session(role);
     waitedFor.complete("Work.");
     String followed =
@@ -180,12 +210,41 @@ class ChatTest {
                 "Work.")
             .json()
             .text("sessionId");
-    Session unattended = bot.reeve().session(role);
+    Path project = bot.reeve().machine().newDirectory();
+    String commit = "git -c user.name=A -c user.email=a@example.com commit -q --allow-empty -m ";
+    bot.reeve()
+        .machine()
+        .run("sh", "-c", "cd " + project + " && git init -q && " + commit + "First")
+        .expect(0);
+    bot.reeve()
+        .provider()
+        .named(
+            "priced",
+            prompt -> prompt.step() == 0 ? calls(Call.writeFile("new.txt", "new")) : answer);
 
-    unattended.send("Work.");
+    String unattended =
+        bot.reeve()
+            .run(
+                "run",
+                "--json",
+                "--detach",
+                "--pr",
+                "--role",
+                role,
+                "--dir",
+                project.toString(),
+                "Work.")
+            .json()
+            .text("sessionId");
 
     Phone phone = bot.controlChat();
-    phone.await(unattended.id(), "completed", "The result.", "Cost: $0.0003");
+    phone.await(
+        unattended,
+        "completed",
+        "The result.",
+        "The rest:",
+        "on the branch reeve/" + unattended,
+        "Cost: $0.0006");
     bot.settle();
     assertThat(phone.holding(role)).hasSize(1);
     assertThat(phone.holding(followed)).isEmpty();
