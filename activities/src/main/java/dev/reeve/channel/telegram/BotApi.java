@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.net.UrlEscapers;
 import com.google.common.primitives.Longs;
-import com.pengrad.telegrambot.impl.FileApi;
 import com.pengrad.telegrambot.request.BaseRequest;
 import com.pengrad.telegrambot.request.GetFile;
 import com.pengrad.telegrambot.response.BaseResponse;
@@ -142,8 +142,10 @@ final class BotApi {
   }
 
   byte[] download(String fileId) throws BotFailure, InterruptedException {
-    String path = call(new GetFile(fileId)).file().filePath();
-    URI url = URI.create(new FileApi(server + "/file/bot", token).getFullFilePath(path));
+    String path = reply(new GetFile(fileId)).at("/result/file_path").asString("");
+    // Escaped whole, since the error about a malformed address would quote the token.
+    String escaped = UrlEscapers.urlPathSegmentEscaper().escape(path).replace("%2F", "/");
+    URI url = URI.create(server + "/file/bot" + token + "/" + escaped);
     return send(
         new JsonRequest("GET", url, Map.of(), _ -> {}),
         PATIENCE_WITH_FILES,
