@@ -1,5 +1,6 @@
 package dev.reeve.channel.telegram;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.pengrad.telegrambot.model.Message;
@@ -178,7 +179,8 @@ final class SessionFiles {
     }
     if (message.audio() != null) {
       return new Enclosure(
-          message.audio().fileId(), requireNonNullElse(message.audio().fileName(), "audio"));
+          requireNonNull(message.audio().fileId()),
+          requireNonNullElse(message.audio().fileName(), "audio"));
     }
     return message.video() == null
         ? null
