@@ -74,7 +74,7 @@ public final class ControlFeature implements Feature {
             workspaces.snapshots().all(),
             new WorkflowRuns(connections.temporal()));
     route(Children.STOP, this::stopTask);
-    route(Erasure.FINISH, deletions::finish);
+    route(Erasure.FINISH, deletions::resume);
   }
 
   @Override

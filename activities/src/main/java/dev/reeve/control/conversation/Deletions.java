@@ -1,5 +1,6 @@
 package dev.reeve.control.conversation;
 
+import com.google.common.util.concurrent.Striped;
 import dev.reeve.agent.tool.Jails;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.record.session.Children;
@@ -13,6 +14,11 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.Lock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,6 +27,7 @@ public final class Deletions {
   private static final Logger log = LoggerFactory.getLogger(Deletions.class);
   private static final Duration LOOK_EVERY = Duration.ofMillis(20);
   private static final int LOOKS = 500;
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private final Erasure erasure;
   private final Children children;
@@ -29,6 +36,7 @@ public final class Deletions {
   private final SessionFolders folders;
   private final Snapshots snapshots;
   private final WorkflowRuns runs;
+  private final Striped<Lock> underway = Striped.lazyWeakLock(64);
 
   public Deletions(
       Erasure erasure,
@@ -51,22 +59,40 @@ public final class Deletions {
     // A stop copies a worktree's commits to its project, and wakes a waiting parent.
     stopFamily(id);
     erasure.mark(id);
+    var finishing = new FutureTask<>(() -> finishUnlessUnderway(id, false));
+    Thread.startVirtualThread(finishing);
     try {
-      finish(id, false);
-    } catch (RuntimeException e) {
+      var _ = finishing.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    } catch (ExecutionException | TimeoutException e) {
       log.warn("{} is not wholly deleted yet: {}", id.owner(), e.toString());
       throw Failure.unavailable(
           "deletion_pending",
-          "The session is closed, but some of its data cannot be deleted just now. Reeve keeps trying, and its log has the cause.");
+          "The session is closed, but not all its data is gone yet. Reeve goes on deleting it, and its log says what holds that up.");
+    }
+  }
+
+  /** For the sweep, which must not wait behind a request. */
+  public void resume(SessionId id) throws InterruptedException {
+    if (!finishUnlessUnderway(id, true)) {
+      erasure.remind(id);
+    }
+  }
+
+  private boolean finishUnlessUnderway(SessionId id, boolean resumed) throws InterruptedException {
+    Lock lock = underway.get(id);
+    if (!lock.tryLock(resumed ? 0 : Long.MAX_VALUE, TimeUnit.SECONDS)) {
+      return false;
+    }
+    try {
+      finish(id, resumed);
+      return true;
+    } finally {
+      lock.unlock();
     }
   }
 
   /** Safe to repeat. It does nothing unless the session is marked. */
-  public void finish(SessionId id) throws InterruptedException {
-    finish(id, true);
-  }
-
-  private synchronized void finish(SessionId id, boolean resumed) throws InterruptedException {
+  private void finish(SessionId id, boolean resumed) throws InterruptedException {
     List<SessionId> family = new ArrayList<>();
     erasure.whileMarked(id, family::addAll);
     if (family.isEmpty()) {

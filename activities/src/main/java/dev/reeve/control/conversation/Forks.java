@@ -9,6 +9,7 @@ import dev.reeve.record.session.Session;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.Sessions;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -72,8 +73,10 @@ public final class Forks {
           () -> folders.install(draft, id));
       return new Forked(sessions.get(id), exact);
     } finally {
-      folders.discard(draft);
-      folders.emptyTrash();
+      if (Files.exists(draft)) {
+        folders.discard(draft);
+        folders.emptyTrash();
+      }
     }
   }
 

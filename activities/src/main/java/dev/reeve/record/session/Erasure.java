@@ -88,6 +88,11 @@ public final class Erasure {
     }
   }
 
+  /** Has a later sweep look at it again. */
+  public void remind(SessionId id) {
+    var _ = Outbox.add(database.sql(), FINISH, List.of(id.owner()));
+  }
+
   /** Does quick work on the marked family, unless it is gone, while its ids cannot be reused. */
   public void whileMarked(SessionId id, Consumer<List<SessionId>> work) {
     var _ =

@@ -113,6 +113,10 @@ final class TurnFollower {
       }
       case "turn.ended" -> {
         card.withdraw();
+        if (hasChildren) {
+          screen.line(
+              Style.FAINT, "Its children's cost is apart: reeve sessions children " + session);
+        }
         if (event.path("turn").asLong(0) >= turn) {
           outcome = event.path("data");
         }
