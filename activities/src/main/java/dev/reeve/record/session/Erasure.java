@@ -172,6 +172,7 @@ public final class Erasure {
     return or(
         OUTBOX.PAYLOAD.eq(id.owner()),
         OUTBOX.PAYLOAD.contains(":\"" + id.owner() + "\""),
+        OUTBOX.PAYLOAD.contains("\"session\":\"" + id.value() + "\""),
         OUTBOX.PAYLOAD.contains("\"sessionId\":\"" + id.value() + "\""));
   }
 

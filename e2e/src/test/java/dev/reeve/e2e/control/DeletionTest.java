@@ -11,6 +11,7 @@ import static dev.reeve.e2e.outside.Call.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reeve.e2e.base.Json;
 import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Script;
@@ -25,6 +26,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -78,6 +80,14 @@ class DeletionTest {
     Session bystander = reeve.session(doing(reeve, shared));
     bystander.park("Go.");
     parent.send("Buffered " + marker);
+    try (Connection database = database(reeve);
+        Statement letters = database.createStatement()) {
+      for (String field : List.of("session", "sessionId")) {
+        letters.execute(
+            "insert into outbox (kind, payload) values ('undeliverable', '%s')"
+                .formatted(Json.write(Map.of(field, parent.id(), "text", marker))));
+      }
+    }
     String project = "git fsck; git for-each-ref; find . -printf '%p %m %s\\n'";
     String before = user.run(project);
     assertThat(tablesWith(reeve, marker)).contains("events", "messages", "approvals", "blobs");
