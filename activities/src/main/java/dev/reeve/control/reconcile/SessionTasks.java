@@ -18,6 +18,7 @@ import io.temporal.failure.ApplicationErrorCategory;
 import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
@@ -86,7 +87,7 @@ public final class SessionTasks implements SessionActivities {
     var id = new SessionId(sessionId);
     ActivityExecutionContext activity = Activity.getExecutionContext();
     requireCurrent(activity, Duration.ofSeconds(1));
-    String run = activity.getInfo().getWorkflowRunId();
+    String run = Objects.requireNonNull(activity.getInfo().getWorkflowRunId());
     var _ = guarded(id, false, () -> executions.wasAskedToStop(id, run) && stops.endTurn(id, null));
   }
 

@@ -1,0 +1,58 @@
+package dev.reeve.record.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.google.protobuf.util.Durations;
+import dev.reeve.assembly.Connections;
+import dev.reeve.base.config.Config;
+import dev.reeve.record.Stores;
+import dev.reeve.stack.fixture.TestServers;
+import dev.reeve.workflows.session.SessionAttributes;
+import io.temporal.api.workflowservice.v1.RegisterNamespaceRequest;
+import io.temporal.client.WorkflowClient;
+import java.time.Duration;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("control")
+class SearchIndexTest {
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+  @Test
+  void anOldNamespaceGainsTheAttributesAndRegisteringAgainIsHarmless() {
+    String namespace = Stores.freshName();
+    WorkflowClient temporal =
+        Connections.temporal(TestServers.shared().temporalAddress(), namespace);
+    var _ =
+        temporal
+            .getWorkflowServiceStubs()
+            .blockingStub()
+            .registerNamespace(
+                RegisterNamespaceRequest.newBuilder()
+                    .setNamespace(namespace)
+                    .setWorkflowExecutionRetentionPeriod(Durations.fromDays(1))
+                    .build());
+    var workflows =
+        new SessionWorkflows(temporal, new Config.Timing(PATIENCE, PATIENCE, PATIENCE, PATIENCE));
+    await().atMost(PATIENCE).ignoreExceptions().until(() -> !isIndexed(temporal, workflows));
+
+    new SearchIndex(temporal).register();
+    new SearchIndex(temporal).register();
+
+    await()
+        .atMost(PATIENCE)
+        .untilAsserted(() -> assertThat(isIndexed(temporal, workflows)).isTrue());
+    temporal.getWorkflowServiceStubs().shutdownNow();
+  }
+
+  private static boolean isIndexed(WorkflowClient temporal, SessionWorkflows workflows) {
+    var id = new SessionId(Stores.freshName());
+    workflows.start(new SessionLabel(id, "default", "é".repeat(255)));
+    return temporal
+        .newUntypedWorkflowStub(id.owner())
+        .describe()
+        .getTypedSearchAttributes()
+        .containsKey(SessionAttributes.PROJECT);
+  }
+}
