@@ -29,6 +29,12 @@
 # telegram:
 #   token-env: TELEGRAM_BOT_TOKEN
 
+## A policy of yours that rules on these roles' messages before they are stored.
+# admission:
+#   roles: [routed]
+#   policy-url: "http://127.0.0.1:9001/admit"
+#   callback-url: "http://127.0.0.1:9001/admitted"
+
 ## Servers of your own. Reeve starts each one that is left out.
 # servers:
 #   postgres: "jdbc:postgresql://db.internal:5432/reeve?user=reeve"

@@ -1,5 +1,8 @@
 package dev.reeve.record.session;
 
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import dev.reeve.base.config.ConfigFile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -20,7 +23,7 @@ class SearchIndexTest {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   @Test
-  void anOldNamespaceGainsTheAttributesAndRegisteringAgainIsHarmless() {
+  void anOldNamespaceGainsTheAttributesAndRegisteringAgainIsHarmless(@TempDir Path home) {
     String namespace = Stores.freshName();
     WorkflowClient temporal =
         Connections.temporal(TestServers.shared().temporalAddress(), namespace);
@@ -34,7 +37,7 @@ class SearchIndexTest {
                     .setWorkflowExecutionRetentionPeriod(Durations.fromDays(1))
                     .build());
     var workflows =
-        new SessionWorkflows(temporal, new Config.Timing(PATIENCE, PATIENCE, PATIENCE, PATIENCE));
+        new SessionWorkflows(temporal, ConfigFile.load(home.resolve("reeve.yaml")).timing());
     await().atMost(PATIENCE).ignoreExceptions().until(() -> !isIndexed(temporal, workflows));
 
     new SearchIndex(temporal).register();

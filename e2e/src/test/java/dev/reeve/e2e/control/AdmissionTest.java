@@ -11,7 +11,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reeve.e2e.base.Json;
 import dev.reeve.e2e.base.Size;
 import dev.reeve.e2e.outside.AdmissionPolicy;
+import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Hold;
+import dev.reeve.e2e.outside.Prompt;
 import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Card;
 import dev.reeve.e2e.rig.Reeve;
@@ -22,6 +24,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -162,6 +165,50 @@ class AdmissionTest {
     assertThat(late.join().text("text")).isEqualTo("Took the late one");
     assertThat(late.join().at("admission")).isEqualTo(policy.admissions(session.id()).getLast());
     assertThat(dispositions(session)).endsWith("new_turn", "active_steer", "new_turn");
+  }
+
+  @Test
+  void aForkSharesNeitherTheReservationNorTheLineageOfItsOrigin() {
+    Session origin = deployment.routed(reeve.provider().script(_ -> say("Done.")));
+    origin.complete("First.");
+    Hold deciding = policy.hold("In the origin.");
+    var reserved = async(() -> origin.ask("In the origin."));
+    deciding.awaitArrival();
+
+    String id = reeve.api().post(origin.path() + "/fork", "").expect(201).text("session/id");
+    var fork = new Session(reeve.api(), id, origin.role(), Optional.empty());
+    Json forked = fork.ask("In the fork.").at("admission");
+    deciding.release();
+
+    assertThat(reserved.join().text("status")).isEqualTo("completed");
+    assertThat(forked.text("disposition")).isEqualTo("new_turn");
+    assertThat(policy.admissions(origin.id()))
+        .map(admission -> admission.text("lineageId"))
+        .doesNotHaveDuplicates()
+        .doesNotContain(forked.text("lineageId"));
+    assertThat(fork.texts("message.received", "text")).containsExactly("First.", "In the fork.");
+    assertThat(origin.texts("message.received", "text"))
+        .containsExactly("First.", "In the origin.");
+  }
+
+  @Test
+  void aParentsTaskForItsChildIsAdmittedLikeAnyMessage() {
+    Script child = reeve.provider().script(say("Done."));
+    String role = deployment.routed(child).role();
+    Script parent =
+        reeve
+            .provider()
+            .script(
+                calls(
+                    Call.of("spawn_child", Map.of("role", role, "task", "deny the task")),
+                    Call.of("spawn_child", Map.of("role", role, "task", "Do the task."))),
+                calls(Family.WAIT),
+                say("Over."));
+
+    reeve.session(parent, "profile: autonomous", "tools: [spawn_child]").complete("Delegate.");
+
+    assertThat(parent.lastPrompt().toolResults().getFirst()).contains("denied");
+    assertThat(child.prompts()).map(Prompt::userTexts).containsExactly(List.of("Do the task."));
   }
 
   @Test
