@@ -1,22 +1,21 @@
 package dev.reeve.record.session;
 
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import dev.reeve.base.config.ConfigFile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.protobuf.util.Durations;
 import dev.reeve.assembly.Connections;
-import dev.reeve.base.config.Config;
+import dev.reeve.base.config.ConfigFile;
 import dev.reeve.record.Stores;
 import dev.reeve.stack.fixture.TestServers;
 import dev.reeve.workflows.session.SessionAttributes;
 import io.temporal.api.workflowservice.v1.RegisterNamespaceRequest;
 import io.temporal.client.WorkflowClient;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 @Tag("control")
 class SearchIndexTest {

@@ -59,7 +59,8 @@ class EmbeddingTest {
               tools.prefix(),
               null,
               Map.of(),
-              Set::of, () -> "http://127.0.0.1");
+              Set::of,
+              () -> "http://127.0.0.1");
       Resources resources = Resources.at(site, ConfigFile.load(home.resolve("reeve.yaml")));
       resources.brain().prepare(tools.program("git"));
       return resources;
