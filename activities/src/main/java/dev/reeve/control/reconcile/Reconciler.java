@@ -56,7 +56,7 @@ public final class Reconciler {
         log.info(
             fate instanceof Fate.Ended
                 ? "An operator ended the workflow of {}, so its turn is stopped"
-                : "The workflow of {} was lost, so it goes on from its journal",
+                : "{} has a turn but no workflow, so one is started",
             id.owner());
         wakes.recover(id, fate);
       }
