@@ -7,6 +7,9 @@ import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.Role;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +22,8 @@ public final class Prefixes {
   private final RuntimeChoice runtimes;
   private final Capture capture;
 
-  /** A CLI takes up to 600 MB, so requests wait their turn. */
-  private final Semaphore captures = new Semaphore(2, true);
+  /** A CLI takes up to 600 MB, so further captures wait. */
+  private final Semaphore captures = new Semaphore(4, true);
 
   public Prefixes(Brain brain, RuntimeChoice runtimes, Capture capture) {
     this.brain = brain;
@@ -38,16 +41,27 @@ public final class Prefixes {
       throws InterruptedException {
     Role role = brain.role(roleName);
     List<Link> links = links(role, runtime);
-    List<PrefixReport> reports = new ArrayList<>();
+    try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      List<Future<PrefixReport>> started =
+          links.stream().map(link -> threads.submit(() -> report(role, link, project))).toList();
+      List<PrefixReport> reports = new ArrayList<>();
+      for (Future<PrefixReport> report : started) {
+        reports.add(report.get());
+      }
+      return reports;
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+    }
+  }
+
+  private PrefixReport report(Role role, Link link, @Nullable String project)
+      throws InterruptedException {
     captures.acquire();
     try {
-      for (Link link : links) {
-        reports.add(capture.report(role, link, project));
-      }
+      return capture.report(role, link, project);
     } finally {
       captures.release();
     }
-    return reports;
   }
 
   private List<Link> links(Role role, @Nullable String runtime) {

@@ -78,7 +78,7 @@ final class Delivery implements ModelEndpoint.Recipient {
   }
 
   @Override
-  public void accept(String data, JsonNode document) throws IOException {
+  public void accept(String data, JsonNode document) {
     if (!streamed) {
       pending.append(data);
       return;
@@ -86,10 +86,15 @@ final class Delivery implements ModelEndpoint.Recipient {
     String type = document.path("type").asString("");
     holding = holding || isDecisive(type, document);
     pending.append(event(type, data));
-    if (holding) {
-      keepAlive();
-    } else if (!OPENINGS.contains(type)) {
-      sendPending();
+    try {
+      if (holding) {
+        keepAlive();
+      } else if (!OPENINGS.contains(type)) {
+        sendPending();
+      }
+    } catch (IOException _) {
+      // The CLI has gone. The answer is paid for all the same, so it is read to its end.
+      stream = OutputStream.nullOutputStream();
     }
   }
 

@@ -9,18 +9,14 @@ import dev.reeve.resource.model.ModelFailure;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * The model endpoint of one jailed CLI. The CLI holds a placeholder, and reaches its provider only
- * through the handler of the turn that is attached.
+ * through the handler.
  */
 public final class Relay {
   private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
@@ -47,54 +43,19 @@ public final class Relay {
     OutputStream begin(int status, Map<String, String> headers) throws IOException;
   }
 
-  /** A turn's hold on the relay. Closing it abandons the calls that wait for the provider. */
-  public final class Attachment implements AutoCloseable {
-    private final Handler handler;
-    private final Set<RelayedCall> calls = ConcurrentHashMap.newKeySet();
-
-    private Attachment(Handler handler) {
-      this.handler = handler;
-    }
-
-    @Override
-    public void close() {
-      attached.compareAndSet(this, null);
-      calls.forEach(RelayedCall::abandon);
-    }
-  }
-
   private final ModelEndpoint endpoint;
   private final UnaryOperator<String> redaction;
-  private final AtomicReference<@Nullable Attachment> attached = new AtomicReference<>();
+  private final Handler handler;
 
   /** The redaction is applied to each request's body, which holds what the CLI's tools printed. */
-  public Relay(ModelEndpoint endpoint, UnaryOperator<String> redaction) {
-    this.redaction = redaction;
+  public Relay(ModelEndpoint endpoint, UnaryOperator<String> redaction, Handler handler) {
     this.endpoint = endpoint;
-  }
-
-  public ModelEndpoint endpoint() {
-    return endpoint;
-  }
-
-  /** Serves the CLI through this handler, in place of any earlier one. */
-  public Attachment attach(Handler handler) {
-    var attachment = new Attachment(handler);
-    Attachment earlier = attached.getAndSet(attachment);
-    if (earlier != null) {
-      earlier.close();
-    }
-    return attachment;
-  }
-
-  /** Whether the CLI waits for a model, which may be silent for minutes. */
-  public boolean busy() {
-    Attachment attachment = attached.get();
-    return attachment != null && !attachment.calls.isEmpty();
+    this.redaction = redaction;
+    this.handler = handler;
   }
 
   /**
-   * Answers one HTTP request of the CLI, on the calling thread, which must be a virtual one.
+   * Answers one HTTP request of the CLI, on the calling thread.
    *
    * @param target the path, with its query
    */
@@ -124,7 +85,8 @@ public final class Relay {
   private void relay(Supplier<Screening.Passed> request, Delivery delivery) throws IOException {
     try {
       var call = new RelayedCall(endpoint, request.get(), delivery);
-      if (handled(call)) {
+      handler.handle(call);
+      if (call.isAnswered()) {
         delivery.complete();
       } else {
         delivery.decline("Reeve did not send this request to the model.");
@@ -138,22 +100,6 @@ public final class Relay {
     } catch (RuntimeException e) {
       LOG.debug("A turn did not take a model call", e);
       delivery.decline("The turn cannot go on.");
-    }
-  }
-
-  private boolean handled(RelayedCall call) throws ModelFailure, InterruptedException {
-    Attachment attachment = attached.get();
-    if (attachment == null) {
-      return false;
-    }
-    attachment.calls.add(call);
-    try {
-      if (attachment.equals(attached.get())) {
-        attachment.handler.handle(call);
-      }
-      return call.isAnswered();
-    } finally {
-      attachment.calls.remove(call);
     }
   }
 }

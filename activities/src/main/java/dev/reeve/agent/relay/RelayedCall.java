@@ -4,7 +4,6 @@ import dev.reeve.resource.model.ModelAnswer;
 import dev.reeve.resource.model.ModelEndpoint;
 import dev.reeve.resource.model.ModelFailure;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** A model call that a CLI wants to make. It is valid only inside its {@link Relay.Handler}. */
@@ -13,11 +12,6 @@ public final class RelayedCall {
   private final Screening.Passed request;
   private final Delivery delivery;
   private boolean answered;
-
-  /** Set only while it waits for the provider: an interrupt must not strike a database write. */
-  private @Nullable Thread waiting;
-
-  private boolean abandoned;
 
   RelayedCall(ModelEndpoint endpoint, Screening.Passed request, Delivery delivery) {
     this.endpoint = endpoint;
@@ -36,23 +30,16 @@ public final class RelayedCall {
   }
 
   /**
-   * Sends the request to the provider once, and streams the answer to the CLI.
-   *
-   * @throws InterruptedException also when the turn has let go of the relay
+   * Sends the request to the provider once, and streams the answer to the CLI. Any one thread may.
    */
   public ModelAnswer forward(Consumer<String> textDeltas)
       throws ModelFailure, InterruptedException {
     if (!canRepeat()) {
       throw new IllegalStateException("The CLI has part of an answer already");
     }
-    beginWaiting();
-    try {
-      ModelAnswer answer = endpoint.forward(request.request(), delivery, textDeltas);
-      answered = true;
-      return answer;
-    } finally {
-      endWaiting();
-    }
+    ModelAnswer answer = endpoint.forward(request.request(), delivery, textDeltas);
+    answered = true;
+    return answer;
   }
 
   /** Whether the CLI has seen nothing yet, so that a failed call can be forwarded again. */
@@ -62,26 +49,5 @@ public final class RelayedCall {
 
   boolean isAnswered() {
     return answered;
-  }
-
-  synchronized void abandon() {
-    abandoned = true;
-    if (waiting != null) {
-      waiting.interrupt();
-    }
-  }
-
-  private synchronized void beginWaiting() throws InterruptedException {
-    if (abandoned) {
-      throw new InterruptedException();
-    }
-    waiting = Thread.currentThread();
-  }
-
-  private synchronized void endWaiting() {
-    waiting = null;
-    if (abandoned) {
-      var _ = Thread.interrupted();
-    }
   }
 }

@@ -114,11 +114,14 @@ final class SignIn {
   /** Returns when the process and its home are gone. */
   void cancel() {
     end("it was cancelled");
-    Uninterruptibles.awaitUninterruptibly(ended, PATIENCE);
+    var _ = Uninterruptibles.awaitUninterruptibly(ended, PATIENCE);
   }
 
   private List<String> command(Path executable, Map<String, String> environment) {
-    List<String> line = new ArrayList<>(List.of(executable.toString()));
+    // The time limit is for a CLI that outlives a killed Reeve.
+    List<String> line =
+        new ArrayList<>(
+            List.of("/usr/bin/env", "timeout", LIFE.toMinutes() + 1 + "m", executable.toString()));
     switch (issuer) {
       case CLAUDE -> line.addAll(List.of("auth", "login", "--claudeai"));
       case CODEX -> {

@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
 final class Answers {
   /** Sees each document of a reply, once the assembler has taken it. */
   interface Witness {
-    void saw(String data, JsonNode document) throws IOException;
+    void saw(String data, JsonNode document);
   }
 
   private Answers() {}

@@ -6,7 +6,6 @@ import dev.reeve.base.failure.Failure;
 import dev.reeve.base.http.Http;
 import dev.reeve.record.journal.Usage;
 import dev.reeve.resource.login.Subscription;
-import java.io.IOException;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -31,7 +30,7 @@ public final class ModelEndpoint {
     void begin(boolean streamed, Function<String, @Nullable String> headers);
 
     /** The next document. It is parsed from the words that the provider sent. */
-    void accept(String data, JsonNode document) throws IOException;
+    void accept(String data, JsonNode document);
   }
 
   private final RuntimeChain.Link runtime;

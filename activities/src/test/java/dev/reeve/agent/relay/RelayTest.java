@@ -21,8 +21,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -68,7 +66,7 @@ class RelayTest {
   void theKeyGoesOutAndNeverComesBackAndACallEndsOnlyOnceItIsRecorded() throws IOException {
     streams(MESSAGE);
 
-    post(attached("anthropic"), "/v1/messages?beta=true", BODY);
+    post(recording("anthropic"), "/v1/messages?beta=true", BODY);
 
     ScriptedServer.Request sent = provider.requests.getLast();
     assertThat(sent.line()).startsWith("POST /base/v1/messages?beta=true ");
@@ -89,9 +87,9 @@ class RelayTest {
   @Test
   void aCallThatWasNotRecordedNeverReachesTheCli() throws IOException {
     streams(MESSAGE);
-    Relay relay = relay("anthropic");
-    var _ =
-        relay.attach(
+    Relay relay =
+        relay(
+            "anthropic",
             call -> {
               var _ = call.forward(_ -> {});
               throw new IllegalStateException("fenced");
@@ -106,7 +104,7 @@ class RelayTest {
   void aBrokenStreamIsMeteredAndItsFinishedCallIsDropped() throws IOException {
     streams(Stream.of(MESSAGE).limit(5).toArray(String[]::new));
 
-    post(attached("anthropic"), "/v1/messages", BODY);
+    post(recording("anthropic"), "/v1/messages", BODY);
 
     assertThat(failures.getFirst().spent().inputTokens()).isEqualTo(1000);
     assertThat(seen.toString(UTF_8)).contains("event: error").doesNotContain("_stop");
@@ -121,7 +119,7 @@ class RelayTest {
             + "'name':'apply_patch','input':'P'}}",
         "{'type':'response.completed','response':{'status':'completed'}}");
 
-    post(attached("openai-chat"), "/v1/responses", BODY);
+    post(recording("openai-chat"), "/v1/responses", BODY);
 
     assertThat(seenWhenAnswered).isEmpty();
     assertThat(provider.requests.getLast().headers())
@@ -144,7 +142,7 @@ class RelayTest {
                 "anthropic-ratelimit-unified-status: rejected",
                 "anthropic-ratelimit-unified-reset: " + reset.getEpochSecond());
 
-    post(attached("anthropic"), "/v1/messages", BODY);
+    post(recording("anthropic"), "/v1/messages", BODY);
 
     assertThat(failures.getFirst().usageLimit()).isTrue();
     assertThat(failures.getFirst().resetsAt()).contains(reset);
@@ -168,7 +166,7 @@ class RelayTest {
   void onlyAPlainModelCallGoesOut(String request) throws IOException {
     String[] parts = request.split(" ", 2);
 
-    post(attached("anthropic"), parts[0], parts[1]);
+    post(recording("anthropic"), parts[0], parts[1]);
 
     assertThat(status).isIn(400, 404);
     assertThat(provider.requests).isEmpty();
@@ -179,7 +177,7 @@ class RelayTest {
     streams(MESSAGE);
 
     post(
-        attached("anthropic"),
+        recording("anthropic"),
         "/v1/messages",
         "{'tools':[{'input_schema':{'url':'a','tools':[{'type':'x'}]}}],"
             + "'messages':[{'content':[{'type':'tool_use','input':{'url':'http://a.invalid'}}]}]}");
@@ -188,43 +186,37 @@ class RelayTest {
   }
 
   @Test
-  void lettingGoEndsTheCallInFlightAndRefusesTheNext() throws Exception {
-    var arrived = new CountDownLatch(1);
-    provider.script = _ -> arrived.countDown();
-    Relay relay = relay("anthropic");
-    Relay.Attachment turn = relay.attach(this::record);
-    var call =
-        new FutureTask<>(
-            () -> {
-              post(relay, "/v1/messages", BODY);
-              return status;
+  void anAnswerIsRecordedThoughTheCliHasGone() throws IOException {
+    streams(MESSAGE);
+
+    recording("anthropic")
+        .serve(
+            "POST",
+            "/v1/messages",
+            Map.of(),
+            quoted(BODY).getBytes(UTF_8),
+            (_, _) -> {
+              throw new IOException("Broken pipe");
             });
-    Thread.startVirtualThread(call);
-    arrived.await();
-    assertThat(relay.busy()).isTrue();
 
-    turn.close();
-
-    assertThat(call.get()).isEqualTo(400);
-    post(relay, "/v1/messages", BODY);
-    assertThat(provider.requests).hasSize(1);
+    assertThat(answers).hasSize(1);
   }
 
-  private Relay relay(String api) throws IOException {
-    String yaml = "providers: { p: { api: %s, base-url: '%s', api-key-env: KEY } }";
+  private Relay relay(String api, Relay.Handler handler) throws IOException {
+    String yaml =
+        "providers: { p: { api: %s, base-url: '%s', api-key-env: KEY } }"
+            .formatted(api, provider.url("/base"));
     Path file = home.resolve("reeve.yaml");
-    Config config =
-        ConfigFile.load(Files.writeString(file, yaml.formatted(api, provider.url("/base"))));
+    Config config = ConfigFile.load(Files.writeString(file, yaml));
     var models = new Models(config, Map.of("KEY", KEY), http, new Subscriptions(home, Map.of()));
     return new Relay(
         models.endpoint(new RuntimeChain.Link("opencode", "p", "unlisted")),
-        text -> text.replace("hush", "***"));
+        text -> text.replace("hush", "***"),
+        handler);
   }
 
-  private Relay attached(String api) throws IOException {
-    Relay relay = relay(api);
-    var _ = relay.attach(this::record);
-    return relay;
+  private Relay recording(String api) throws IOException {
+    return relay(api, this::record);
   }
 
   private void record(RelayedCall call) throws ModelFailure, InterruptedException {

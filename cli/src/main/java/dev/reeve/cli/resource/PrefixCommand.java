@@ -72,8 +72,9 @@ public final class PrefixCommand implements Runnable {
         .column("Deferred", item -> bytes(item, "deferred"))
         .printList(
             screen, report.path("items").valueStream().flatMap(PrefixCommand::rows).toList());
-    screen.line("On the wire: " + total(report.path("onWire")));
-    screen.line("Deferred behind tool search: " + total(report.path("deferred")));
+    screen.line("On the wire: " + total(report.path("onWire"), "if not cached"));
+    screen.line(
+        "Deferred behind tool search: " + total(report.path("deferred"), "if all is loaded"));
     for (JsonNode item : report.path("items")) {
       if (item.has("note")) {
         screen.line(Style.BAD, "Unmeasured: " + title(item) + ". " + item.path("note").asString());
@@ -117,7 +118,7 @@ public final class PrefixCommand implements Runnable {
         : "";
   }
 
-  private static String total(JsonNode total) {
+  private static String total(JsonNode total, String when) {
     if (!total.has("bytes")) {
       return UNMEASURED;
     }
@@ -132,7 +133,7 @@ public final class PrefixCommand implements Runnable {
             total.path("bytes").asLong(),
             total.path("estimatedTokens").asLong(),
             total.has("microUsd")
-                ? "about " + Cost.brief(usage) + " a request if not cached"
+                ? "about " + Cost.brief(usage) + " a request " + when
                 : "cost " + UNMEASURED);
   }
 }
