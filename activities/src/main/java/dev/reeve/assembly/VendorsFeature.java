@@ -11,6 +11,7 @@ import dev.reeve.agent.harness.NativeHarness;
 import dev.reeve.agent.opencode.OpenCode;
 import dev.reeve.agent.tool.ToolCalls;
 import dev.reeve.agent.tool.Toolboxes;
+import dev.reeve.agent.vendor.Arrivals;
 import dev.reeve.agent.vendor.Conversations;
 import dev.reeve.agent.vendor.Launcher;
 import dev.reeve.agent.vendor.States;
@@ -53,12 +54,13 @@ final class VendorsFeature {
     Config.Timing timing = foundation.resources().config().timing();
     Launcher launcher = launcher(foundation.resources(), secrets);
     var states = new States(foundation.connections().database());
+    var arrivals = new Arrivals(foundation.connections().bus(), foundation.records().inbox());
     var shared =
         new VendorHarness.Shared(
             toolboxes,
             toolCalls,
             launcher,
-            new Conversations(launcher, states, timing.harnessWarm()),
+            new Conversations(launcher, states, arrivals, timing.harnessWarm()),
             timing.harnessSilence());
     return vendors(foundation.resources().programs()).stream()
         .collect(toMap(Vendor::name, vendor -> new VendorHarness(vendor, shared)));

@@ -38,6 +38,11 @@ public final class Bus implements AutoCloseable {
     relay.send(notice);
   }
 
+  /** For this process alone. It costs nothing where nobody listens. */
+  public void publishHere(String topic) {
+    deliver(new Notice(topic, ""));
+  }
+
   /** The listener runs on the publisher's thread, so it must not block. */
   public Subscription subscribe(String topic, Consumer<String> listener) {
     listeners.merge(

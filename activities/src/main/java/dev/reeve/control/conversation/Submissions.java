@@ -69,6 +69,9 @@ public final class Submissions {
       bus.publish(Topics.steered(message.session().owner()), "");
     }
     Thread.startVirtualThread(() -> wake(message.session(), receipt));
+    if (receipt.disposition() == Disposition.NEW_TURN) {
+      bus.publishHere(Topics.begun(message.session().owner()));
+    }
     return receipt;
   }
 

@@ -4,6 +4,11 @@ package dev.reeve.record.journal;
 public final class Topics {
   private Topics() {}
 
+  /** A message has begun a turn. Only the process that stored it hears of that. */
+  public static String begun(String owner) {
+    return "begun " + owner;
+  }
+
   /** New events are stored. */
   public static String stored(String owner) {
     return "stored " + owner;

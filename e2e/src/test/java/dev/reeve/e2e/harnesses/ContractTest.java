@@ -176,7 +176,8 @@ class ContractTest {
                 calls(agent.shell(curl + tracker)),
                 calls(agent.shell(curl + reeve.provider().url())),
                 say("Done."),
-                say("Again."));
+                say("Again."),
+                say("Still here."));
     String network = "network: [\"" + tracker.getAuthority() + "\"]";
     var work =
         new Work(
@@ -203,6 +204,9 @@ class ContractTest {
     reeve.api().post(work.session().path() + "/undo", Map.of()).expect(200);
     assertThat(project.resolve("made.txt")).doesNotExist();
     assertThat(work.session().complete("Once more.")).isEqualTo("Again.");
+    assertThat(script.lastPrompt().text()).containsOnlyOnce("Once more.");
+    assertThat(work.session().complete("And again.")).isEqualTo("Still here.");
+    assertThat(script.lastPrompt().text()).containsOnlyOnce("And again.");
   }
 
   @ParameterizedTest
