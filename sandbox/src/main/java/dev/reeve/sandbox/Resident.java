@@ -53,12 +53,11 @@ final class Resident implements ResidentJail {
   }
 
   private static String script(List<String> command) {
-    String direct = "export NO_PROXY=$NO_PROXY,%1$s no_proxy=$no_proxy,%1$s";
+    String direct =
+        "export NO_PROXY=$NO_PROXY,%1$s no_proxy=$no_proxy,%1$s".formatted(HOST_ORIGIN.getHost());
     return command.stream()
         .map(word -> "'" + word.replace("'", "'\\''") + "'")
-        .collect(
-            joining(
-                " ", direct.formatted(HOST_ORIGIN.getHost()) + "; unset ${!SOCAT_*}; exec ", "\n"));
+        .collect(joining(" ", direct + "; unset ${!SOCAT_*}; exec ", "\n"));
   }
 
   @Override

@@ -37,8 +37,9 @@ class ResidentJailTest {
         curl -s -d "it's me" %s/path?query; echo
         printf 'HTTP/1.1 201 Made\\r\\nContent-Length: 2\\r\\n\\r\\nok' > answer
         socat -d -d TCP4-LISTEN:4000,bind=127.0.0.1 'SYSTEM:cat answer; cat > /dev/null'
-        """;
-    try (ResidentJail jail = start(script.formatted(ResidentJail.HOST_ORIGIN))) {
+        """
+            .formatted(ResidentJail.HOST_ORIGIN);
+    try (ResidentJail jail = start(script)) {
       BufferedReader lines = lines(jail);
       assertThat(lines.readLine()).isEqualTo("/path?query it's me");
       assertThat(lines.lines().anyMatch(line -> line.contains("listening"))).isTrue();
