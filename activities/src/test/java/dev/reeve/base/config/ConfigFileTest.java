@@ -176,9 +176,9 @@ class ConfigFileTest {
       mcp: { a__b: { url: "http://x" } } => mcp.a__b: a name is
       policy: { uncertainty: allow } => Known: deny, ask.
       policy: { model: gpt } => policy.model: a runtime is harness:provider/model
-      policy: { model: "claude:anthropic/x" } => unknown harness "claude"
+      policy: { model: "claud:anthropic/x" } => unknown harness "claud"
       policy: { model: "native:olama/x" } => Did you mean "ollama"?
-      policy: { model: "native:ollama/x > native:openai/y" } => cannot fall back
+      policy: { model: "native:ollama/x > native:ollama/x" } => stands twice
       servers: { postgres: "postgres://db" } => jdbc:postgresql:
       servers: { temporal: "http://t:7233" } => expected host:port
       """)
