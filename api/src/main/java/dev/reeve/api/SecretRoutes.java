@@ -67,7 +67,7 @@ final class SecretRoutes {
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Remove a secret")
   void removeSecret(@PathVariable String name) {
-    secrets.remove(Secret.grantableName(name));
+    secrets.remove(Secret.removableName(name));
   }
 
   @PostMapping("/secrets/rotate-key")

@@ -21,6 +21,11 @@ public record Secret(String name, Instant createdAt, Instant updatedAt) {
     return name;
   }
 
+  /** Also one of Reeve's own, such as {@code oauth.tokens.wiki}: a lost key leaves no other way. */
+  public static String removableName(String name) {
+    return name.matches("(mcp|oauth)\\.[\\w.-]{1,100}") ? name : grantableName(name);
+  }
+
   /** The value without the byte order mark and the line end that a file or a paste adds. */
   static String cleaned(String pasted) {
     String value = pasted.replaceFirst("\\A\\uFEFF", "").replaceFirst("\\r?\\n\\z|\\r\\z", "");

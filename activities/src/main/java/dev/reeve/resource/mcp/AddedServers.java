@@ -21,7 +21,7 @@ import org.yaml.snakeyaml.Yaml;
 /** Writes the catalog's files. Whatever may be a secret goes to the secret store instead. */
 record AddedServers(McpCatalog catalog, SecretDocuments secrets) {
   static String secretsOf(String server) {
-    return "mcp/" + server + "/";
+    return "mcp." + server + ".";
   }
 
   /** The file comes last and whole, so no process sees a server without its values. */

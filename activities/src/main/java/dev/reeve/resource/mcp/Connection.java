@@ -19,7 +19,7 @@ final class Connection implements AutoCloseable {
   private static final Duration HOUSEKEEPING = Duration.ofSeconds(15);
 
   /** A local server may have to install itself first. */
-  private static final Duration STARTING = Duration.ofMinutes(1);
+  private static final Duration STARTING = Duration.ofSeconds(40);
 
   private final McpServer server;
   private final AtomicLong changedAt = new AtomicLong(System.nanoTime());
@@ -57,8 +57,8 @@ final class Connection implements AutoCloseable {
   ActionResult call(McpTool tool, JsonNode arguments, Path attachments)
       throws InterruptedException {
     try {
-      var result = new ToolResults(attachments).of(client.call(tool.name(), arguments));
-      return new ActionResult(result.status(), wire.redaction().apply(result.output()));
+      var result = client.call(tool.name(), arguments);
+      return new ToolResults(attachments, wire.redaction()).of(result);
     } catch (McpFailure e) {
       return switch (e.kind()) {
         case UNANSWERED -> ActionResult.unknown(e.getMessage());

@@ -67,14 +67,13 @@ record Connector(
             : headers.isEmpty() ? "give it a token-env or a header" : "check its headers";
     var sent =
         new McpServer.Values(values.args(), values.env(), headers, values.query(), null, null);
-    Keys.Authorisation oauth = null;
-    if (services != null) {
-      var tokens = services.tokens();
-      oauth =
-          resource(server).map(found -> new Keys.Authorisation(tokens.get(), found)).orElse(null);
-    } else if (headers.isEmpty()) {
-      advice += ", or check its sign-in with: reeve mcp tools " + server.name();
-    }
+    Keys.Authorisation oauth =
+        resource(server)
+            .map(
+                found ->
+                    new Keys.Authorisation(
+                        services == null ? null : services.tokens().get(), found))
+            .orElse(null);
     return new Keys(headers, oauth, advice, Redaction.of(server.name(), sent));
   }
 

@@ -6,12 +6,27 @@ import dev.reeve.resource.oauth.Resource;
 import dev.reeve.resource.oauth.Tokens;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import org.jooq.exception.DataAccessException;
 import org.jspecify.annotations.Nullable;
 
 /** What the requests to one server are authorised with: fixed headers, or OAuth. */
 final class Keys {
-  /** A server's OAuth. */
-  record Authorisation(Tokens tokens, Resource resource) {}
+  /** A server's OAuth. Only a running Reeve has its tokens. */
+  record Authorisation(@Nullable Tokens tokens, Resource resource) {
+    Optional<String> current() throws InterruptedException {
+      return tokens == null ? Optional.empty() : tokens.current(resource);
+    }
+
+    @Nullable String after(@Nullable String refused, Challenge challenge, boolean mayRenew)
+        throws InterruptedException {
+      if (tokens == null && challenge.metadataUrl() != null) {
+        throw Failure.conflict(
+            Tokens.CONSENT_NEEDED, "Check it with: reeve mcp tools " + resource.name());
+      }
+      return tokens == null ? null : tokens.after(resource, refused, challenge, mayRenew);
+    }
+  }
 
   private final Map<String, String> fixed;
   private final @Nullable Authorisation oauth;
@@ -41,9 +56,11 @@ final class Keys {
 
   @Nullable String token() throws McpFailure, InterruptedException {
     try {
-      return oauth == null ? null : oauth.tokens().current(oauth.resource()).orElse(null);
+      return oauth == null ? null : oauth.current().orElse(null);
     } catch (Failure failure) {
       throw unauthorised(failure);
+    } catch (DataAccessException _) {
+      throw redaction.failure(McpFailure.Kind.FAILED, "was not asked, as PostgreSQL is away", "");
     }
   }
 
@@ -51,9 +68,7 @@ final class Keys {
   @Nullable String after(@Nullable String refused, Challenge challenge, boolean mayRenew)
       throws McpFailure, InterruptedException {
     try {
-      return oauth == null
-          ? null
-          : oauth.tokens().after(oauth.resource(), refused, challenge, mayRenew);
+      return oauth == null ? null : oauth.after(refused, challenge, mayRenew);
     } catch (Failure failure) {
       if (failure.code().equals(Tokens.NOT_OFFERED)) {
         return null;

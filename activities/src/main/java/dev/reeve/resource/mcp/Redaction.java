@@ -10,13 +10,15 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Keeps the keys that a server was given out of what it says back. */
 final class Redaction {
   private static final int TOKENS_KEPT = 8;
   private static final Pattern SECRET_NAME =
       Pattern.compile(
-          "(?i)key|token|secret|passw|credential|auth|cookie|\\bpat\\b|_pat\\b|_pass\\b");
+          "(?i)key|token|secret|passw|credential|auth(?!or(?!i[sz]))|cookie|\\bpat\\b|_pat\\b|_pass\\b");
   private static final Pattern RANDOM =
       Pattern.compile("(?=.*\\d)(?=.*[A-Za-z])[\\w+=-][\\w+/=-]{19,}");
   private static final Pattern URL_PASSWORD = Pattern.compile("://[^/:@\\s]*+:([^@\\s]++)@");
@@ -63,6 +65,18 @@ final class Redaction {
 
   String apply(String text) {
     return masks.apply(text);
+  }
+
+  /** Changes each text that a field of the document holds. */
+  void applyWithin(JsonNode document) {
+    if (document instanceof ObjectNode object) {
+      for (Map.Entry<String, JsonNode> field : object.properties()) {
+        if (field.getValue().isString()) {
+          field.setValue(object.stringNode(apply(field.getValue().stringValue())));
+        }
+      }
+    }
+    document.forEach(this::applyWithin);
   }
 
   /** What the server did, in a sentence that ends with its own words. */

@@ -123,7 +123,11 @@ final class SdkClient {
               method.equals(McpSchema.METHOD_TOOLS_CALL) ? timeouts.call() : timeouts.page());
       try {
         boolean modern = sessions.current().isModern();
-        Object result = Messages.forSchema(method, sessions.ask(question), modern);
+        JsonNode answer = sessions.ask(question);
+        if (method.equals(McpSchema.METHOD_TOOLS_LIST)) {
+          wire.redaction().applyWithin(answer.path("tools"));
+        }
+        Object result = Messages.forSchema(method, answer, modern);
         return Flux.just(JsonRpc.JSONRPCResponse.result(request.message().id(), result));
       } catch (McpFailure | InterruptedException e) {
         return Flux.error(e);

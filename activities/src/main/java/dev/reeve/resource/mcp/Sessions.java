@@ -100,7 +100,7 @@ final class Sessions {
         lastId.incrementAndGet(),
         question.method(),
         params,
-        used.isModern() ? question.headers() : Map.of());
+        used.isModern() || used.version() == null ? question.headers() : Map.of());
   }
 
   private JsonNode result(Wire.Request request, JsonNode response) throws McpFailure {
@@ -169,10 +169,9 @@ final class Sessions {
             "protocolVersion", CLASSIC.getFirst(),
             "capabilities", capabilities(),
             "clientInfo", CLIENT);
-    var answer =
-        ask(
-            Wire.Session.NONE,
-            new Question(McpSchema.METHOD_INITIALIZE, params, Map.of(), patience));
+    String method = McpSchema.METHOD_INITIALIZE;
+    var headers = Map.of(McpHttp.Headers.MCP_METHOD, method);
+    var answer = ask(Wire.Session.NONE, new Question(method, params, headers, patience));
     String version = answer.response().path("protocolVersion").asString("");
     if (!CLASSIC.contains(version)) {
       throw wire.redaction()

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param attachments where images and other binary parts are put, for the agent's tools to open
  */
-record ToolResults(Path attachments) {
+record ToolResults(Path attachments, Redaction redaction) {
   private static final int MOST_ATTACHMENTS = 100;
 
   ActionResult of(McpSchema.CallToolResult result) {
@@ -36,7 +36,7 @@ record ToolResults(Path attachments) {
     if (!hasText && result.structuredContent() != null) {
       parts.add(Json.write(result.structuredContent()));
     }
-    String text = parts.length() == 0 ? "(no output)" : parts.toString();
+    String text = parts.length() == 0 ? "(no output)" : redaction.apply(parts.toString());
     return Boolean.TRUE.equals(result.isError())
         ? ActionResult.error(text.startsWith("Error") ? text : "Error: " + text)
         : ActionResult.ok(text);
@@ -57,8 +57,9 @@ record ToolResults(Path attachments) {
 
   private String binary(String what, @Nullable String mimeType, String base64, boolean save) {
     String type = mimeType == null || mimeType.isBlank() ? "binary" : mimeType;
+    boolean safe = save && redaction.apply(base64).equals(base64);
     return "[%s, %s, about %d bytes, %s]"
-        .formatted(what, type, base64.length() * 3L / 4, save ? saved(type, base64) : "not shown");
+        .formatted(what, type, base64.length() * 3L / 4, safe ? saved(type, base64) : "not shown");
   }
 
   /** The agent can write there, so the file is new, and its name is none of the server's choice. */

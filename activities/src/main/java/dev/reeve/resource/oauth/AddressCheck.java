@@ -46,6 +46,15 @@ record AddressCheck(Resolver resolver) {
     return address;
   }
 
+  boolean admits(URI server, String learnt) {
+    try {
+      var _ = admit(server, learnt);
+      return true;
+    } catch (Failure _) {
+      return false;
+    }
+  }
+
   private static boolean isLoopbackByName(URI server) {
     return server.getHost().matches("localhost|127(\\.\\d+){3}|\\[::1]");
   }

@@ -137,10 +137,10 @@ record Clients(Requests requests, SecretDocuments store, Locks locks, URI usualR
 
   private String nameOf(Resource resource, String issuer) {
     List<String> identity = List.of(issuer, redirect(resource).toString());
-    return "oauth/client/" + Digests.of(String.join(" ", identity)).substring(0, 24);
+    return "oauth.client." + Digests.of(String.join(" ", identity)).substring(0, 24);
   }
 
   private static String pinOf(String server) {
-    return "oauth/issuer/" + server;
+    return "oauth.issuer." + server;
   }
 }

@@ -22,6 +22,9 @@ record Discovery(Requests requests) {
 
   Authority find(Resource resource, @Nullable String metadataUrl) throws InterruptedException {
     String origin = origin(resource.url());
+    if (metadataUrl == null && !requests.check().admits(resource.url(), origin)) {
+      throw notOffered();
+    }
     List<String> places =
         metadataUrl == null
             ? List.of(origin + RESOURCE + path(resource.url()), origin + RESOURCE)
@@ -42,7 +45,7 @@ record Discovery(Requests requests) {
                 () ->
                     described.isObject()
                         ? unusable("Its authorization server publishes no metadata.")
-                        : Failure.conflict(NO_OAUTH, "It offers no OAuth sign-in."));
+                        : notOffered());
     String claimed = text(metadata, "issuer");
     if (!claimed.replaceFirst("/$", "").equals(issuer.replaceFirst("/$", ""))) {
       throw unusable("Its authorization server's metadata names another issuer.");
@@ -60,6 +63,10 @@ record Discovery(Requests requests) {
 
   static Failure unusable(String why) {
     return Failure.conflict("oauth_unusable", why);
+  }
+
+  private static Failure notOffered() {
+    return Failure.conflict(NO_OAUTH, "It offers no OAuth sign-in.");
   }
 
   private Authority authority(

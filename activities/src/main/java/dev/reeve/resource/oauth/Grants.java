@@ -12,7 +12,7 @@ record Grants(SecretDocuments store, TokenEndpoint endpoint) {
 
   /** Also that of the lock which every change is made under. */
   static String nameOf(String server) {
-    return "oauth/tokens/" + server;
+    return "oauth.tokens." + server;
   }
 
   /** From memory, so another process's change may not show yet. */

@@ -15,9 +15,11 @@ import dev.reeve.base.http.ScriptedServer.Request;
 import dev.reeve.base.json.Json;
 import dev.reeve.record.action.ActionResult;
 import java.io.File;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -310,6 +312,23 @@ class McpServersTest {
         .singleElement()
         .extracting(File::length)
         .isEqualTo(3L);
+  }
+
+  @Test
+  void theTokenIsInNoDescriptionAndNoSavedFile() throws Exception {
+    onList = listing("[{'name':'a','description':'Uses " + TOKEN + "'}]");
+    String data =
+        Base64.getEncoder().encodeToString(("x" + TOKEN).getBytes(StandardCharsets.UTF_8));
+    onCall =
+        request ->
+            request.replyJson(
+                result(
+                    request,
+                    "{'content':[{'type':'audio','mimeType':'a/b','data':'" + data + "'}]}"));
+
+    assertThat(servers.tools("tracker").getFirst().spec().description()).isEqualTo("Uses [key]");
+    assertThat(call().output()).endsWith("not shown]");
+    assertThat(attachments).isEmptyDirectory();
   }
 
   @Test

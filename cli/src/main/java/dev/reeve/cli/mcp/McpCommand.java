@@ -67,7 +67,10 @@ public final class McpCommand {
           jail.addTo(server);
         }
         client.api().post(SERVERS, server);
-        outcome.put("outcome", "added").put("detail", entry.target());
+        boolean offline = server.has("command") && !server.has("network");
+        outcome
+            .put("outcome", "added")
+            .put("detail", entry.target() + (offline ? ", jailed without network" : ""));
       } catch (Failure failure) {
         boolean known = failure.code().equals("mcp_server_exists");
         boolean off = failure.code().equals(McpJson.DISABLED);

@@ -63,7 +63,7 @@ public final class SecretsCommand {
   void remove(
       @Parameters(paramLabel = "NAME", description = "The secret.") String name,
       @Mixin Output output) {
-    client.api().delete(Api.route("/secrets/%s", Secret.grantableName(name)));
+    client.api().delete(Api.route("/secrets/%s", Secret.removableName(name)));
     output.say(Json.MAPPER.createObjectNode().put("name", name), "Removed " + name + ".");
   }
 

@@ -8,6 +8,7 @@ import dev.reeve.base.config.Config;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.mcp.McpServers;
+import dev.reeve.resource.oauth.Tokens;
 import dev.reeve.resource.program.Cli;
 import dev.reeve.resource.program.Installation;
 import dev.reeve.resource.program.Programs;
@@ -43,7 +44,12 @@ final class Checkup {
 
   /** These cost some roles or tools, and may be as the operator wants. */
   private static final Set<String> MERE_WARNINGS =
-      Set.of("no_provider", "missing_key", McpServers.NEEDS_REEVE, "harness_missing");
+      Set.of(
+          "no_provider",
+          "missing_key",
+          McpServers.NEEDS_REEVE,
+          Tokens.CONSENT_NEEDED,
+          "harness_missing");
 
   private final Host host;
   private final @Nullable Path project;

@@ -44,6 +44,9 @@ final class ConformanceClient implements AutoCloseable {
           "private_key_pem",
           "privateKey");
 
+  private static final Map<String, String> ARGUMENTS =
+      Map.of("add_numbers", "{\"a\":2,\"b\":3}", "valid_tool", "{\"region\":\"eu\"}");
+
   private final Reeve reeve;
   private final ServerSocket socket =
       Unchecked.get(() -> new ServerSocket(0, 100, InetAddress.getLoopbackAddress()));
@@ -172,7 +175,8 @@ final class ConformanceClient implements AutoCloseable {
                 .filter(tool -> tool.startsWith(prefix))
                 .map(
                     tool ->
-                        new Call(tool, tool.endsWith("add_numbers") ? "{\"a\":2,\"b\":3}" : "{}"))
+                        new Call(
+                            tool, ARGUMENTS.getOrDefault(tool.substring(prefix.length()), "{}")))
                 .toList();
     return prompt.step() == 0 && !calls.isEmpty()
         ? calls(calls.toArray(Call[]::new))

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reeve.e2e.base.Json;
 import dev.reeve.e2e.base.Size;
 import dev.reeve.e2e.base.Unchecked;
+import dev.reeve.e2e.harnesses.Agent;
 import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Card;
@@ -25,6 +26,7 @@ import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +40,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Reeve against a real oidc-provider. After the first test, two processes run its turns. */
 @Tag("mcp")
@@ -66,6 +70,7 @@ class OAuthTest {
         timing: { sweep: 500ms, idle: 1s }
         """
             .formatted(database, servers.redisUrl(), servers.temporalAddress()));
+    Agent.installAll(reeve);
     processes.add(reeve.up());
     issuer = peer.awaitOutput("listening on (\\S+)");
   }
@@ -181,7 +186,7 @@ class OAuthTest {
     String address = Browser.signIn(link(card));
     Json before = report();
 
-    sql("alter table secrets add constraint broken check (name not like 'oauth/%') not valid");
+    sql("alter table secrets add constraint broken check (name not like 'oauth.%') not valid");
     complete(address).expectProblem(503, "oauth_not_stored");
     sql("alter table secrets drop constraint broken");
 
@@ -193,8 +198,51 @@ class OAuthTest {
     assertThat(session.awaitAnswer(1)).isEqualTo("read as [key]");
   }
 
-  @Test
+  @ParameterizedTest
+  @MethodSource("vendors")
   @Order(6)
+  void aVendorsCliWaitsForConsentAndNeverSeesTheToken(Agent agent) {
+    String server = add();
+    var arguments = Map.of("key", unique("effect"));
+    Call write =
+        agent == Agent.CODEX
+            ? Call.namespaced("mcp__" + server, "write", arguments)
+            : Call.of("mcp__" + server + "__write", arguments);
+    Script script = reeve.provider().script(calls(write), say("Done."));
+    scripts.add(script);
+    Session session = Peers.session(reeve, server, agent.runtime(script), "autonomous");
+    int effects = report().list("effects").size();
+
+    complete(Browser.signIn(link(session.park("Write.")))).expect(200);
+    complete(Browser.signIn(link(session.awaitCard(2)))).expect(200);
+
+    assertThat(session.awaitAnswer(1)).isEqualTo("Done.");
+    assertThat(script.lastPrompt().toolResults())
+        .singleElement()
+        .asString()
+        .contains("write as [key]");
+    assertThat(report().list("effects")).hasSize(effects + 1);
+  }
+
+  static List<Agent> vendors() {
+    return Size.of(
+        List.of(Agent.CLAUDE), List.copyOf(EnumSet.complementOf(EnumSet.of(Agent.NATIVE))));
+  }
+
+  @Test
+  @Order(7)
+  void runAsksForTheSignInInline() throws IOException {
+    String role = caller(add(), "read").role();
+    sessions.removeLast();
+    Command run =
+        reeve.start(
+            "run", "--dir", reeve.machine().newDirectory().toString(), "--role", role, "Read.");
+    run.type(Browser.signIn(run.awaitOutput("(http://\\S+/auth\\?\\S+)\\s")));
+    assertThat(run.finish().expect(0)).contains("read as [key]");
+  }
+
+  @Test
+  @Order(8)
   void afterwardsNoSecretIsAnywhereInClear() throws Exception {
     var local =
         Map.of(
@@ -222,7 +270,7 @@ class OAuthTest {
             "the prompts", scripts.stream().map(Script::prompts).toList().toString());
 
     assertThat(secrets).hasSizeGreaterThan(20);
-    assertThat(places.get("PostgreSQL")).contains("oauth/tokens/");
+    assertThat(places.get("PostgreSQL")).contains("oauth.tokens.");
     assertThat(redis).contains("oauth:verifier:");
     places.forEach(
         (place, text) ->
@@ -234,7 +282,7 @@ class OAuthTest {
   }
 
   private String add() {
-    String name = unique("s");
+    String name = unique("s").replace("-", "");
     var headers = Map.of("X-Api-Key", HEADER_SECRET);
     var server = Map.of("name", name, "url", issuer + "/mcp/" + name, "headers", headers);
     reeve.api().post("/mcp/servers", server).expect(201);

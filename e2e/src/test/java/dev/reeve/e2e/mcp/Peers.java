@@ -31,6 +31,10 @@ public final class Peers {
   }
 
   static Session session(Reeve reeve, String server, Script script, String profile) {
+    return session(reeve, server, "native:chat/" + script.name(), profile);
+  }
+
+  static Session session(Reeve reeve, String server, String runtime, String profile) {
     String role = unique("role");
     reeve
         .machine()
@@ -38,13 +42,13 @@ public final class Peers {
             reeve.roleFile(role),
             """
             ---
-            runtime: native:chat/%s
+            runtime: %s
             profile: %s
             mcp: [%s]
             ---
             You are under test.
             """
-                .formatted(script.name(), profile, server));
+                .formatted(runtime, profile, server));
     return reeve.session(role);
   }
 }
