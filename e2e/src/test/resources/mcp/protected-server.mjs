@@ -49,8 +49,9 @@ async function mcp(request, response) {
   const token = bearer && (await provider.AccessToken.find(bearer));
   const refuse = (status, details) =>
     send(response, status, {}, { 'www-authenticate': `Bearer ${details}, resource_metadata="${origin}/described${request.url}"` });
-  if (token?.aud !== origin + request.url) {
-    if (method === 'tools/call' && gathering > 0) {
+  // While calls gather, a tool list that has aged must not be what causes the refresh.
+  if (token?.aud !== origin + request.url && (gathering === 0 || method === 'tools/call')) {
+    if (gathering > 0) {
       // No call is refused until all of them have come with the expired token.
       await new Promise((go) => gathered.push(go) === gathering && gathered.forEach((waiting) => waiting()));
       gathering = 0;

@@ -99,7 +99,15 @@ public final class Secrets {
    * @throws Failure if it cannot be decrypted
    */
   public Optional<String> find(String name) {
-    return open().find(name);
+    try {
+      return database
+          .sql()
+          .fetchOptional(SECRETS, SECRETS.NAME.eq(name))
+          .map(row -> SealingKey.read(keys, row.getKeyId()).open(name, row.getSealed()));
+    } catch (Failure _) {
+      // A rotation may just have deleted that key. Under the lock, none can.
+      return open().find(name);
+    }
   }
 
   /** Needs no key. */

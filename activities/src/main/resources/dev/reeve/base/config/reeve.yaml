@@ -10,7 +10,7 @@
 # prices:
 #   local/my-model: { input: 0.50, output: 1.50 }
 
-## Streamable HTTP servers. A role gets their tools by listing them under "mcp".
+## MCP servers, beside those of "reeve mcp add". A role gets their tools by listing them under "mcp".
 # mcp:
 #   tracker: { url: "http://127.0.0.1:9000/mcp", token-env: TRACKER_TOKEN, timeout: 5m }
 

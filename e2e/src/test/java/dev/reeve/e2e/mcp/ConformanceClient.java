@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 
 /**
  * The client that the conformance suite runs: a few lines of bash that hand each scenario to this
@@ -51,6 +52,9 @@ final class ConformanceClient implements AutoCloseable {
   private final ServerSocket socket =
       Unchecked.get(() -> new ServerSocket(0, 100, InetAddress.getLoopbackAddress()));
   private final Map<String, String> outcomes = new ConcurrentHashMap<>();
+
+  /** A suite starts all its scenarios at once, and each of them polls. */
+  private final Semaphore users = new Semaphore(6);
 
   ConformanceClient(Reeve reeve) {
     this.reeve = reeve;
@@ -100,7 +104,12 @@ final class ConformanceClient implements AutoCloseable {
       String scenario = lines.readLine();
       String url = lines.readLine();
       String context = lines.readLine();
-      outcomes.put(scenario, play(scenario, url, Json.parse(context.isEmpty() ? "{}" : context)));
+      users.acquireUninterruptibly();
+      try {
+        outcomes.put(scenario, play(scenario, url, Json.parse(context.isEmpty() ? "{}" : context)));
+      } finally {
+        users.release();
+      }
       caller.getOutputStream().write("0\n".getBytes(UTF_8));
       return true;
     }

@@ -109,7 +109,7 @@ class OAuthTest {
     String server = add();
     complete(Browser.signIn(login(server))).expect(200);
     for (int round = 1; round <= Size.of(1, 3); round++) {
-      // Both processes learn the tools, so that it is the calls that meet the expired token.
+      // The cards hold the calls back until the token has expired.
       List<Session> twenty =
           Stream.generate(() -> caller(server, "read", "manual")).limit(20).toList();
       twenty.forEach(session -> session.send("Read."));
