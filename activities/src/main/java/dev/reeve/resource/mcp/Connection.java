@@ -24,7 +24,7 @@ final class Connection implements AutoCloseable {
   private final McpServer server;
   private final AtomicLong changedAt = new AtomicLong(System.nanoTime());
   private final Wire wire;
-  private final SdkClient client;
+  private final ToolClient client;
   private final ToolList tools;
 
   Connection(McpServer server, Function<Unasked, Wire> wiring, InstantSource clock) {
@@ -34,7 +34,8 @@ final class Connection implements AutoCloseable {
     wire = wiring.apply(unasked);
     var sessions =
         new Sessions(wire, unasked, server.place() instanceof McpServer.Local ? STARTING : page);
-    client = new SdkClient(wire, sessions, unasked, new SdkClient.Timeouts(server.timeout(), page));
+    client =
+        new ToolClient(wire, sessions, unasked, new ToolClient.Timeouts(server.timeout(), page));
     tools = new ToolList(server, client, changedAt, clock);
   }
 

@@ -1,8 +1,6 @@
 package dev.reeve.resource.mcp;
 
 import dev.reeve.base.json.Json;
-import io.modelcontextprotocol.modern.McpSchema;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,20 +32,22 @@ final class Messages {
     return Map.of("jsonrpc", "2.0", "method", method, "params", params);
   }
 
-  /** A result as the SDK's schema wants it. */
-  static Map<String, Object> forSchema(String method, JsonNode result, boolean modern) {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    if (method.equals(McpSchema.METHOD_TOOLS_LIST)) {
-      fields.putAll(Map.of("tools", tools(result), "ttlMs", 0, "cacheScope", "private"));
-      fields.put("nextCursor", result.path("nextCursor").asString(""));
-      return fields;
-    }
-    result.forEachEntry(fields::put);
-    fields.put("content", content(result));
-    fields.put("isError", result.path("isError").asBoolean(false));
-    // Only a modern server can ask for a call to be continued.
-    fields.put("resultType", modern ? result.path("resultType").asString(null) : null);
-    return fields;
+  /** As the SDK's schema wants it. Reeve decides by itself how long a list is kept. */
+  static JsonNode toolPage(JsonNode result) {
+    return Json.MAPPER
+        .createObjectNode()
+        .put("ttlMs", 0)
+        .put("cacheScope", "private")
+        .put("nextCursor", result.path("nextCursor").asString(""))
+        .set("tools", tools(result));
+  }
+
+  /** Changes it to what the SDK's schema wants. */
+  static JsonNode callResult(JsonNode result) {
+    return result
+        .asObject()
+        .put("isError", result.path("isError").asBoolean(false))
+        .set("content", content(result));
   }
 
   private static ArrayNode tools(JsonNode page) {

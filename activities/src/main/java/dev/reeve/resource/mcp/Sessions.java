@@ -76,7 +76,7 @@ final class Sessions {
 
   private Wire.Answer ask(Wire.Session used, Question question)
       throws McpFailure, InterruptedException {
-    Wire.Request request = request(used, question);
+    Wire.Request request = request(question);
     try {
       Wire.Answer answer = wire.request(used, request, question.timeout());
       return new Wire.Answer(result(request, answer.response()), answer.sessionId());
@@ -91,16 +91,9 @@ final class Sessions {
     }
   }
 
-  private Wire.Request request(Wire.Session used, Question question) {
-    Map<?, ?> params = new HashMap<>(question.params());
-    if (!used.isModern()) {
-      params.remove("_meta");
-    }
+  private Wire.Request request(Question question) {
     return new Wire.Request(
-        lastId.incrementAndGet(),
-        question.method(),
-        params,
-        used.isModern() || used.version() == null ? question.headers() : Map.of());
+        lastId.incrementAndGet(), question.method(), question.params(), question.headers());
   }
 
   private JsonNode result(Wire.Request request, JsonNode response) throws McpFailure {
@@ -197,7 +190,7 @@ final class Sessions {
     var opened = new Wire.Session(answer.sessionId(), MODERN.version());
     if (announcesChanges(answer)) {
       var wanted = Map.of("notifications", Map.of("toolsListChanged", true));
-      wire.watch(opened, request(opened, modern(McpSchema.METHOD_SUBSCRIPTIONS_LISTEN, wanted)));
+      wire.watch(opened, request(modern(McpSchema.METHOD_SUBSCRIPTIONS_LISTEN, wanted)));
     }
     return opened;
   }

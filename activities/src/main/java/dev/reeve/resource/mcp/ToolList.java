@@ -29,7 +29,7 @@ final class ToolList implements AutoCloseable {
       List<McpTool> tools, @Nullable McpFailure failure, Instant expires, long changedAt) {}
 
   private final McpServer server;
-  private final SdkClient client;
+  private final ToolClient client;
   private final AtomicLong changedAt;
   private final InstantSource clock;
   private final ExecutorService fetcher = Executors.newVirtualThreadPerTaskExecutor();
@@ -37,7 +37,7 @@ final class ToolList implements AutoCloseable {
   private @Nullable Future<Listing> fetching;
 
   /** A list is out of date once {@code changedAt} has moved. */
-  ToolList(McpServer server, SdkClient client, AtomicLong changedAt, InstantSource clock) {
+  ToolList(McpServer server, ToolClient client, AtomicLong changedAt, InstantSource clock) {
     this.server = server;
     this.client = client;
     this.changedAt = changedAt;

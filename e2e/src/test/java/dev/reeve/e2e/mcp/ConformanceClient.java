@@ -155,22 +155,17 @@ final class ConformanceClient implements AutoCloseable {
 
   /** Empty once the turn has ended. */
   private static Optional<String> nextCard(Session session, int seen) {
-    return Wait.forValue(
-        "a card or the end",
-        () -> {
-          List<Json> ends =
-              session.journal().stream()
-                  .filter(event -> event.text("type").matches("approval.requested|turn.ended"))
-                  .toList();
-          return ends.stream()
-              .skip(seen)
-              .findFirst()
-              .map(
-                  event ->
-                      event.text("type").equals("turn.ended")
-                          ? Optional.empty()
-                          : Optional.of(event.at("data").text("approvalId")));
-        });
+    Json next =
+        Wait.forValue(
+            "a card or the end",
+            () ->
+                session.journal().stream()
+                    .filter(event -> event.text("type").matches("approval.requested|turn.ended"))
+                    .skip(seen)
+                    .findFirst());
+    return next.text("type").equals("turn.ended")
+        ? Optional.empty()
+        : Optional.of(next.at("data").text("approvalId"));
   }
 
   private static Reply reply(Prompt prompt, String server, Json context) {
