@@ -4,7 +4,6 @@ import static dev.reeve.record.Stores.BUS;
 import static dev.reeve.record.Stores.RECORDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.nimbusds.oauth2.sdk.util.URLUtils;
 import dev.reeve.base.config.McpServer;
@@ -25,6 +24,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.awaitility.Awaitility;
@@ -113,7 +113,7 @@ class OAuthFlowTest {
           caller.get().interrupt();
           issue(request);
         };
-    caller.set(Thread.ofVirtual().unstarted(() -> catchThrowable(() -> refused("access-1"))));
+    caller.set(Thread.ofVirtual().unstarted(new FutureTask<>(() -> refused("access-1"))));
     caller.get().start();
     caller.get().join();
 
