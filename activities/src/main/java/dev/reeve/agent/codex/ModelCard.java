@@ -14,9 +14,6 @@ import tools.jackson.databind.node.ObjectNode;
  * models write a script that calls the tools, and a script cannot be parked halfway.
  */
 final class ModelCard {
-  private static final String TIMEOUT_NOTE =
-      "A command is ended after 10 seconds unless you set timeout_ms. Set it, to at most %d, for"
-          + " whatever may take longer.";
 
   private final ObjectNode card;
   private final Setup setup;
@@ -71,6 +68,11 @@ final class ModelCard {
             .filter(line -> !line.contains("functions.exec"))
             .collect(joining("\n"));
     return String.join(
-        "\n\n", own, TIMEOUT_NOTE.formatted(setup.commandTimeout().toMillis()), setup.prompt());
+        "\n\n",
+        own,
+        ("A command is ended after 10 seconds unless you set timeout_ms. Set it, to at most %d, for"
+                + " whatever may take longer.")
+            .formatted(setup.commandTimeout().toMillis()),
+        setup.prompt());
   }
 }

@@ -69,21 +69,6 @@ final class Settings {
       stream_idle_timeout_ms = 86400000
       """;
 
-  /** It uses nothing but bash, so no program on the agent's PATH can answer in Reeve's place. */
-  private static final String HOOK_SCRIPT =
-      """
-      LC_ALL=C
-      call=$(</dev/stdin)
-      exec 3<>/dev/tcp/%s/%d || exit 2
-      printf 'POST %s HTTP/1.1\\r\\nHost: reeve\\r\\nConnection: close\\r\\nContent-Length: %%d\\r\\n\\r\\n%%s' \
-      "${#call}" "$call" >&3
-      read -r _ status _ <&3 && [[ $status == 200 ]] || exit 2
-      while IFS= read -r line <&3 || [[ $line ]]; do
-        [[ $line == '{'* ]] && printf %%s "$line" && exit
-      done
-      exit 2
-      """;
-
   /** Expired, and its key was never kept. Codex does not start with no authority at all. */
   private static final String NO_AUTHORITY =
       """
@@ -131,8 +116,21 @@ final class Settings {
     files.put(INSTRUCTIONS, model.instructions());
     files.put(
         HOOK,
-        HOOK_SCRIPT.formatted(
-            setup.hook().getHost(), setup.hook().getPort(), setup.hook().getPath()));
+
+        // It uses nothing but bash, so no program on the agent's PATH can answer in Reeve's place.
+        """
+      LC_ALL=C
+      call=$(</dev/stdin)
+      exec 3<>/dev/tcp/%s/%d || exit 2
+      printf 'POST %s HTTP/1.1\\r\\nHost: reeve\\r\\nConnection: close\\r\\nContent-Length: %%d\\r\\n\\r\\n%%s' \
+      "${#call}" "$call" >&3
+      read -r _ status _ <&3 && [[ $status == 200 ]] || exit 2
+      while IFS= read -r line <&3 || [[ $line ]]; do
+        [[ $line == '{'* ]] && printf %%s "$line" && exit
+      done
+      exit 2
+      """
+            .formatted(setup.hook().getHost(), setup.hook().getPort(), setup.hook().getPath()));
     // A rule that allows a command would skip Codex's request for approval.
     files.put("rules/", "");
     return files;

@@ -20,10 +20,11 @@ public final class Resets {
   private Resets() {}
 
   /**
+   * The instant may have passed already.
+   *
    * @param header the reply's headers, by lower-case name
    * @param error the reply's error object
    * @param retryAfter what its Retry-After header asks for
-   * @return an instant that may have passed already
    */
   public static Optional<Instant> find(
       Function<String, @Nullable String> header,

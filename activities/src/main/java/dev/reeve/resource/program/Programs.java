@@ -1,6 +1,6 @@
 package dev.reeve.resource.program;
 
-import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingLong;
 
 import dev.reeve.base.failure.Failure;
 import dev.reeve.sandbox.Mount;
@@ -30,13 +30,6 @@ public final class Programs {
 
   private static final Pattern VERSION =
       Pattern.compile("(?m)^(?:codex-cli )?(\\d+\\.\\d+\\.\\d+\\S*)");
-
-  private static final String ASK =
-      """
-      IFS= read -rd '' program
-      mkdir /dev/shm/home
-      exec env -i HOME=/dev/shm/home PATH=/usr/bin:/bin "$program" %s
-      """;
 
   private final Path directory;
   private final List<Path> searchPath;
@@ -108,7 +101,16 @@ public final class Programs {
     }
     String answer = answers.get(question);
     if (answer == null) {
-      Transcript ran = jail.run(program.mounts(), ASK.formatted(arguments), executable.toString());
+      Transcript ran =
+          jail.run(
+              program.mounts(),
+              """
+      IFS= read -rd '' program
+      mkdir /dev/shm/home
+      exec env -i HOME=/dev/shm/home PATH=/usr/bin:/bin "$program" %s
+      """
+                  .formatted(arguments),
+              executable.toString());
       int code = ran.exit().code();
       if (code != 0) {
         throw broken(program, ran.stderr().text().lines().findFirst().orElse("exit code " + code));
@@ -142,7 +144,7 @@ public final class Programs {
         return pinned;
       }
       try (Stream<Path> others = Files.list(all)) {
-        Optional<Path> newest = others.max(comparing(other -> other.toFile().lastModified()));
+        Optional<Path> newest = others.max(comparingLong(other -> other.toFile().lastModified()));
         return newest.isPresent() ? Launchers.packagedIn(cli, newest.get()) : Optional.empty();
       }
     } catch (IOException e) {

@@ -169,8 +169,12 @@ class GatewayTest {
   }
 
   private JsonNode rpc(String method, String params) throws IOException {
-    String request = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"%s\",\"params\":%s}";
-    return Json.MAPPER.readTree(serve("POST", request.formatted(method, params)).body());
+    return Json.MAPPER.readTree(
+        serve(
+                "POST",
+                "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"%s\",\"params\":%s}"
+                    .formatted(method, params))
+            .body());
   }
 
   private McpEndpoint.Reply serve(String method, String body) throws IOException {

@@ -171,7 +171,7 @@ class RoleFileTest {
       tools: => tools: has no value
       budget: => budget: has no value
       budget: { day: { usd: 0 } } => Leave it out for no limit
-      budget: { calls: 5 } => budget: unknown key "calls". Known: turn, day.
+      budget: { calls: 5 } => budget: unknown key "calls". Known: turn, session, day, role.
       mcp: [traker] => unknown MCP server "traker". Did you mean "tracker"?
       network: true => expected ask, none, unrestricted or a list
       network: [unrestriced] => Did you mean "unrestricted"?

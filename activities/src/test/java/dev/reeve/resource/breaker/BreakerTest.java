@@ -7,6 +7,7 @@ import dev.reeve.base.redis.Bus;
 import dev.reeve.record.Stores;
 import dev.reeve.stack.fixture.TestServers;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
@@ -96,7 +97,7 @@ class BreakerTest {
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3})
   void withoutRedisAWorkerBehavesAsItDoesWithIt(long seed) throws IOException {
-    deaf.bind(new InetSocketAddress("127.0.0.1", 0));
+    deaf.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     try (var down = new Bus("redis://127.0.0.1:" + deaf.getLocalPort(), "down")) {
       compare(breaker(down), new Random(seed));
     }

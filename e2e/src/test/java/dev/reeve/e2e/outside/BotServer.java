@@ -182,7 +182,7 @@ public final class BotServer implements AutoCloseable {
     check(
         !Instant.now().isBefore(floods.getOrDefault(call.chat(), Instant.MIN)),
         "retry_after has not passed");
-    for (Fault fault : faults) {
+    for (Fault fault : List.copyOf(faults)) {
       if (fault.on().test(call)) {
         if (fault.once()) {
           faults.remove(fault);

@@ -20,11 +20,6 @@ import tools.jackson.databind.JsonNode;
 public final class AccountTool extends BuiltIn {
   private static final int USUAL_LIMIT = 50;
   private static final int LONGEST_QUERY = 1_000;
-  private static final String SCHEMA =
-      """
-      {"type": "object", "additionalProperties": false, "required": [%s], "properties": {%s
-        "limit": {"type": "integer", "minimum": 1, "maximum": 200},
-        "account": {"type": "string", "maxLength": 32, "description": "Leave it out unless you are told one."}}}""";
 
   private enum Kind {
     HISTORY,
@@ -37,7 +32,14 @@ public final class AccountTool extends BuiltIn {
 
   private AccountTool(
       Kind kind, Accounts accounts, String description, String required, String properties) {
-    super("telegram_" + Words.of(kind), description, SCHEMA.formatted(required, properties));
+    super(
+        "telegram_" + Words.of(kind),
+        description,
+        """
+      {"type": "object", "additionalProperties": false, "required": [%s], "properties": {%s
+        "limit": {"type": "integer", "minimum": 1, "maximum": 200},
+        "account": {"type": "string", "maxLength": 32, "description": "Leave it out unless you are told one."}}}"""
+            .formatted(required, properties));
     this.kind = kind;
     this.accounts = accounts;
   }
