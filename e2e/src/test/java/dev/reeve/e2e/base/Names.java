@@ -10,6 +10,7 @@ public final class Names {
 
   public static String unique(String stem) {
     // Tests run in two processes, and some look for a name among all processes.
-    return "%s-%03d%05d".formatted(stem, ProcessHandle.current().pid() % 1000, NEXT.incrementAndGet());
+    return "%s-%03d%05d"
+        .formatted(stem, ProcessHandle.current().pid() % 1000, NEXT.incrementAndGet());
   }
 }
