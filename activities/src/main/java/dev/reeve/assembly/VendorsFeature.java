@@ -9,6 +9,7 @@ import dev.reeve.agent.harness.Harness;
 import dev.reeve.agent.harness.Harnesses;
 import dev.reeve.agent.harness.NativeHarness;
 import dev.reeve.agent.opencode.OpenCode;
+import dev.reeve.agent.runner.RunnerHarness;
 import dev.reeve.agent.tool.ToolCalls;
 import dev.reeve.agent.tool.Toolboxes;
 import dev.reeve.agent.vendor.Arrivals;
@@ -23,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Wires the four harnesses. Nothing of the vendors' is loaded until a turn names one. */
+/** Wires the harnesses. None but the native one is loaded until a turn names it. */
 final class VendorsFeature {
   private VendorsFeature() {}
 
@@ -46,7 +47,21 @@ final class VendorsFeature {
         Suppliers.memoize(() -> ofVendors(foundation, secrets, toolboxes, toolCalls));
     return new Harnesses(
         new NativeHarness(foundation.resources().models(), toolboxes, toolCalls),
-        name -> byName.get().get(name));
+        name ->
+            name.equals(RunnerHarness.NAME)
+                ? runner(foundation.resources(), secrets, toolboxes, toolCalls)
+                : byName.get().get(name));
+  }
+
+  private static Harness runner(
+      Resources resources, SecretsFeature secrets, Toolboxes toolboxes, ToolCalls toolCalls) {
+    return new RunnerHarness(
+        resources.models(),
+        toolboxes,
+        toolCalls,
+        resources.jails(),
+        secrets::redact,
+        resources.config().timing().harnessSilence());
   }
 
   private static Map<String, Harness> ofVendors(

@@ -10,26 +10,31 @@ import dev.reeve.resource.model.ToolSpec;
 import java.util.List;
 
 /** Gets the model's next answer, keeping the conversation within its window. */
-final class ModelSteps {
+public final class ModelSteps {
   private static final int OVERFLOW_RETRIES = 3;
 
   private final Turn turn;
   private final Model model;
 
-  private final String system;
+  private final String usualSystem;
 
   private final Compaction compaction;
 
-  ModelSteps(Turn turn, Model model) {
+  public ModelSteps(Turn turn, Model model) {
     this.turn = turn;
     this.model = model;
 
-    system = SystemPrompt.of(turn.role(), turn.workplace(), turn::notice);
+    usualSystem = SystemPrompt.of(turn.role(), turn.workplace(), turn::notice);
 
     compaction = new Compaction(turn.journal(), turn.modelCalls(), model);
   }
 
-  void answer(List<ToolSpec> tools) throws ModelFailure, InterruptedException {
+  public String usualSystem() {
+    return usualSystem;
+  }
+
+  public void answer(String system, List<ToolSpec> tools)
+      throws ModelFailure, InterruptedException {
     long prefixCharacters =
         system.length()
             + tools.stream()

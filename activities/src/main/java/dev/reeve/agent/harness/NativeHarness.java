@@ -1,10 +1,8 @@
 package dev.reeve.agent.harness;
 
 import dev.reeve.agent.tool.ToolCalls;
-import dev.reeve.agent.tool.Toolbox;
 import dev.reeve.agent.tool.Toolboxes;
 import dev.reeve.govern.gate.Ruling;
-import dev.reeve.record.journal.CallState;
 import dev.reeve.record.journal.History;
 import dev.reeve.record.journal.Transcript;
 import dev.reeve.resource.model.ModelFailure;
@@ -29,20 +27,12 @@ public final class NativeHarness implements Harness {
   @Override
   public Outcome run(Turn turn) throws InterruptedException {
     History history = turn.journal().history();
-    Toolbox toolbox = toolboxes.open(turn.tools(), turn::notice);
+    var tools = new ToolSteps(turn, toolboxes, toolCalls);
     var model = new ModelSteps(turn, models.open(turn.runtime()));
     try {
       while (true) {
         for (Transcript.OpenCall call : history.transcript().openCalls()) {
-          turn.steering().checkpoint();
-          if (history.call(call.id()) instanceof CallState.Answered answered
-              && answered.isApproved()) {
-            toolbox = toolboxes.awaitServerOf(call.call(), toolbox, turn.tools());
-          }
-          Optional<Ruling.Parked> parked =
-              toolCalls
-                  .run(turn.caller(), toolbox, turn.tools(), call)
-                  .or(() -> toolCalls.openQuestion(turn.caller()));
+          Optional<Ruling.Parked> parked = tools.run(call);
           if (parked.isPresent()) {
             return new Outcome.Parked(parked.get());
           }
@@ -52,8 +42,7 @@ public final class NativeHarness implements Harness {
           return Outcome.of(history);
         }
         turn.steering().checkpoint();
-        toolbox = toolboxes.refresh(toolbox, turn.tools());
-        model.answer(toolbox.offered());
+        model.answer(model.usualSystem(), tools.offered());
       }
     } catch (ModelFailure failure) {
       return Outcome.of(failure);

@@ -19,6 +19,7 @@ import dev.reeve.resource.model.ModelEndpoint;
 import dev.reeve.resource.model.ModelFailure;
 import dev.reeve.resource.model.ModelRequest;
 import dev.reeve.resource.model.Models;
+import dev.reeve.resource.program.Cli;
 import dev.reeve.resource.project.Throwaway;
 import dev.reeve.resource.project.Workplaces;
 import java.util.ArrayList;
@@ -65,7 +66,7 @@ public final class Capture {
       throws InterruptedException {
     Role role = context.role();
     String harness = endpoint.runtime().harness();
-    boolean own = harness.equals("native");
+    boolean own = Cli.of(harness).isEmpty();
     Toolbox toolbox = toolboxes.open(context, notices::add);
     var given =
         new Itemiser.Given(
@@ -98,7 +99,7 @@ public final class Capture {
   private static Total total(List<Item> items, Place place, ModelEndpoint endpoint) {
     boolean lowerBound =
         items.stream().anyMatch(item -> item.place() == Place.UNMEASURED)
-            && (place == Place.ON_WIRE || !endpoint.runtime().harness().equals("native"));
+            && (place == Place.ON_WIRE || Cli.of(endpoint.runtime().harness()).isPresent());
     long bytes =
         items.stream().filter(item -> item.place() == place).mapToLong(Item::measured).sum();
     if (bytes == 0 && lowerBound) {

@@ -186,6 +186,32 @@ public final class Jails {
     return run(workplace, new Script(script, input, outputLimit), jail);
   }
 
+  /**
+   * Starts a program that has nothing of its session's and no network. It can write only in {@code
+   * scratch}, and sees one folder of the brain.
+   */
+  public JailedProcess startApart(
+      ToolContext context, List<String> command, Path scratch, String folder)
+      throws IOException, InterruptedException {
+    List<Mount> mounts = ConfiguredMounts.of(settings, host);
+    mounts.removeIf(Mount::writable);
+    Path shown = context.role().brain().resolve(folder);
+    if (Files.isDirectory(shown)) {
+      mounts.add(new Mount(shown, BRAIN_IN_JAIL.resolve(folder), false));
+    }
+    var storage =
+        new JailSpec.Storage(
+            created(scratch.resolve("work")),
+            created(scratch.resolve("home")),
+            created(scratch.resolve("tmp")),
+            mounts,
+            List.of());
+    String owner = context.workplace().owner();
+    var spec =
+        new JailSpec(owner, command, Map.of(), storage, new Network.None(), Set.of(), UNTIL_CLOSED);
+    return jailing(() -> sandbox.start(spec));
+  }
+
   /** The workspace as the jail knows it, which is by its real path. */
   public Path workspace(Workplace workplace) {
     Path workspace = workplace.workspace();

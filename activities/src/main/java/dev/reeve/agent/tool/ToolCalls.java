@@ -110,9 +110,14 @@ public final class ToolCalls {
   /** Records the result, whoever ran the call. */
   public void finish(Caller caller, ToolContext context, Admission.Begun begun, ActionResult raw)
       throws InterruptedException {
+    record(caller, context, begun.call(), raw);
+  }
+
+  /** The same for a call that had no effect outside its harness, and so needed no permit. */
+  public void record(Caller caller, ToolContext context, String call, ActionResult raw)
+      throws InterruptedException {
     var result = new ActionResult(raw.status(), redaction.apply(raw.output()));
-    gate.settle(
-        caller, longOutputs.shorten(begun.call(), result, caller.journal(), context.workplace()));
+    gate.settle(caller, longOutputs.shorten(call, result, caller.journal(), context.workplace()));
   }
 
   /** Closes a call that was permitted, and that will not run after all. */

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Which runtime a turn starts on: the session's, or else its role's, or else one that works. */
 public final class RuntimeChoice {
-  private static final List<String> HARNESSES = List.of("native", "claude", "codex", "opencode");
+  private static final List<String> HARNESSES =
+      List.of("native", "claude", "codex", "opencode", "runner");
   private static final Link CLAUDE = new Link("claude", "anthropic", "sonnet");
   private static final Link CODEX = new Link("codex", "openai", "gpt-6.2-sol");
 
@@ -62,7 +63,7 @@ public final class RuntimeChoice {
       case "native" -> models.defaultRuntime();
       case "claude" -> only(CLAUDE);
       case "codex" -> only(CODEX);
-      case "opencode" -> {
+      case "opencode", "runner" -> {
         Link usual = models.defaultRuntime().first();
         yield only(new Link(named, usual.provider(), usual.model()));
       }

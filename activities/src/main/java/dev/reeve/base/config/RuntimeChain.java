@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 
 /** A runtime string: {@code harness:provider/model}, with fallbacks after {@code " > "}. */
 public record RuntimeChain(List<Link> links) {
-  private static final List<String> HARNESSES = List.of("native", "claude", "codex", "opencode");
+  private static final List<String> HARNESSES =
+      List.of("native", "claude", "codex", "opencode", "runner");
   private static final Pattern LINK = Pattern.compile("([\\w-]+):([\\w.-]+)/(\\S+)");
 
   /** One runtime. The model's name may itself hold slashes and colons. */

@@ -66,7 +66,8 @@ public final class Confinement {
         common(child.unmask(), parent.unmask()),
         child.rules(),
         child.budget(),
-        child.approvalExpiry());
+        child.approvalExpiry(),
+        child.runner());
   }
 
   private static List<String> common(List<String> some, List<String> others) {

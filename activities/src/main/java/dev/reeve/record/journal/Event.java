@@ -61,7 +61,8 @@ public sealed interface Event {
     public enum Purpose {
       AGENT,
       POLICY,
-      COMPACTION
+      COMPACTION,
+      RUNNER
     }
   }
 
@@ -127,6 +128,29 @@ public sealed interface Event {
   /** Words of Reeve's own for the model, which it reads before its next answer. */
   @JsonTypeName("agent.told")
   record AgentTold(String text) implements Event {}
+
+  /**
+   * A request of a custom runner is about to be served.
+   *
+   * @param call a call of the runner's own, which joins the conversation
+   * @param prompt words of the runner's own for the model
+   */
+  @JsonTypeName("runner.asked")
+  record RunnerAsked(String kind, String digest, @Nullable ToolCall call, @Nullable String prompt)
+      implements Event {}
+
+  /**
+   * All that a runner was sent for a request, as JSON text, to be sent again when it restarts.
+   *
+   * @param heard the sequence of the last words that it has been told
+   */
+  @JsonTypeName("runner.replied")
+  record RunnerReplied(String kind, String digest, List<String> events, String reply, long heard)
+      implements Event {}
+
+  /** A final answer that the runner worded itself. */
+  @JsonTypeName("runner.answered")
+  record RunnerAnswered(String text) implements Event {}
 
   @JsonTypeName("notice")
   record Notice(String text) implements Event {}

@@ -33,6 +33,7 @@ public final class History {
   private Event.@Nullable WorkspaceScanned scan;
   private @Nullable JsonNode outputSchema;
   private RuntimeChain.@Nullable Link runtime;
+  private @Nullable RunnerLog runnerLog;
   private boolean spawned;
   private String restingFor = "";
   private Usage usage = Usage.NONE;
@@ -53,6 +54,11 @@ public final class History {
     if (eventTurn == turn) {
       firstSequenceOfTurn = firstSequenceOfTurn == 0 ? sequence : firstSequenceOfTurn;
       acceptOfTurn(event);
+      if (runnerLog != null
+          || event instanceof Event.RunnerAsked
+          || event instanceof Event.RunnerReplied) {
+        runnerLog().accept(sequence, event);
+      }
     }
   }
 
@@ -109,6 +115,9 @@ public final class History {
       case Event.ConnectionJudged _,
           Event.ContextCompacted _,
           Event.Notice _,
+          Event.RunnerAsked _,
+          Event.RunnerReplied _,
+          Event.RunnerAnswered _,
           Event.TurnEnded _ -> {}
     }
   }
@@ -122,6 +131,13 @@ public final class History {
 
   public Transcript transcript() {
     return transcript;
+  }
+
+  public synchronized RunnerLog runnerLog() {
+    if (runnerLog == null) {
+      runnerLog = new RunnerLog();
+    }
+    return runnerLog;
   }
 
   public long lastSequence() {

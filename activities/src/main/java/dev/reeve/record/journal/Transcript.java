@@ -2,9 +2,11 @@ package dev.reeve.record.journal;
 
 import dev.reeve.record.action.ActionResult;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The conversation that a journal's events add up to. */
 public final class Transcript {
@@ -23,6 +25,8 @@ public final class Transcript {
   private final List<String> notes = new ArrayList<>();
   private final List<String> messages = new ArrayList<>();
   private final List<Entry> words = new ArrayList<>();
+  private final Set<String> interposed = new HashSet<>();
+  private final List<Message> interposedSteps = new ArrayList<>();
   private boolean everCompacted;
   private long characters;
   private long measuredTokens;
@@ -57,12 +61,26 @@ public final class Transcript {
         measuredTokens = 0;
         measuredCharacters = 0;
       }
+      case Event.RunnerAsked asked -> {
+        if (asked.call() != null) {
+          openOwn(sequence, asked.call());
+        }
+        if (asked.prompt() != null) {
+          notes.add(asked.prompt());
+        }
+      }
+      case Event.RunnerAnswered answer ->
+          add(sequence, new Message.Assistant(answer.text(), List.of(), null));
       case Event.AgentTold told -> notes.add(said(sequence, told.text()));
       case Event.ApprovalSettled settled when settled.told() != null ->
           notes.add(said(sequence, settled.told()));
       default -> {}
     }
     // Nothing may stand between a call and its result.
+    if (open.isEmpty()) {
+      interposedSteps.forEach(message -> add(sequence, message));
+      interposedSteps.clear();
+    }
     if (open.isEmpty() && !notes.isEmpty()) {
       add(sequence, new Message.User(String.join("\n", notes)));
       notes.clear();
@@ -165,12 +183,29 @@ public final class Transcript {
 
   private void close(long sequence, String id, ActionResult result) {
     OpenCall closed = open.remove(id);
-    if (closed != null) {
-      add(
-          sequence,
-          new Message.ToolOutput(
-              closed.call(), result.output(), result.status() != ActionResult.Status.OK));
+    if (closed == null) {
+      return;
     }
+    var output =
+        new Message.ToolOutput(
+            closed.call(), result.output(), result.status() != ActionResult.Status.OK);
+    if (interposed.remove(id)) {
+      interposedSteps.add(new Message.Assistant("", List.of(closed.call()), null));
+      interposedSteps.add(output);
+    } else {
+      add(sequence, output);
+    }
+  }
+
+  /** A runner's call reads as the model's. One made amid the model's calls is told after them. */
+  private void openOwn(long sequence, ToolCall call) {
+    String id = sequence + ".0";
+    if (open.isEmpty()) {
+      add(sequence, new Message.Assistant("", List.of(call), null));
+    } else {
+      interposed.add(id);
+    }
+    open.put(id, new OpenCall(id, call));
   }
 
   private void add(long sequence, Message message) {

@@ -43,6 +43,7 @@ public final class Brain {
   /** Adds what is missing and overwrites nothing. */
   public void prepare(Path gitProgram) {
     TextFile.createIfMissing(pathOf("default"), Brain.class, "default.md");
+    TextFile.createIfMissing(directory.resolve("runners/example.sh"), Brain.class, "example.sh");
     new Git(gitProgram, directory).createIfMissing("Start the brain");
   }
 

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param secrets the hosts to which the proxy may send each stored secret
  * @param unmask path patterns of the secret-looking files that it may see all the same
  * @param approvalExpiry null for cards that wait for ever
+ * @param runner the command of its custom runner; empty if it has none
  */
 public record Role(
     String name,
@@ -38,7 +39,8 @@ public record Role(
     List<String> unmask,
     List<Rule> rules,
     Budget budget,
-    @Nullable Duration approvalExpiry) {
+    @Nullable Duration approvalExpiry,
+    List<String> runner) {
 
   /** What a role has unless it lists its tools. */
   public static final List<String> USUAL_TOOLS =

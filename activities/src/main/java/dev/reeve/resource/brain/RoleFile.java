@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 final class RoleFile {
   private static final String[] KEYS = {
     "runtime",
+    "runner",
     "profile",
     "tools",
     "mcp",
@@ -85,7 +86,8 @@ final class RoleFile {
         fields.section("unmask").items().stream().map(RoleFile::pathPattern).toList(),
         new RuleReader(config, tools, mcp, network).read(fields.section("rules")),
         fields.get("budget").map(RoleFile::budget).orElse(Budget.DEFAULT),
-        fields.get("approval-expiry").map(YamlValue::duration).orElse(null));
+        fields.get("approval-expiry").map(YamlValue::duration).orElse(null),
+        RunnerCommand.read(fields));
   }
 
   private static RuntimeChain runtime(YamlValue value, Config config) {

@@ -37,7 +37,8 @@ class BrainTest {
     assertThat(brain.role("default").profile()).isEqualTo(Role.Profile.GUARDED);
     assertThat(brain.role("default").runtime()).isNull();
     Git git = new Git(GIT, directory);
-    assertThat(git.run("ls-files").lines()).containsExactly("roles/default.md", "roles/mine.md");
+    assertThat(git.run("ls-files").lines())
+        .containsExactly("roles/default.md", "roles/mine.md", "runners/example.sh");
     assertThat(git.run("status", "--porcelain", "--branch")).isEqualTo("## main\n");
   }
 

@@ -82,7 +82,8 @@ class RoleFileTest {
                 new Budget(
                     new Limits(100_000, UNLIMITED, UNLIMITED, UNLIMITED), Limits.NONE,
                     new Limits(UNLIMITED, 5_000_000_000L, 250_000, UNLIMITED), Limits.NONE),
-                Duration.ofDays(3)));
+                Duration.ofDays(3),
+                List.of()));
   }
 
   @Test
@@ -104,7 +105,8 @@ class RoleFileTest {
                 List.of(),
                 List.of(),
                 Budget.DEFAULT,
-                null));
+                null,
+                List.of()));
   }
 
   @Test
