@@ -6,6 +6,8 @@
       <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSS'Z',UTC} %-5level %logger{0}: %msg%n</pattern>
     </encoder>
   </appender>
+  <!-- The tokenizer looks for a GPU, which it never uses. -->
+  <logger name="ai.djl" level="ERROR"/>
   <logger name="dev.reeve" level="INFO"/>
   <!-- The up command explains a failed start itself. -->
   <logger name="org.springframework.boot.SpringApplication" level="OFF"/>

@@ -33,6 +33,7 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
       McpFeature mcp,
       Feature control,
       Feature telegram,
+      MemoryFeature memory,
       Clock clock) {
     Resources resources = foundation.resources();
     Records records = foundation.records();
@@ -62,7 +63,8 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
             mcp,
             control,
             telegram,
-            new PullRequestFeature(foundation, toolCalls, tools, secrets));
+            new PullRequestFeature(foundation, toolCalls, tools, secrets),
+            memory.over(tools));
     all(features, Feature::furnishers).forEach(resources.jails()::furnishWith);
 
     Map<String, Function<String, Restriction>> fences = new HashMap<>();
@@ -99,7 +101,8 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
             resources.jails(),
             records.artifacts(),
             all(features, Feature::hooks));
-    return new Agents(driver, PrefixFeature.wire(foundation, secrets, toolboxes));
+    return new Agents(
+        driver, PrefixFeature.wire(foundation, secrets, toolboxes, memory.briefing()));
   }
 
   private static <T> List<T> all(List<Feature> features, Function<Feature, List<T>> part) {

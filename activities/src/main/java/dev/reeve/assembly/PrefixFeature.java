@@ -1,6 +1,7 @@
 package dev.reeve.assembly;
 
 import com.google.common.base.Suppliers;
+import dev.reeve.agent.memory.Briefing;
 import dev.reeve.agent.prefix.Capture;
 import dev.reeve.agent.prefix.Prefixes;
 import dev.reeve.agent.tool.Toolboxes;
@@ -14,7 +15,7 @@ final class PrefixFeature {
 
   /** Nothing is loaded until one of the two is used. */
   static Supplier<Prefixes> wire(
-      Foundation foundation, SecretsFeature secrets, Toolboxes toolboxes) {
+      Foundation foundation, SecretsFeature secrets, Toolboxes toolboxes, Briefing briefing) {
     Resources resources = foundation.resources();
     Supplier<OneCall> cli =
         Suppliers.memoize(
@@ -33,6 +34,7 @@ final class PrefixFeature {
             new Prefixes(
                 resources.brain(),
                 resources.runtimeChoice(),
-                new Capture(resources.models(), toolboxes, foundation.workplaces(), cli.get())));
+                new Capture(
+                    resources.models(), toolboxes, foundation.workplaces(), cli.get(), briefing)));
   }
 }

@@ -38,6 +38,7 @@ public record Reeve(
     WorkspaceFeature workspaces,
     SecretsFeature secrets,
     McpFeature mcp,
+    MemoryFeature memory,
     ControlFeature control,
     TelegramFeature telegram,
     Supplier<Prefixes> prefixes,
@@ -71,9 +72,11 @@ public record Reeve(
     var workspaces = new WorkspaceFeature(foundation);
     var secrets = new SecretsFeature(foundation);
     var mcp = new McpFeature(foundation, secrets.documents());
+    var memory = new MemoryFeature(foundation, secrets);
     var control = new ControlFeature(foundation, workspaces);
     var telegram = new TelegramFeature(foundation);
-    Agents agents = Agents.wire(foundation, workspaces, secrets, mcp, control, telegram, clock);
+    Agents agents =
+        Agents.wire(foundation, workspaces, secrets, mcp, control, telegram, memory, clock);
     TurnDriver driver = agents.driver();
 
     var workflows = new SessionWorkflows(connections.temporal(), config.timing());
@@ -127,6 +130,7 @@ public record Reeve(
         workspaces,
         secrets,
         mcp,
+        memory,
         control,
         telegram,
         agents.prefixes(),

@@ -24,7 +24,8 @@ final class ToolsFeature implements Feature {
 
   @Override
   public List<Furnisher> furnishers() {
-    return List.of((context, jail) -> Skills.outOfFocus(context.role()).forEach(jail::hide));
+    return List.of(
+        (context, jail) -> Skills.hidden(context.role(), context.workplace()).forEach(jail::hide));
   }
 
   @Override

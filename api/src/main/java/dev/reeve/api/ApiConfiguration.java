@@ -50,6 +50,7 @@ import tools.jackson.databind.type.LogicalType;
   TelegramRoutes.class,
   LoginRoutes.class,
   PrefixRoutes.class,
+  MemoryRoutes.class,
   HarnessRoutes.class,
   StatusRoutes.class
 })

@@ -6,8 +6,10 @@ import dev.reeve.cli.demo.DemoCommand;
 import dev.reeve.cli.mcp.McpCommand;
 import dev.reeve.cli.resource.ApprovalsCommand;
 import dev.reeve.cli.resource.DownCommand;
+import dev.reeve.cli.resource.KnowledgeCommand;
 import dev.reeve.cli.resource.LoginCommand;
 import dev.reeve.cli.resource.LogoutCommand;
+import dev.reeve.cli.resource.MemoryCommand;
 import dev.reeve.cli.resource.PauseCommand;
 import dev.reeve.cli.resource.PrefixCommand;
 import dev.reeve.cli.resource.ProjectsCommand;
@@ -16,6 +18,7 @@ import dev.reeve.cli.resource.RolesCommand;
 import dev.reeve.cli.resource.RuntimesCommand;
 import dev.reeve.cli.resource.SecretsCommand;
 import dev.reeve.cli.resource.SessionsCommand;
+import dev.reeve.cli.resource.SkillsCommand;
 import dev.reeve.cli.resource.StatusCommand;
 import dev.reeve.cli.resource.TelegramCommand;
 import dev.reeve.cli.resource.UsageCommand;
@@ -65,6 +68,9 @@ public final class Main {
           ApprovalsCommand.class,
           ProjectsCommand.class,
           RolesCommand.class,
+          SkillsCommand.class,
+          KnowledgeCommand.class,
+          MemoryCommand.class,
           PrefixCommand.class,
           McpCommand.class,
           HarnessCommand.class,

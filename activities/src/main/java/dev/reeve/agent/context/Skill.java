@@ -51,7 +51,7 @@ record Skill(String name, String description) {
     return value.matches("\".*\"|'.*'") ? value.substring(1, value.length() - 1) : value;
   }
 
-  private static String oneLine(String text, int longest) {
+  static String oneLine(String text, int longest) {
     String cut = Ascii.truncate(BLANK.trimAndCollapseFrom(text, ' '), longest, "...");
     return cut.replaceAll("\\p{Cs}", "");
   }

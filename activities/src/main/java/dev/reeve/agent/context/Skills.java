@@ -12,7 +12,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * The catalog of the brain's and the workspace's skills, from which the model picks what to read.
@@ -49,6 +51,12 @@ public final class Skills {
           "");
     }
 
+    /** A workspace's skills are its own. */
+    boolean isInstalled(Folder folder, Workplace workplace) {
+      return shownAs.isEmpty()
+          || SkillInstalls.isFor(files.workspace().resolve(folder.path()), workplace.projectName());
+    }
+
     List<Folder> folders(Consumer<String> notices) {
       List<Folder> folders = new ArrayList<>();
       for (String directory : directories) {
@@ -72,6 +80,11 @@ public final class Skills {
     }
   }
 
+  /** A skill of the catalog, with the path of its file as the jail knows it. */
+  public record Listed(String name, String description, String path) {}
+
+  private record Shown(String path, String words) {}
+
   private Skills() {}
 
   /** The names of the folders, in focus or not. */
@@ -82,15 +95,35 @@ public final class Skills {
         .toList();
   }
 
-  /** The folders of the brain that a jail of this role must not show. */
-  public static List<Path> outOfFocus(Role role) {
-    if (role.focus().equals(Focus.EVERYTHING)) {
-      return List.of();
-    }
+  /** The folders of the brain that a jail must not show: out of focus, or other projects'. */
+  public static List<Path> hidden(Role role, Workplace workplace) {
     return Shelf.ofBrain(role).folders(_ -> {}).stream()
-        .filter(folder -> !role.focus().includes(folder.name()))
-        .map(folder -> role.brain().resolve(folder.path()))
-        .filter(folder -> Files.isDirectory(folder) && !Files.isSymbolicLink(folder))
+        .flatMap(
+            folder -> {
+              Path path = role.brain().resolve(folder.path());
+              if (!SkillInstalls.isFor(path, workplace.projectName())) {
+                return real(path).stream();
+              }
+              return role.focus().includes(folder.name()) || Files.isSymbolicLink(path)
+                  ? Stream.empty()
+                  : Stream.of(path).filter(Files::isDirectory);
+            })
+        .toList();
+  }
+
+  private static Optional<Path> real(Path folder) {
+    try {
+      return Optional.of(folder.toRealPath());
+    } catch (IOException _) {
+      return Optional.empty();
+    }
+  }
+
+  /** The skills that the catalog lists, the brain's first. */
+  public static List<Listed> listed(Role role, Workplace workplace) {
+    return Stream.of(Shelf.ofBrain(role), Shelf.of(workplace))
+        .flatMap(shelf -> entries(shelf, role, workplace, true, _ -> {}).entrySet().stream())
+        .map(it -> new Listed(it.getKey().name(), it.getKey().description(), it.getValue().path()))
         .toList();
   }
 
@@ -102,25 +135,25 @@ public final class Skills {
     }
     var sections = new StringBuilder();
     for (Shelf shelf : List.of(Shelf.ofBrain(role), Shelf.of(workplace))) {
-      Map<Skill, String> entries = entries(shelf, role.focus(), canRead, notices);
+      Map<Skill, Shown> entries = entries(shelf, role, workplace, canRead, notices);
       if (!entries.isEmpty()) {
         sections
             .append("\n\n# The %s's skills\n".formatted(shelf.owner()))
             .append(canRead ? "\nWhen one fits the task, read its file first.\n" : "");
-        entries.values().forEach(entry -> sections.append('\n').append(entry));
+        entries.values().forEach(entry -> sections.append('\n').append(entry.words()));
       }
     }
     return sections.toString().stripTrailing();
   }
 
   /** A role that cannot read a skill's file is given its text. */
-  private static Map<Skill, String> entries(
-      Shelf shelf, Focus focus, boolean canRead, Consumer<String> notices) {
-    Map<Skill, String> entries = new LinkedHashMap<>();
+  private static Map<Skill, Shown> entries(
+      Shelf shelf, Role role, Workplace workplace, boolean canRead, Consumer<String> notices) {
+    Map<Skill, Shown> entries = new LinkedHashMap<>();
     for (Folder folder : shelf.folders(notices)) {
       String shown = shelf.shownAs() + folder.file();
       try {
-        if (!focus.includes(folder.name())) {
+        if (!role.focus().includes(folder.name()) || !shelf.isInstalled(folder, workplace)) {
           continue;
         }
         if (!shelf.files().hasFile(folder.file())) {
@@ -147,9 +180,11 @@ public final class Skills {
         Skill skill = Skill.parse(folder.name(), start.text());
         entries.putIfAbsent(
             skill,
-            canRead
-                ? "- %s (%s): %s".formatted(skill.name(), shown, skill.description())
-                : "## %s\n\n%s\n".formatted(skill.name(), start.text().strip()));
+            new Shown(
+                shown,
+                canRead
+                    ? "- %s (%s): %s".formatted(skill.name(), shown, skill.description())
+                    : "## %s\n\n%s\n".formatted(skill.name(), start.text().strip())));
       } catch (IOException | InvalidPathException e) {
         notices.accept(shown + " was left out: " + e.getMessage());
       }

@@ -3,11 +3,8 @@ package dev.reeve.agent.context;
 import dev.reeve.record.action.Reach;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.project.Workplace;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -15,10 +12,6 @@ import java.util.function.Consumer;
  * and the skills. Those are text alone, and grant nothing.
  */
 public final class SystemPrompt {
-  private static final List<String> INSTRUCTIONS =
-      List.of("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md");
-  private static final int LONGEST_INSTRUCTIONS = 64 * 1024;
-
   private SystemPrompt() {}
 
   /** Whatever of the workspace's files has to be left out is told to {@code notices}. */
@@ -27,9 +20,7 @@ public final class SystemPrompt {
     if (!role.tools().isEmpty()) {
       prompt.append("\n\n").append(surroundings(role, workplace));
     }
-    if (Files.isDirectory(workplace.workspace())) {
-      prompt.append(instructions(new WorkspaceText(workplace.workspace()), notices));
-    }
+    prompt.append(instructions(Instructions.of(workplace, notices)));
     return prompt.append(skills(role, workplace, notices)).toString().strip();
   }
 
@@ -63,25 +54,27 @@ public final class SystemPrompt {
         .formatted(workplace.workspace(), workplace.artifacts(), network, publishing);
   }
 
-  private static String instructions(WorkspaceText workspace, Consumer<String> notices) {
+  private static String instructions(List<Instructions.Document> documents) {
     var sections = new StringBuilder();
-    // A file that only imports AGENTS.md is the usual way to share it.
-    Set<String> said = new HashSet<>(List.of("", "@AGENTS.md"));
-    for (String path : INSTRUCTIONS.stream().filter(workspace::hasFile).toList()) {
-      try {
-        WorkspaceText.Start start = workspace.read(path, LONGEST_INSTRUCTIONS);
-        String text = start.text().strip();
-        if (said.add(text)) {
-          sections.append("\n\n# The workspace's ").append(path).append("\n\n").append(text);
-          if (!start.isWhole()) {
-            notices.accept(
-                "Only the first %d KiB of %s were read."
-                    .formatted(LONGEST_INSTRUCTIONS / 1024, path));
-          }
-        }
-      } catch (IOException e) {
-        notices.accept(path + " was left out: " + e.getMessage());
+    List<String> unread = new ArrayList<>();
+    for (Instructions.Document document : documents) {
+      if (document.text().isEmpty()) {
+        unread.add("- " + document.path());
+        continue;
       }
+      sections.append("\n\n# The workspace's ").append(document.path()).append("\n\n");
+      if (document.isNested()) {
+        sections.append(
+            "This applies within %s/ alone, and there it outranks the files above it.\n\n"
+                .formatted(document.scope()));
+      }
+      sections.append(document.text());
+    }
+    if (!unread.isEmpty()) {
+      sections
+          .append("\n\n# The workspace's other instructions\n\n")
+          .append("Read one before you work in its directory.\n\n")
+          .append(String.join("\n", unread));
     }
     return sections.toString();
   }

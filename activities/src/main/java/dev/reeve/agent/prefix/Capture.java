@@ -2,6 +2,7 @@ package dev.reeve.agent.prefix;
 
 import dev.reeve.agent.context.SystemPrompt;
 import dev.reeve.agent.gateway.Catalog;
+import dev.reeve.agent.memory.Briefing;
 import dev.reeve.agent.prefix.PrefixReport.Item;
 import dev.reeve.agent.prefix.PrefixReport.Kind;
 import dev.reeve.agent.prefix.PrefixReport.Place;
@@ -25,6 +26,7 @@ import dev.reeve.resource.project.Workplaces;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Has a harness write the first request of a new session, and sends it nowhere. */
@@ -35,8 +37,11 @@ public final class Capture {
   private final Toolboxes toolboxes;
   private final Workplaces workplaces;
   private final OneCall cli;
+  private final Briefing briefing;
 
-  public Capture(Models models, Toolboxes toolboxes, Workplaces workplaces, OneCall cli) {
+  public Capture(
+      Models models, Toolboxes toolboxes, Workplaces workplaces, OneCall cli, Briefing briefing) {
+    this.briefing = briefing;
     this.models = models;
     this.toolboxes = toolboxes;
     this.workplaces = workplaces;
@@ -74,16 +79,27 @@ public final class Capture {
             role.prompt().strip(),
             SystemPrompt.skills(role, context.workplace(), _ -> {}).strip(),
             Catalog.of(toolbox.offered(), own ? Set.of() : cli.vendor(harness).ownTools()),
-            MESSAGE);
+            MESSAGE,
+            briefing.knowledge(context, _ -> true),
+            briefing.sampleOfMemory(context));
+    List<String> said =
+        Stream.of(MESSAGE, given.briefing()).filter(text -> !text.isEmpty()).toList();
     List<Item> items = new ArrayList<>();
     try {
       String body =
           own
               ? endpoint.write(
                   new ModelRequest(
-                      given.prompt(), List.of(new Message.User(MESSAGE)), toolbox.offered()))
+                      given.prompt(),
+                      said.stream().<Message>map(Message.User::new).toList(),
+                      toolbox.offered()))
               : cli.run(
-                  new OneCall.Start(endpoint, context, given.catalog(), given.prompt(), MESSAGE),
+                  new OneCall.Start(
+                      endpoint,
+                      context,
+                      given.catalog(),
+                      given.prompt(),
+                      String.join("\n\n", said)),
                   call -> call.raw().body());
       items.addAll(Itemiser.of(body, given));
     } catch (Failure | ModelFailure failure) {

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingLong;
 
 import dev.reeve.agent.gateway.Catalog;
+import dev.reeve.agent.memory.Briefing;
 import dev.reeve.agent.prefix.PrefixReport.Item;
 import dev.reeve.agent.prefix.PrefixReport.Kind;
 import dev.reeve.agent.prefix.PrefixReport.Place;
@@ -25,7 +26,19 @@ final class Itemiser {
    *
    * @param prompt which begins with the role's own and ends with the skills
    */
-  record Given(String prompt, String rolePrompt, String skills, Catalog catalog, String message) {}
+  record Given(
+      String prompt,
+      String rolePrompt,
+      String skills,
+      Catalog catalog,
+      String message,
+      String knowledge,
+      String memory) {
+    /** What follows the message. */
+    String briefing() {
+      return Briefing.joined(knowledge, memory);
+    }
+  }
 
   private final RequestParts request;
   private final List<Item> items = new ArrayList<>();
@@ -45,6 +58,8 @@ final class Itemiser {
   }
 
   private void addTexts(Given given) {
+    long knowledge = request.take(given.knowledge());
+    long memory = request.take(given.memory());
     long message = request.takeMessage(given.message());
     String prompt = given.prompt();
     String middle =
@@ -60,6 +75,8 @@ final class Itemiser {
     add(Kind.SURROUNDINGS, "where it works", surroundings);
     add(Kind.INSTRUCTIONS, "the workspace's instructions", instructions);
     add(Kind.SKILLS, "the skills catalog", skills);
+    add(Kind.KNOWLEDGE, "the knowledge catalog", knowledge);
+    add(Kind.MEMORY, "recalled memories", memory);
     add(Kind.MESSAGE, "the message", message);
   }
 

@@ -31,6 +31,9 @@ final class Levers {
           case SKILLS ->
               "The skills catalog is %s of the prefix. Give the role a focus list of the skills that it needs."
                   .formatted(share);
+          case KNOWLEDGE ->
+              "The knowledge catalog is %s of the prefix. Merge notes, or move them under the projects that need them."
+                  .formatted(share);
           case MCP_SERVER ->
               "The tools of %s are %s of the prefix. Give the role a focus list of those that it needs, such as %s."
                   .formatted(item.name(), share, example(item));
@@ -43,7 +46,7 @@ final class Levers {
           case HARNESS_PROMPT ->
               "The CLI's own prompt is %s of the prefix. The native harness has none."
                   .formatted(share);
-          case TOOL, SURROUNDINGS, MESSAGE, FRAMING, HARNESS -> null;
+          case MEMORY, TOOL, SURROUNDINGS, MESSAGE, FRAMING, HARNESS -> null;
         });
   }
 

@@ -29,6 +29,8 @@ public record PrefixReport(
     SURROUNDINGS,
     INSTRUCTIONS,
     SKILLS,
+    KNOWLEDGE,
+    MEMORY,
     TOOL,
     MCP_SERVER,
     MESSAGE,

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The operator's reeve.yaml, with defaults and the predefined providers filled in.
  *
  * @param prices by {@code provider/model}; the operator's own entries only
+ * @param embeddings null for the built-in model
  */
 public record Config(
     Map<String, Provider> providers,
@@ -21,6 +22,7 @@ public record Config(
     Policy policy,
     Jail sandbox,
     Servers servers,
+    @Nullable EmbeddingSettings embeddings,
     Timing timing,
     AdmissionSettings admission,
     @Nullable TelegramSettings telegram) {

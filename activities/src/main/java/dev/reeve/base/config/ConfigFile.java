@@ -34,6 +34,7 @@ public final class ConfigFile {
                 "policy",
                 "sandbox",
                 "servers",
+                "memory",
                 "timing",
                 "admission",
                 "telegram");
@@ -46,6 +47,7 @@ public final class ConfigFile {
         policy(root.section("policy"), providers.keySet()),
         sandbox(root.section("sandbox")),
         servers(root.section("servers")),
+        EmbeddingSettings.read(root.section("memory"), providers),
         timing(root.section("timing")),
         AdmissionSettings.read(root.section("admission")),
         root.get("telegram").map(TelegramSettings::read).orElse(null));

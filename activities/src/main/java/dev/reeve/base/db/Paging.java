@@ -27,6 +27,14 @@ public record Paging(long before, int limit) {
         cursor == null ? Long.MAX_VALUE : cursor, limit == null ? DEFAULT_LIMIT : limit);
   }
 
+  /** Part of a list that is at hand. The cursor counts the items still to come. */
+  public <T> Page<T> slice(List<T> all) {
+    int from = (int) Math.max(0, all.size() - before);
+    int to = Math.min(all.size(), from + limit);
+    return new Page<>(
+        all.subList(from, to), to == all.size() ? null : Integer.toString(all.size() - to));
+  }
+
   /** The query must select {@code position}. */
   public <R extends Record, T> Page<T> fetch(
       SelectConditionStep<R> query, Field<Long> position, Function<R, T> item) {

@@ -14,6 +14,7 @@ final class Matrix {
   static Ruling judge(Role role, Envelope envelope, Action action) {
     if (action instanceof Action.FileRead
         || action instanceof Action.ProcessRead
+        || action instanceof Action.Recall
         || action instanceof Action.TelegramRead
         || action instanceof Action.Observation) {
       return allow("Reading has no effect.");
@@ -52,7 +53,9 @@ final class Matrix {
       case Action.Connection _ ->
           check("The guarded profile checks connections that carry a secret.");
       case Action.Spawn _ -> check("The guarded profile checks new children.");
+      case Action.Remember _ -> allow("The guarded profile allows the agent its memory.");
       case Action.ProcessRead _,
+          Action.Recall _,
           Action.TelegramRead _,
           Action.Observation _,
           Action.Question _,

@@ -32,6 +32,8 @@ final class Rules {
       case Action.Connection connection -> first(action, rule -> matches(rule, connection));
       case Action.ProcessInput input -> judge(input);
       case Action.ProcessRead _,
+          Action.Remember _,
+          Action.Recall _,
           Action.TelegramRead _,
           Action.PullRequest _,
           Action.Spawn _,

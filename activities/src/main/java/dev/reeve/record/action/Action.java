@@ -268,6 +268,62 @@ public sealed interface Action {
     }
   }
 
+  /**
+   * Adding to the memory of a project, or with null of the sessions that have none.
+   *
+   * @param replaces the id of a memory that is then forgotten
+   */
+  record Remember(String tool, @Nullable String project, String text, @Nullable String replaces)
+      implements Action {
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.noneOf(Capability.class);
+    }
+
+    @Override
+    public String summary() {
+      return "remember: " + text.lines().findFirst().orElse("");
+    }
+
+    @Override
+    public String subject() {
+      return "Remember for %s%s:\n%s"
+          .formatted(
+              project == null ? "the sessions that have no project" : "the project " + project,
+              replaces == null ? "" : ", and forget " + replaces,
+              marked('+', text));
+    }
+
+    /** A session's text is stored once. */
+    @Override
+    public boolean idempotent() {
+      return true;
+    }
+  }
+
+  /** Searching the memory of the caller's project. */
+  record Recall(String tool, String query) implements Action {
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.noneOf(Capability.class);
+    }
+
+    @Override
+    public String summary() {
+      return "recall: " + query.lines().findFirst().orElse("");
+    }
+
+    @Override
+    public String subject() {
+      return "Search memory for:\n" + marked('>', query);
+    }
+
+    @Override
+    public boolean idempotent() {
+      return true;
+    }
+  }
+
   /** Putting a question to a person, or asking for their sign-off. It grants nothing. */
   record Question(String tool, String text) implements Action {
     @Override

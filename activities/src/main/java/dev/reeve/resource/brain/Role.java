@@ -49,6 +49,8 @@ public record Role(
           "read_file",
           "write_file",
           "edit_file",
+          "remember",
+          "recall",
           "open_pull_request",
           "ask_owner",
           "request_sign_off",
@@ -71,6 +73,7 @@ public record Role(
         switch (name) {
           case PROCESS_TOOL -> "shell";
           case OBSERVE_TOOL -> "spawn_child";
+          case "write_knowledge" -> "write_file";
           default -> name;
         });
   }

@@ -19,6 +19,10 @@ public record Workplace(
     Path temp,
     Path artifacts,
     Path cache) {
+  public @Nullable String projectName() {
+    return project == null ? null : project.name();
+  }
+
   /** Whether the workspace is the session's own git worktree of its project. */
   public boolean isWorktree() {
     return project != null && !workspace.toString().equals(project.path());

@@ -35,6 +35,10 @@
 #   policy-url: "http://127.0.0.1:9001/admit"
 #   callback-url: "http://127.0.0.1:9001/admitted"
 
+## A provider's model for searching memory, in place of the built-in one. See docs/memory.md.
+# memory:
+#   embeddings: openai/text-embedding-3-small
+
 ## Servers of your own. Reeve starts each one that is left out.
 # servers:
 #   postgres: "jdbc:postgresql://db.internal:5432/reeve?user=reeve"

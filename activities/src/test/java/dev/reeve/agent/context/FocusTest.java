@@ -62,7 +62,9 @@ class FocusTest {
 
     assertThat(prompt(role)).contains("Sorts bugs.").doesNotContain("Filler", "release", "Lints");
     assertThat(notices).isEmpty();
-    assertThat(Skills.outOfFocus(role)).hasSize(61).doesNotContain(brain.resolve("skills/triage"));
+    assertThat(Skills.hidden(role, workplace()))
+        .hasSize(61)
+        .doesNotContain(brain.resolve("skills/triage"));
   }
 
   @Test
@@ -136,9 +138,10 @@ class FocusTest {
   }
 
   private String prompt(Role role) {
-    return SystemPrompt.of(
-        role,
-        new Workplace("owner", null, workspace, workspace, workspace, workspace, workspace),
-        notices::add);
+    return SystemPrompt.of(role, workplace(), notices::add);
+  }
+
+  private Workplace workplace() {
+    return new Workplace("owner", null, workspace, workspace, workspace, workspace, workspace);
   }
 }

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.resource.brain.Roles;
+import dev.reeve.resource.project.Project;
 import dev.reeve.resource.project.Workplace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -95,6 +97,42 @@ class SystemPromptTest {
 
     assertThat(prompt()).hasSizeLessThan(25_000);
     assertThat(notices).containsExactly("Only the first 50 of the workspace's skills are listed.");
+  }
+
+  @Test
+  void instructionsComeFromTheWidestScopeToTheNarrowest() throws IOException {
+    write(".git/HEAD", "");
+    write("AGENTS.md", "For the repository.");
+    write("apps/shop/web/admin/AGENTS.md", "For admin.");
+    write("apps/shop/web/AGENTS.md", "\uFEFFFor the web.\r\n");
+    write("apps/shop/web/admin/huge/AGENTS.md", "x".repeat(40_000));
+    write("apps/shop/api/AGENTS.md", "For the API.");
+    write("apps/shop/AGENTS.md", "For the shop.");
+    write("apps/shop/node_modules/left-pad/AGENTS.md", "A stranger's.");
+    write("apps/blog/AGENTS.md", "A neighbour's.");
+    Files.writeString(outside.resolve("AGENTS.md"), "Behind a link.");
+    Path shop = workspace.resolve("apps/shop");
+    Files.createSymbolicLink(shop.resolve("linked"), outside);
+    var project = new Project("shop", shop.toString(), Instant.EPOCH);
+
+    String prompt =
+        SystemPrompt.of(
+            Roles.with("profile: guarded"),
+            new Workplace("owner", project, shop, outside, outside, outside, outside),
+            notices::add);
+
+    assertThat(prompt)
+        .containsSubsequence(
+            "../../AGENTS.md",
+            "For the repository.",
+            "For the shop.",
+            "within api/ alone",
+            "For the API.",
+            "For the web.",
+            "For admin.",
+            "- web/admin/huge/AGENTS.md")
+        .doesNotContain("stranger", "neighbour", "Behind a link", "xxx");
+    assertThat(notices).isEmpty();
   }
 
   private Path write(String path, String text) throws IOException {

@@ -23,7 +23,8 @@ class ItemiserPropertiesTest {
     String skills = "# The brain's skills\n" + skill;
     String body = request(cli, role + skills);
     var given =
-        new Itemiser.Given(role + skills, role, skills, Catalog.of(List.of(), Set.of()), "Hello.");
+        new Itemiser.Given(
+            role + skills, role, skills, Catalog.of(List.of(), Set.of()), "Hello.", "", "");
 
     List<Item> items = Itemiser.of(body, given);
 

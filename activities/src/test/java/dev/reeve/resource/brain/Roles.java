@@ -22,6 +22,7 @@ public final class Roles {
           DEFAULTS.policy(),
           DEFAULTS.sandbox(),
           DEFAULTS.servers(),
+          null,
           DEFAULTS.timing(),
           null,
           null);

@@ -150,8 +150,8 @@ public final class SessionsCommand {
   @Command(
       name = "delete",
       description = {
-        "Delete a session and its children for good, with their own workspaces and snapshots.",
-        "A project's files and branches stay."
+        "Delete a session and its children for good, with their own workspaces, snapshots and memories.",
+        "A project's files and branches stay, and so does what it wrote to the brain, which is in git."
       })
   void delete(
       @Parameters(paramLabel = "ID", description = "The session.") String id,

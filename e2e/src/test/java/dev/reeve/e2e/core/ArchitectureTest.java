@@ -29,7 +29,7 @@ class ArchitectureTest {
       record      action secret artifact journal outbox approval budget session
       resource    breaker program login model forge brain project snapshot memory oauth mcp
       govern      policy gate
-      agent       context tool gateway relay harness vendor claude codex opencode runner turn prefix workspace build credential pullrequest
+      agent       context tool gateway relay harness vendor claude codex opencode runner turn memory prefix workspace build credential pullrequest
       control     admission conversation child reconcile
       automation  step scenario trigger planner trial improve marketplace
       channel     telegram webhook

@@ -13,7 +13,9 @@ import dev.reeve.migrations.jooq.tables.DailySpend;
 import dev.reeve.migrations.jooq.tables.Events;
 import dev.reeve.migrations.jooq.tables.Grants;
 import dev.reeve.migrations.jooq.tables.Journals;
+import dev.reeve.migrations.jooq.tables.KnowledgeOrigins;
 import dev.reeve.migrations.jooq.tables.Leases;
+import dev.reeve.migrations.jooq.tables.Memories;
 import dev.reeve.migrations.jooq.tables.Messages;
 import dev.reeve.migrations.jooq.tables.OauthChallenges;
 import dev.reeve.migrations.jooq.tables.Outbox;
@@ -67,7 +69,11 @@ public class DefaultSchema extends SchemaImpl {
 
     public final Journals JOURNALS = Journals.JOURNALS;
 
+    public final KnowledgeOrigins KNOWLEDGE_ORIGINS = KnowledgeOrigins.KNOWLEDGE_ORIGINS;
+
     public final Leases LEASES = Leases.LEASES;
+
+    public final Memories MEMORIES = Memories.MEMORIES;
 
     public final Messages MESSAGES = Messages.MESSAGES;
 
@@ -127,7 +133,9 @@ public class DefaultSchema extends SchemaImpl {
             Events.EVENTS,
             Grants.GRANTS,
             Journals.JOURNALS,
+            KnowledgeOrigins.KNOWLEDGE_ORIGINS,
             Leases.LEASES,
+            Memories.MEMORIES,
             Messages.MESSAGES,
             OauthChallenges.OAUTH_CHALLENGES,
             Outbox.OUTBOX,

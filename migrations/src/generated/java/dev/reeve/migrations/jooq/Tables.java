@@ -13,7 +13,9 @@ import dev.reeve.migrations.jooq.tables.DailySpend;
 import dev.reeve.migrations.jooq.tables.Events;
 import dev.reeve.migrations.jooq.tables.Grants;
 import dev.reeve.migrations.jooq.tables.Journals;
+import dev.reeve.migrations.jooq.tables.KnowledgeOrigins;
 import dev.reeve.migrations.jooq.tables.Leases;
+import dev.reeve.migrations.jooq.tables.Memories;
 import dev.reeve.migrations.jooq.tables.Messages;
 import dev.reeve.migrations.jooq.tables.OauthChallenges;
 import dev.reeve.migrations.jooq.tables.Outbox;
@@ -55,7 +57,11 @@ public class Tables {
 
     public static final Journals JOURNALS = Journals.JOURNALS;
 
+    public static final KnowledgeOrigins KNOWLEDGE_ORIGINS = KnowledgeOrigins.KNOWLEDGE_ORIGINS;
+
     public static final Leases LEASES = Leases.LEASES;
+
+    public static final Memories MEMORIES = Memories.MEMORIES;
 
     public static final Messages MESSAGES = Messages.MESSAGES;
 

@@ -1,0 +1,64 @@
+package dev.reeve.resource.memory;
+
+import static dev.reeve.migrations.jooq.Tables.MEMORIES;
+import static org.jooq.impl.DSL.inline;
+import static org.jooq.impl.DSL.list;
+import static org.jooq.impl.DSL.val;
+
+import dev.reeve.base.db.Database;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Ranks a scope's memories by meaning and by words, and fuses the two by reciprocal rank. Each
+ * vector of the scope is compared, so none is missed as it could be by an approximate index.
+ */
+final class HybridSearch {
+  /** Unrelated sentences are about 0.8 to 1 apart, by cosine. */
+  private static final double FARTHEST = 0.72;
+
+  private static final String QUERY =
+      """
+      with distances as materialized (
+        select id, position, embedding::vector <=> (select {2}::vector) as distance from memories
+        where scope = {0} and model = {1} and cardinality(embedding) = {6}
+      ), by_meaning as (
+        select id, row_number() over (order by distance, position desc) as place from distances
+        where distance < {4} order by place limit 100
+      ), any_word as materialized (
+        select replace(plainto_tsquery('english', {3})::text, ' & ', ' | ')::tsquery as query
+      ), by_words as (
+        select id, row_number() over (order by ts_rank(words, query) desc, position desc) as place
+        from memories, any_word where scope = {0} and words @@ query order by place limit 100
+      ), fused as (
+        select id, sum(1.0 / (60 + place)) as score
+        from (table by_meaning union all table by_words) as places group by id
+      )
+      select {5} from fused join memories using (id) order by score desc, position desc""";
+
+  private HybridSearch() {}
+
+  /** An empty vector searches by words alone. What several sessions remembered comes once. */
+  static List<Memory> find(
+      Database database, String scope, String query, String model, List<Float> vector, int limit) {
+    Set<String> texts = new HashSet<>();
+    return database
+        .sql()
+        .resultQuery(
+            QUERY,
+            val(scope),
+            val(model),
+            val(vector.isEmpty() ? null : vector.toArray(Float[]::new), MEMORIES.EMBEDDING),
+            val(query),
+            inline(FARTHEST),
+            list(Memory.COLUMNS),
+            val(vector.size()))
+        .coerce(Memory.COLUMNS)
+        .fetch(Memory::of)
+        .stream()
+        .filter(memory -> texts.add(memory.text()))
+        .limit(limit)
+        .toList();
+  }
+}
