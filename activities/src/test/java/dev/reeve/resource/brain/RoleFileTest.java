@@ -97,7 +97,7 @@ class RoleFileTest {
                 "Work.",
                 null,
                 Role.Profile.GUARDED,
-                Role.BUILT_IN_TOOLS,
+                Role.USUAL_TOOLS,
                 List.of(),
                 Focus.EVERYTHING,
                 new Reach.Asking(List.of()),
