@@ -2,8 +2,8 @@
 # The pinned conda-forge environment, made once in the user's cache.
 
 packages=(
-  openjdk=25.0.2 maven=3.9.16 temporalio-cli=1.7.0 postgresql=18.6 pgvector=0.8.1 redis-server=8.8.0
-  bubblewrap=0.11.1 socat=1.8 ripgrep=15 git=2 nodejs=24
+  openjdk=25.0.2 temporalio-cli=1.7.0 postgresql=18.6 pgvector=0.8.1 redis-server=8.8.0
+  bubblewrap=0.11.1 socat=1.8 ripgrep=15 git=2 nodejs=26
 )
 cache=${XDG_CACHE_HOME:-${HOME:-~}/.cache}/reeve
 
