@@ -31,6 +31,7 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
       WorkspaceFeature workspaces,
       SecretsFeature secrets,
       McpFeature mcp,
+      BrainFeature brain,
       Feature control,
       Feature telegram,
       MemoryFeature memory,
@@ -63,6 +64,7 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
             mcp,
             control,
             telegram,
+            brain.inTurns(toolCalls),
             new PullRequestFeature(foundation, toolCalls, tools, secrets),
             memory.over(tools));
     all(features, Feature::furnishers).forEach(resources.jails()::furnishWith);
@@ -74,7 +76,7 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
         new TurnDriver(
             records.journal(),
             new TurnSetup(
-                resources.brain(),
+                brain.brains(),
                 records.blobs(),
                 resources.models(),
                 resources.runtimeChoice(),

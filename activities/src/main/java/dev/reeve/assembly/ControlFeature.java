@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class ControlFeature implements Feature {
   private final Foundation foundation;
   private final WorkspaceFeature workspaces;
+  private final BrainFeature brain;
   private final Children children;
   private final Reports reports;
   private final SessionFolders folders;
@@ -39,7 +40,8 @@ public final class ControlFeature implements Feature {
   private @Nullable Forks forks;
   private @Nullable Deletions deletions;
 
-  ControlFeature(Foundation foundation, WorkspaceFeature workspaces) {
+  ControlFeature(Foundation foundation, WorkspaceFeature workspaces, BrainFeature brain) {
+    this.brain = brain;
     this.foundation = foundation;
     this.workspaces = workspaces;
     children = new Children(foundation.connections().database());
@@ -83,7 +85,8 @@ public final class ControlFeature implements Feature {
         new AskOwnerTool(),
         new SignOffTool(),
         new SpawnTool(
-            foundation.resources().brain(),
+            brain.brains(),
+            brain.outputs(),
             workspaces.changes(),
             task -> requireNonNull(submissions).submit(task)),
         new ObserveTool(children, reports, this::stopTask));

@@ -23,11 +23,7 @@ final class PullRequestFeature implements Feature {
       Foundation foundation, ToolCalls toolCalls, Feature builtIn, SecretsFeature secrets) {
     Resources resources = foundation.resources();
     Site site = resources.site();
-    var forges =
-        new Forges(
-            new Forges.Host(site.tools().resolve("bin/git"), site.environment()),
-            resources.config().forges(),
-            resources.http());
+    Forges forges = resources.forges();
     Worktrees worktrees = WorkspaceFeature.worktrees(foundation);
     var remotes = new ProjectRemotes(forges, site.home().resolve("mirrors"));
     var checkouts = new Checkouts(resources.jails(), worktrees, site.tools());

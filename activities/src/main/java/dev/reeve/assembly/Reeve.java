@@ -22,6 +22,7 @@ import dev.reeve.record.session.Workstyle;
 import dev.reeve.resource.project.Projects;
 import dev.reeve.resource.project.Workplaces;
 import dev.reeve.resource.project.WorkspaceGuard;
+import dev.reeve.resource.revision.Repository;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.LinkedHashMap;
@@ -39,6 +40,7 @@ public record Reeve(
     SecretsFeature secrets,
     McpFeature mcp,
     MemoryFeature memory,
+    BrainFeature brain,
     ControlFeature control,
     TelegramFeature telegram,
     Supplier<Prefixes> prefixes,
@@ -64,7 +66,9 @@ public record Reeve(
     Bus bus = connections.bus();
     Records records = Records.on(database, bus, clock);
 
-    var projects = new Projects(database, guard(resources.site()));
+    var repository =
+        new Repository(resources.site().tools().resolve("bin/git"), resources.site().brain());
+    var projects = new Projects(database, guard(resources.site()), repository::head);
     var workplaces =
         new Workplaces(
             resources.site().sessions(), resources.site().home().resolve("caches"), projects);
@@ -73,10 +77,11 @@ public record Reeve(
     var secrets = new SecretsFeature(foundation);
     var mcp = new McpFeature(foundation, secrets.documents());
     var memory = new MemoryFeature(foundation, secrets);
-    var control = new ControlFeature(foundation, workspaces);
+    var brain = new BrainFeature(foundation, repository);
+    var control = new ControlFeature(foundation, workspaces, brain);
     var telegram = new TelegramFeature(foundation);
     Agents agents =
-        Agents.wire(foundation, workspaces, secrets, mcp, control, telegram, memory, clock);
+        Agents.wire(foundation, workspaces, secrets, mcp, brain, control, telegram, memory, clock);
     TurnDriver driver = agents.driver();
 
     var workflows = new SessionWorkflows(connections.temporal(), config.timing());
@@ -104,12 +109,10 @@ public record Reeve(
           workspaces.check(style);
         };
     RoleCheck checkRole =
-        runsTurns
-            ? (name, runtime) -> resources.usableRuntime(resources.brain().role(name), runtime)
-            : (name, runtime) -> {
-              var _ = resources.brain().role(name);
-              resources.runtimeChoice().checkForm(runtime);
-            };
+        brain.roleCheck(
+            runsTurns
+                ? resources::usableRuntime
+                : (_, runtime) -> resources.runtimeChoice().checkForm(runtime));
     var submissions =
         new Submissions(
             records.inbox(),
@@ -131,6 +134,7 @@ public record Reeve(
         secrets,
         mcp,
         memory,
+        brain,
         control,
         telegram,
         agents.prefixes(),

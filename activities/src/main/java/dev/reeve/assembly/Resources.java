@@ -7,6 +7,7 @@ import dev.reeve.base.config.RuntimeChain;
 import dev.reeve.base.http.Http;
 import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.Role;
+import dev.reeve.resource.forge.Forges;
 import dev.reeve.resource.login.Subscriptions;
 import dev.reeve.resource.mcp.McpServers;
 import dev.reeve.resource.model.Models;
@@ -61,6 +62,13 @@ public record Resources(
   /** The same in a session that may name a runtime of its own. */
   RuntimeChain usableRuntime(Role role, @Nullable String named) {
     return runtimeChoice().usable(role, named);
+  }
+
+  Forges forges() {
+    return new Forges(
+        new Forges.Host(site.tools().resolve("bin/git"), site.environment()),
+        config.forges(),
+        http);
   }
 
   public RuntimeChoice runtimeChoice() {

@@ -43,6 +43,7 @@ import tools.jackson.databind.type.LogicalType;
   McpRoutes.class,
   ConsentRoutes.class,
   ProjectRoutes.class,
+  BrainRoutes.class,
   RuntimeRoutes.class,
   BudgetRoutes.class,
   WorkspaceRoutes.class,

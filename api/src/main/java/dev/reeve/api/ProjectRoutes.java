@@ -3,7 +3,6 @@ package dev.reeve.api;
 import dev.reeve.assembly.Reeve;
 import dev.reeve.base.db.Page;
 import dev.reeve.base.db.Paging;
-import dev.reeve.base.failure.Failure;
 import dev.reeve.resource.project.Project;
 import dev.reeve.resource.project.Projects;
 import io.swagger.v3.oas.annotations.Operation;
@@ -52,9 +51,6 @@ final class ProjectRoutes {
   @GetMapping("/projects/{name}")
   @Operation(summary = "Show a project")
   Project getProject(@PathVariable String name) {
-    return projects
-        .find(name)
-        .orElseThrow(
-            () -> Failure.notFound("project_not_found", "There is no project " + name + "."));
+    return projects.get(name);
   }
 }

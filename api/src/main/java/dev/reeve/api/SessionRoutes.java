@@ -5,6 +5,7 @@ import dev.reeve.base.db.Page;
 import dev.reeve.base.db.Paging;
 import dev.reeve.control.conversation.TurnResult;
 import dev.reeve.record.artifact.Artifact;
+import dev.reeve.record.artifact.Artifacts;
 import dev.reeve.record.session.Admission;
 import dev.reeve.record.session.Disposition;
 import dev.reeve.record.session.Receipt;
@@ -142,10 +143,18 @@ final class SessionRoutes {
 
   /** Never served as anything that a browser would render. */
   @GetMapping("/artifacts/{id}")
-  @Operation(summary = "Download an artifact")
-  ResponseEntity<byte[]> getArtifact(@PathVariable String id) {
+  @Operation(summary = "Download an artifact, or a slice of it")
+  ResponseEntity<byte[]> getArtifact(
+      @PathVariable String id,
+      @RequestParam(required = false) @Nullable Long offset,
+      @RequestParam(required = false) @Nullable Long length) {
+    Artifacts artifacts = reeve.records().artifacts();
+    Artifact artifact = artifacts.get(id);
     return ResponseEntity.ok()
         .contentType(MediaType.APPLICATION_OCTET_STREAM)
-        .body(reeve.records().artifacts().content(id));
+        .header("Reeve-Artifact-Size", Long.toString(artifact.size()))
+        .body(
+            artifacts.slice(
+                artifact, offset == null ? 0 : offset, length == null ? artifact.size() : length));
   }
 }

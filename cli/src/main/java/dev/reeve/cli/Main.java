@@ -5,6 +5,7 @@ import dev.reeve.base.json.Json;
 import dev.reeve.cli.demo.DemoCommand;
 import dev.reeve.cli.mcp.McpCommand;
 import dev.reeve.cli.resource.ApprovalsCommand;
+import dev.reeve.cli.resource.BrainCommand;
 import dev.reeve.cli.resource.DownCommand;
 import dev.reeve.cli.resource.KnowledgeCommand;
 import dev.reeve.cli.resource.LoginCommand;
@@ -71,6 +72,7 @@ public final class Main {
           SkillsCommand.class,
           KnowledgeCommand.class,
           MemoryCommand.class,
+          BrainCommand.class,
           PrefixCommand.class,
           McpCommand.class,
           HarnessCommand.class,

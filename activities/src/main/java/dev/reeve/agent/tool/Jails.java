@@ -2,6 +2,8 @@ package dev.reeve.agent.tool;
 
 import dev.reeve.base.config.Config;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.resource.brain.Brain;
+import dev.reeve.resource.brain.Rung;
 import dev.reeve.resource.project.Workplace;
 import dev.reeve.sandbox.Bubblewrap;
 import dev.reeve.sandbox.HostService;
@@ -43,7 +45,6 @@ public final class Jails {
       Map<String, String> environment,
       Supplier<Set<Integer>> ownPorts) {}
 
-  private static final Path BRAIN_IN_JAIL = Path.of("/app/brain");
   private static final String CLI = "cli of ";
   private static final Duration UNTIL_CLOSED = Duration.ofDays(36_500);
   private static final Duration OWN_SCRIPT_TIMEOUT = Duration.ofMinutes(2);
@@ -195,9 +196,11 @@ public final class Jails {
       throws IOException, InterruptedException {
     List<Mount> mounts = ConfiguredMounts.of(settings, host);
     mounts.removeIf(Mount::writable);
-    Path shown = context.role().brain().resolve(folder);
+    // In a clone, an agent could have made the folder a link to anywhere.
+    Path brain = context.role().rung() == Rung.LIVE ? context.role().brain() : host.brain();
+    Path shown = brain.resolve(folder);
     if (Files.isDirectory(shown)) {
-      mounts.add(new Mount(shown, BRAIN_IN_JAIL.resolve(folder), false));
+      mounts.add(new Mount(shown, Brain.IN_JAIL.resolve(folder), false));
     }
     var storage =
         new JailSpec.Storage(
@@ -313,8 +316,9 @@ public final class Jails {
       mounts.add(mount);
     }
     mounts.add(Mount.writable(created(workplace.artifacts())));
-    if (Files.isDirectory(host.brain())) {
-      mounts.add(new Mount(host.brain(), BRAIN_IN_JAIL, false));
+    if (Files.isDirectory(host.brain())
+        && mounts.stream().noneMatch(mount -> mount.target().equals(Brain.IN_JAIL))) {
+      mounts.add(new Mount(host.brain(), Brain.IN_JAIL, false));
     }
     return new JailSpec.Storage(
         workspace(workplace),

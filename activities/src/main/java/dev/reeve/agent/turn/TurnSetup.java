@@ -24,7 +24,10 @@ import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.model.ModelCalls;
 import dev.reeve.resource.model.ModelFailure;
 import dev.reeve.resource.model.Models;
+import dev.reeve.resource.project.Project;
+import dev.reeve.resource.project.Workplace;
 import dev.reeve.resource.project.Workplaces;
+import dev.reeve.resource.revision.TurnBrains;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -39,6 +42,7 @@ public final class TurnSetup {
   private static final int REMEMBERED_ROLES = 256;
 
   private final Brain brain;
+  private final TurnBrains brains;
   private final Models models;
   private final RuntimeChoice runtimes;
   private final BiFunction<Spender, JournalWriter, ModelCalls> modelCalls;
@@ -50,7 +54,7 @@ public final class TurnSetup {
   private final LoadingCache<String, String> sourceOfDigest;
 
   public TurnSetup(
-      Brain brain,
+      TurnBrains brains,
       Blobs blobs,
       Models models,
       RuntimeChoice runtimes,
@@ -60,7 +64,8 @@ public final class TurnSetup {
       Confinement confinement,
       Function<ToolContext, Registries> registries) {
     this.registries = registries;
-    this.brain = brain;
+    this.brains = brains;
+    this.brain = brains.running();
     this.models = models;
     this.runtimes = runtimes;
     this.modelCalls = modelCalls;
@@ -78,13 +83,17 @@ public final class TurnSetup {
   }
 
   Turn open(HeldTurn held, JournalWriter journal, Turn.Steering steering) {
+    Workplace workplace = workplaces.of(held.session(), held.style());
     if (journal.history().start().isEmpty()) {
-      Role current = brain.role(held.role());
+      Project project = workplace.project();
+      Role current = brains.of(project).role(held.role());
       journal.append(
           new Event.TurnStarted(
               current.name(),
               digestOfSource.get(current.source()),
-              runtimes.usable(current, held.runtime()).toString()));
+              runtimes.usable(current, held.runtime()).toString(),
+              brains.revision(project),
+              project != null && project.pinned() ? true : null));
       steering.takeMessages();
     }
     Event.TurnStarted start = journal.history().start().orElseThrow();
@@ -93,7 +102,7 @@ public final class TurnSetup {
             brain.parse(start.role(), sourceOfDigest.get(start.roleDigest())),
             held.confines(),
             ceiling -> brain.parse(ceiling.role(), sourceOfDigest.get(ceiling.digest())));
-    Role role = authority.role();
+    Role role = brains.place(authority.role(), start, held.number(), workplace, held.confines());
     List<Spender.Payer> lineage =
         (authority.ceilings().isEmpty() ? List.of(role) : authority.ceilings())
             .stream().map(payer -> new Spender.Payer(payer.name(), payer.budget())).toList();
@@ -108,7 +117,7 @@ public final class TurnSetup {
             authority.restrictions(),
             authority.ceilings(),
             (instructions, question) -> askPolicyModel(calls, instructions, question));
-    var tools = new ToolContext(workplaces.of(held.session(), held.style()), role, held.confines());
+    var tools = new ToolContext(workplace, role, held.confines());
     return new Turn(
         new Caller(
             subject,

@@ -3,6 +3,7 @@ package dev.reeve.base.blob;
 import static dev.reeve.migrations.jooq.Tables.BLOBS;
 
 import dev.reeve.base.db.Database;
+import org.jooq.impl.DSL;
 
 /** Content-addressed bytes that every worker can reach. */
 public final class Blobs {
@@ -29,6 +30,19 @@ public final class Blobs {
     return database
         .sql()
         .select(BLOBS.BYTES)
+        .from(BLOBS)
+        .where(BLOBS.DIGEST.eq(digest))
+        .fetchSingle()
+        .value1();
+  }
+
+  public byte[] slice(String digest, int offset, int length) {
+    return database
+        .sql()
+        .select(
+            DSL.field(
+                "substring({0} from {1} for {2})",
+                byte[].class, BLOBS.BYTES, DSL.val(offset + 1), DSL.val(length)))
         .from(BLOBS)
         .where(BLOBS.DIGEST.eq(digest))
         .fetchSingle()

@@ -25,6 +25,7 @@ public record Config(
     @Nullable EmbeddingSettings embeddings,
     Timing timing,
     AdmissionSettings admission,
+    BrainSettings brain,
     @Nullable TelegramSettings telegram) {
 
   /** The wire protocol of a provider. */

@@ -37,6 +37,7 @@ public final class ConfigFile {
                 "memory",
                 "timing",
                 "admission",
+                "brain",
                 "telegram");
     Map<String, Config.Provider> providers = Providers.read(root.section("providers"));
     return new Config(
@@ -50,6 +51,7 @@ public final class ConfigFile {
         EmbeddingSettings.read(root.section("memory"), providers),
         timing(root.section("timing")),
         AdmissionSettings.read(root.section("admission")),
+        BrainSettings.read(root.section("brain")),
         root.get("telegram").map(TelegramSettings::read).orElse(null));
   }
 

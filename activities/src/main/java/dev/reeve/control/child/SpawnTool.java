@@ -1,12 +1,15 @@
 package dev.reeve.control.child;
 
+import dev.reeve.agent.brain.Outputs;
 import dev.reeve.agent.tool.BuiltIn;
 import dev.reeve.agent.tool.ToolContext;
 import dev.reeve.agent.workspace.SessionChanges;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
 import dev.reeve.govern.gate.PermittedCall;
 import dev.reeve.record.action.Action;
 import dev.reeve.record.action.ActionResult;
+import dev.reeve.record.artifact.Artifact;
 import dev.reeve.record.budget.Family;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.JournalWriter;
@@ -17,6 +20,8 @@ import dev.reeve.record.session.Submission;
 import dev.reeve.record.session.Workstyle;
 import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.Role;
+import dev.reeve.resource.revision.TurnBrains;
+import java.util.List;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
@@ -25,11 +30,13 @@ public final class SpawnTool extends BuiltIn {
   static final String NAME = "spawn_child";
   private static final int LONGEST_TASK = 100_000;
 
-  private final Brain brain;
+  private final TurnBrains brains;
+  private final Outputs outputs;
   private final SessionChanges changes;
   private final Consumer<Submission> submit;
 
-  public SpawnTool(Brain brain, SessionChanges changes, Consumer<Submission> submit) {
+  public SpawnTool(
+      TurnBrains brains, Outputs outputs, SessionChanges changes, Consumer<Submission> submit) {
     super(
         NAME,
         "Start another agent on a large, separate task, in your workspace and on your budget. It knows only the task. Returns at once.",
@@ -37,8 +44,11 @@ public final class SpawnTool extends BuiltIn {
         {"type": "object", "additionalProperties": false, "required": ["task"],
          "properties": {
           "task": {"type": "string"},
-          "role": {"type": "string", "description": "By default your own."}}}""");
-    this.brain = brain;
+          "role": {"type": "string", "description": "By default your own."},
+          "artifacts": {"type": "array", "maxItems": 20, "items": {"type": "string", "maxLength": 1000},
+            "description": "For it to read: ids, or files in your artifacts directory."}}}""");
+    this.brains = brains;
+    this.outputs = outputs;
     this.changes = changes;
     this.submit = submit;
   }
@@ -63,14 +73,21 @@ public final class SpawnTool extends BuiltIn {
       throw Failure.invalid("bad_argument", "task must not be blank.");
     }
     String named = arguments.path("role").asString("");
+    Brain brain = brains.of(context.workplace().project());
     String role = brain.role(named.isBlank() ? context.role().name() : named).name();
+    List<String> handed =
+        arguments.path("artifacts").valueStream().map(JsonNode::asString).toList();
+    String shown = handed.isEmpty() ? task : task + "\n\nWith the artifacts " + Json.write(handed);
     return invocation(
-        new Action.Spawn(NAME, context.workplace().workspace(), role, task),
-        permit -> spawn(permit.call(), context, role, task));
+        new Action.Spawn(NAME, context.workplace().workspace(), role, shown),
+        permit -> spawn(permit.call(), context, role, task, handed));
   }
 
-  private ActionResult spawn(PermittedCall call, ToolContext context, String role, String task)
+  private ActionResult spawn(
+      PermittedCall call, ToolContext context, String role, String task, List<String> handed)
       throws InterruptedException {
+    List<Artifact> artifacts =
+        handed.stream().map(name -> outputs.find(context.workplace(), name)).toList();
     JournalWriter journal = call.caller().journal();
     SessionId parent = SessionId.ofOwner(journal.owner()).orElseThrow();
     Event.TurnStarted start = journal.history().start().orElseThrow();
@@ -82,7 +99,8 @@ public final class SpawnTool extends BuiltIn {
               return Children.create(transaction, parent, call.id(), role, ceiling);
             });
     changes.includeChild(context.workplace(), journal.turn(), child);
-    submit.accept(new Submission(child, task, role, Workstyle.SCRATCH, "task"));
+    String briefing = task + outputs.hand(child, artifacts);
+    submit.accept(new Submission(child, briefing, role, Workstyle.SCRATCH, "task"));
     return ActionResult.ok(
         "Started " + child.value() + ". Call " + Role.OBSERVE_TOOL + " for its answer.");
   }

@@ -67,7 +67,8 @@ public final class Confinement {
         child.rules(),
         child.budget(),
         child.approvalExpiry(),
-        child.runner());
+        child.runner(),
+        child.rung().under(parent.rung()));
   }
 
   private static List<String> common(List<String> some, List<String> others) {

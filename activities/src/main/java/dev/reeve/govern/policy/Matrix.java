@@ -4,6 +4,7 @@ import dev.reeve.record.action.Action;
 import dev.reeve.record.action.Reach;
 import dev.reeve.record.action.Verdict;
 import dev.reeve.record.action.Verdict.Source;
+import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.Role;
 
 /** What each profile makes of an action that is inside the envelope and that no rule decided. */
@@ -15,12 +16,20 @@ final class Matrix {
     if (action instanceof Action.FileRead
         || action instanceof Action.ProcessRead
         || action instanceof Action.Recall
+        || action instanceof Action.ArtifactRead
         || action instanceof Action.TelegramRead
         || action instanceof Action.Observation) {
       return allow("Reading has no effect.");
     }
     if (action instanceof Action.Question) {
       return allow("Asking has no effect.");
+    }
+    if (action instanceof Action.Proposal proposal
+        && proposal.review() != Action.Proposal.Review.FORGE) {
+      return askPerson(
+          proposal.review() == Action.Proposal.Review.CARD
+              ? "The brain has no forge, so its changes are reviewed here."
+              : "The forge may run these files as soon as they are pushed.");
     }
     if (action instanceof Action.PullRequest) {
       return askPerson("A pull request is published with your own git access.");
@@ -46,6 +55,9 @@ final class Matrix {
           allow("The guarded profile allows commands, and judges each of their connections.");
       case Action.OnFile file when file.path().normalize().startsWith(file.workspace()) ->
           allow("The guarded profile allows writes in the workspace.");
+      case Action.OnFile file when file.path().normalize().startsWith(Brain.IN_JAIL) ->
+          allow("The role's rung decides what of the brain can be written.");
+      case Action.Proposal _ -> allow("The pull request is reviewed on the forge.");
       case Action.OnFile _ -> check("The guarded profile checks writes outside the workspace.");
       case Action.McpCall _ -> check("The guarded profile checks MCP calls.");
       case Action.Connection connection when connection.secrets().isEmpty() ->
@@ -56,6 +68,7 @@ final class Matrix {
       case Action.Remember _ -> allow("The guarded profile allows the agent its memory.");
       case Action.ProcessRead _,
           Action.Recall _,
+          Action.ArtifactRead _,
           Action.TelegramRead _,
           Action.Observation _,
           Action.Question _,

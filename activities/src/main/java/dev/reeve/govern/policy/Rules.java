@@ -34,11 +34,13 @@ final class Rules {
       case Action.ProcessRead _,
           Action.Remember _,
           Action.Recall _,
+          Action.ArtifactRead _,
           Action.TelegramRead _,
           Action.PullRequest _,
           Action.Spawn _,
           Action.Observation _ ->
           first(action, CompiledRule::isCatchAll);
+      case Action.Proposal _ -> neverAllowing(first(action, CompiledRule::isCatchAll));
       case Action.Question _ -> onlyDenial(first(action, CompiledRule::isCatchAll));
       case Action.Cancel _, Action.Bookkeeping _ -> Ruling.NONE;
     };
@@ -58,6 +60,13 @@ final class Rules {
     return asCommand != null && asCommand.effect().compareTo(floor) > 0
         ? Ruling.of(asCommand)
         : own;
+  }
+
+  /** A role that could merge its own proposal could rewrite its own rules. */
+  private static Ruling neverAllowing(Ruling ruling) {
+    return ruling.verdict() != null && ruling.verdict().effect() == Verdict.Effect.ALLOW
+        ? Ruling.NONE
+        : ruling;
   }
 
   /** Asking whether one may ask would be two cards for one answer. */

@@ -324,6 +324,72 @@ public sealed interface Action {
     }
   }
 
+  /**
+   * Putting one commit forward as a change to the brain.
+   *
+   * @param remote where it goes, without credentials
+   */
+  record Proposal(
+      String tool, String remote, String branch, String commit, Proposal.Review review, String diff)
+      implements Action {
+    /** Where a person reads it. */
+    public enum Review {
+      FORGE,
+      CARD_THEN_FORGE,
+      CARD
+    }
+
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.noneOf(Capability.class);
+    }
+
+    @Override
+    public String summary() {
+      return "propose the branch " + branch + " of the brain";
+    }
+
+    @Override
+    public String subject() {
+      return "%s the brain at %s\nCommit %s on the branch %s\n\n%s"
+          .formatted(
+              review == Review.CARD ? "Merge into" : "Open a pull request for",
+              remote,
+              commit,
+              branch,
+              diff);
+    }
+
+    /** Changes that are there already are not made again. */
+    @Override
+    public boolean idempotent() {
+      return true;
+    }
+  }
+
+  /** Reading part of an artifact, if it is the caller's to read. */
+  record ArtifactRead(String tool, String artifact) implements Action {
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.noneOf(Capability.class);
+    }
+
+    @Override
+    public String summary() {
+      return "read artifact " + artifact;
+    }
+
+    @Override
+    public String subject() {
+      return "Read the artifact " + artifact;
+    }
+
+    @Override
+    public boolean idempotent() {
+      return true;
+    }
+  }
+
   /** Putting a question to a person, or asking for their sign-off. It grants nothing. */
   record Question(String tool, String text) implements Action {
     @Override

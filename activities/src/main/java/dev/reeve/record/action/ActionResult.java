@@ -9,6 +9,7 @@ public record ActionResult(Status status, String output) {
     UNKNOWN
   }
 
+  private static final String DENIAL_START = "Denied, and not run: ";
   private static final String UNKNOWN_START = "Error: outcome unknown. ";
 
   public static ActionResult ok(String output) {
@@ -20,7 +21,11 @@ public record ActionResult(Status status, String output) {
   }
 
   public static ActionResult denied(Verdict verdict) {
-    return error("Denied, and not run: " + verdict.reason());
+    return error(DENIAL_START + verdict.reason());
+  }
+
+  public static boolean isDenial(String output) {
+    return output.startsWith(DENIAL_START);
   }
 
   /** For where only a result's words are at hand. */

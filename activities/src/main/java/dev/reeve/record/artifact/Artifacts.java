@@ -1,15 +1,25 @@
 package dev.reeve.record.artifact;
 
 import static dev.reeve.migrations.jooq.Tables.ARTIFACTS;
+import static dev.reeve.migrations.jooq.Tables.HANDED_ARTIFACTS;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.jooq.impl.DSL.select;
 
 import com.google.common.base.Throwables;
 import dev.reeve.base.blob.Blobs;
+import dev.reeve.base.blob.Digests;
 import dev.reeve.base.db.Database;
 import dev.reeve.base.db.Ids;
 import dev.reeve.base.db.Page;
 import dev.reeve.base.db.Paging;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.migrations.jooq.tables.records.ArtifactsRecord;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jooq.Condition;
+import org.jooq.Record1;
+import org.jooq.Select;
 import org.jooq.exception.DataAccessException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,19 +63,106 @@ public final class Artifacts {
     }
   }
 
+  /** The same name and bytes again give the same artifact. */
+  public Artifact storeOnce(String owner, String name, byte[] content) {
+    return first(
+            ARTIFACTS
+                .OWNER
+                .eq(owner)
+                .and(ARTIFACTS.NAME.eq(name))
+                .and(ARTIFACTS.DIGEST.eq(Digests.of(content))))
+        .orElseGet(() -> get(store(owner, name, content)));
+  }
+
+  /** Lets another owner read it, for as long as it exists. */
+  public void hand(Artifact artifact, String recipient) {
+    database
+        .sql()
+        .insertInto(HANDED_ARTIFACTS)
+        .set(HANDED_ARTIFACTS.OWNER, recipient)
+        .set(HANDED_ARTIFACTS.ARTIFACT_ID, artifact.id())
+        .onConflictDoNothing()
+        .execute();
+  }
+
+  /** The owner's own, and those handed to it. */
   public Page<Artifact> list(String owner, Paging paging) {
+    var ids =
+        select(ARTIFACTS.ID)
+            .from(ARTIFACTS)
+            .where(ARTIFACTS.OWNER.eq(owner))
+            .unionAll(handedTo(owner));
     return paging.fetch(
-        database.sql().selectFrom(ARTIFACTS).where(ARTIFACTS.OWNER.eq(owner)),
+        database.sql().selectFrom(ARTIFACTS).where(ARTIFACTS.ID.in(ids)),
         ARTIFACTS.POSITION,
-        row -> new Artifact(row.getId(), row.getName(), row.getSize(), row.getCreatedAt()));
+        Artifacts::artifact);
+  }
+
+  /** The owner's own. */
+  public Map<String, Artifact> latestByName(String owner) {
+    Map<String, Artifact> latest = new HashMap<>();
+    database
+        .sql()
+        .selectFrom(ARTIFACTS)
+        .where(ARTIFACTS.OWNER.eq(owner))
+        .orderBy(ARTIFACTS.POSITION)
+        .forEach(row -> latest.put(row.getName(), artifact(row)));
+    return latest;
+  }
+
+  /** Whoever owns it. */
+  public Artifact get(String id) {
+    return first(ARTIFACTS.ID.eq(id)).orElseThrow(() -> notFound(id));
+  }
+
+  /** Empty unless it is the reader's own or was handed to it. */
+  public Optional<Artifact> findFor(String reader, String id) {
+    return first(
+        ARTIFACTS.ID.eq(id).and(ARTIFACTS.OWNER.eq(reader).or(ARTIFACTS.ID.in(handedTo(reader)))));
+  }
+
+  /** Another's artifact fails as one that does not exist. */
+  public Artifact readableBy(String reader, String id) {
+    return findFor(reader, id).orElseThrow(() -> notFound(id));
+  }
+
+  /** At most {@code length} bytes. Only those leave the database. */
+  public byte[] slice(Artifact artifact, long offset, long length) {
+    if (offset < 0 || offset > artifact.size() || length < 0) {
+      throw Failure.invalid(
+          "invalid_query",
+          "offset must be from 0 to %d, the artifact's size, and length not negative."
+              .formatted(artifact.size()));
+    }
+    return blobs.slice(
+        artifact.digest(), (int) offset, (int) Math.min(length, artifact.size() - offset));
   }
 
   public byte[] content(String id) {
+    return blobs.get(get(id).digest());
+  }
+
+  private Optional<Artifact> first(Condition which) {
     return database
         .sql()
-        .fetchOptional(ARTIFACTS, ARTIFACTS.ID.eq(id))
-        .map(row -> blobs.get(row.getDigest()))
-        .orElseThrow(
-            () -> Failure.notFound("artifact_not_found", "There is no artifact " + id + "."));
+        .selectFrom(ARTIFACTS)
+        .where(which)
+        .limit(1)
+        .fetchOptional(Artifacts::artifact);
+  }
+
+  private static Select<Record1<String>> handedTo(String owner) {
+    return select(HANDED_ARTIFACTS.ARTIFACT_ID)
+        .from(HANDED_ARTIFACTS)
+        .where(HANDED_ARTIFACTS.OWNER.eq(owner));
+  }
+
+  private static Artifact artifact(ArtifactsRecord row) {
+    return new Artifact(
+        row.getId(), row.getName(), row.getSize(), row.getDigest(), row.getCreatedAt());
+  }
+
+  private static Failure notFound(String id) {
+    return Failure.notFound("artifact_not_found", "There is no artifact " + id + ".");
   }
 }

@@ -16,9 +16,21 @@ import tools.jackson.databind.JsonNode;
 public sealed interface Event {
   /**
    * The role's text is in the blob store under its digest, so an edit cannot reach a turn midway.
+   *
+   * @param revision the brain's commit, on which uncommitted edits lie unless it is pinned
    */
   @JsonTypeName("turn.started")
-  record TurnStarted(String role, String roleDigest, String runtime) implements Event {}
+  record TurnStarted(
+      String role,
+      String roleDigest,
+      String runtime,
+      @Nullable String revision,
+      @Nullable Boolean pinned)
+      implements Event {
+    public TurnStarted(String role, String roleDigest, String runtime) {
+      this(role, roleDigest, runtime, null, null);
+    }
+  }
 
   /** The turn goes on with another of its runtimes. */
   @JsonTypeName("runtime.switched")

@@ -1,6 +1,7 @@
 package dev.reeve.record.session;
 
 import static dev.reeve.migrations.jooq.Tables.MESSAGES;
+import static dev.reeve.migrations.jooq.Tables.PROJECTS;
 import static dev.reeve.migrations.jooq.Tables.SESSIONS;
 import static java.util.Objects.requireNonNullElse;
 import static org.jooq.impl.DSL.currentInstant;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +72,8 @@ public final class Inbox {
                     return earlier.get();
                   }
                 }
-                return put(transaction, message, session, place(message, session, checkRole));
+                return put(
+                    transaction, message, session, place(transaction, message, session, checkRole));
               }));
     } catch (Selected _) {
       return Optional.empty();
@@ -163,14 +166,26 @@ public final class Inbox {
    *
    * @param session locked, or null if the message creates it
    */
-  static Place place(Submission message, @Nullable SessionsRecord session, RoleCheck checkRole) {
+  static Place place(
+      DSLContext transaction,
+      Submission message,
+      @Nullable SessionsRecord session,
+      RoleCheck checkRole) {
+    String project = session == null ? message.style().project() : session.getProject();
+    Supplier<Optional<String>> pin =
+        () ->
+            transaction
+                .select(PROJECTS.PINNED)
+                .from(PROJECTS)
+                .where(PROJECTS.NAME.eq(project))
+                .fetchOptional(PROJECTS.PINNED);
     if (session == null) {
-      checkRole.require(label(message, null).role(), message.runtime());
+      checkRole.require(label(message, null).role(), message.runtime(), pin);
       return new Place(Ids.next("msg"), 1, 1, Disposition.NEW_TURN);
     }
     Disposition disposition = disposition(session);
     if (disposition != Disposition.ACTIVE_STEER || message.runtime() != null) {
-      checkRole.require(session.getRole(), runtime(message, session));
+      checkRole.require(session.getRole(), runtime(message, session), pin);
     }
     if (session.getLastTurn() - session.getTurn() >= MOST_BUFFERED_TURNS) {
       throw Failure.tooLarge(

@@ -83,7 +83,11 @@ public final class Reservations {
           if (row == null) {
             row =
                 insert(
-                    transaction, message, session, Inbox.place(message, session, checkRole), ttl);
+                    transaction,
+                    message,
+                    session,
+                    Inbox.place(transaction, message, session, checkRole),
+                    ttl);
           } else if (row.getRetryDigest() != null
               && row.getRetryDigest().equals(retryDigest(message))) {
             row =

@@ -18,6 +18,12 @@ import java.util.stream.Stream;
 
 /** The git repository that holds the roles. Safe for use by many threads. */
 public final class Brain {
+  /** Where every jail shows its turn's brain. */
+  public static final Path IN_JAIL = Path.of("/app/brain");
+
+  /** The topic on which a sync tells the new head. */
+  public static final String SYNCED = "brain/synced";
+
   private static final Pattern ROLE_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
   private static final String EXTENSION = ".md";
   private static final long CACHED_CHARACTERS = 8L << 20;
@@ -27,6 +33,7 @@ public final class Brain {
   private final Path directory;
   private final Path roles;
   private final Config config;
+  private final Surface surface;
   private final Cache<RoleText, Role> parsed =
       Caffeine.newBuilder()
           .executor(Runnable::run)
@@ -38,13 +45,40 @@ public final class Brain {
     this.directory = directory;
     this.roles = directory.resolve("roles");
     this.config = config;
+    surface = new Surface(directory, config.brain().pushSurface());
   }
 
-  /** Adds what is missing and overwrites nothing. */
+  public Path directory() {
+    return directory;
+  }
+
+  public Surface surface() {
+    return surface;
+  }
+
+  /** The roles of another copy, such as a pinned revision. */
+  public Brain copyAt(Path other) {
+    return new Brain(other, config);
+  }
+
+  /**
+   * Whether a turn of this role, unless it is fenced, may write this path of {@link Role#brain}.
+   */
+  public boolean isWritable(Role role, String path) {
+    boolean isRunning = role.brain().equals(directory);
+    return role.rung() == Rung.LIVE ? isRunning && surface.holds(path) : !isRunning;
+  }
+
+  /**
+   * Adds what is missing and overwrites nothing.
+   *
+   * @throws Failure {@code invalid_config}, naming an entry that the push surface cannot hold
+   */
   public void prepare(Path gitProgram) {
     TextFile.createIfMissing(pathOf("default"), Brain.class, "default.md");
     TextFile.createIfMissing(directory.resolve("runners/example.sh"), Brain.class, "example.sh");
     new Git(gitProgram, directory).createIfMissing("Start the brain");
+    surface.prepare();
   }
 
   /**

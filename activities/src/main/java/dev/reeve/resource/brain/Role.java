@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * One file of {@code brain/roles}, checked against the configuration.
  *
  * @param source the file's text, from which the same role can be parsed again
- * @param brain the directory that it is from, whose skills it has
+ * @param brain the directory that its jails show at {@code /app/brain}, whose skills it has
  * @param runtime null to use whichever provider has a key
  * @param tools the built-in tools that it has
  * @param mcp the configured servers whose tools it has
@@ -40,7 +40,8 @@ public record Role(
     List<Rule> rules,
     Budget budget,
     @Nullable Duration approvalExpiry,
-    List<String> runner) {
+    List<String> runner,
+    Rung rung) {
 
   /** What a role has unless it lists its tools. */
   public static final List<String> USUAL_TOOLS =
@@ -51,6 +52,7 @@ public record Role(
           "edit_file",
           "remember",
           "recall",
+          "read_artifact",
           "open_pull_request",
           "ask_owner",
           "request_sign_off",
@@ -67,6 +69,28 @@ public record Role(
 
   /** The tool that comes with {@code spawn_child}. */
   public static final String OBSERVE_TOOL = "observe_children";
+
+  /** The same role, with another directory as its brain. */
+  public Role in(Path directory, Rung otherRung, String otherPrompt) {
+    return new Role(
+        name,
+        source,
+        directory,
+        otherPrompt,
+        runtime,
+        profile,
+        tools,
+        mcp,
+        focus,
+        network,
+        secrets,
+        unmask,
+        rules,
+        budget,
+        approvalExpiry,
+        runner,
+        otherRung);
+  }
 
   public boolean hasTool(String name) {
     return tools.contains(

@@ -26,6 +26,7 @@ final class RoleFile {
     "runtime",
     "runner",
     "profile",
+    "rung",
     "tools",
     "mcp",
     "focus",
@@ -87,7 +88,8 @@ final class RoleFile {
         new RuleReader(config, tools, mcp, network).read(fields.section("rules")),
         fields.get("budget").map(RoleFile::budget).orElse(Budget.DEFAULT),
         fields.get("approval-expiry").map(YamlValue::duration).orElse(null),
-        RunnerCommand.read(fields));
+        RunnerCommand.read(fields),
+        fields.get("rung").map(value -> value.choice(Rung.class)).orElse(Rung.LIVE));
   }
 
   private static RuntimeChain runtime(YamlValue value, Config config) {

@@ -20,4 +20,8 @@ public interface Forge {
    * @throws dev.reeve.base.failure.Failure if the forge refuses or does not answer
    */
   Opened open(Proposal proposal) throws InterruptedException;
+
+  default boolean takesPullRequests() {
+    return true;
+  }
 }

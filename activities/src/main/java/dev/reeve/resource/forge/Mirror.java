@@ -89,7 +89,7 @@ public final class Mirror {
         .map(exit -> exit.out().strip());
   }
 
-  Path directory() {
+  public Path directory() {
     return directory;
   }
 

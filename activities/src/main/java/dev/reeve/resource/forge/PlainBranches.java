@@ -6,4 +6,9 @@ record PlainBranches(String why) implements Forge {
   public Opened open(Proposal proposal) {
     return new BranchOnly(why);
   }
+
+  @Override
+  public boolean takesPullRequests() {
+    return false;
+  }
 }

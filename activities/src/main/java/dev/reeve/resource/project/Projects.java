@@ -9,6 +9,7 @@ import dev.reeve.base.failure.Failure;
 import dev.reeve.migrations.jooq.tables.records.ProjectsRecord;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +20,11 @@ public final class Projects {
 
   private final Database database;
   private final WorkspaceGuard guard;
+  private final Supplier<Optional<String>> head;
 
-  public Projects(Database database, WorkspaceGuard guard) {
+  /** {@code head} gives the latest revision of the brain. */
+  public Projects(Database database, WorkspaceGuard guard, Supplier<Optional<String>> head) {
+    this.head = head;
     this.database = database;
     this.guard = guard;
   }
@@ -47,7 +51,7 @@ public final class Projects {
           database
               .sql()
               .fetchOptional(PROJECTS, PROJECTS.PATH.eq(directory.toString()))
-              .map(Projects::project);
+              .map(this::project);
       if (name != null && project.filter(found -> found.name().equals(name)).isEmpty()) {
         throw Failure.conflict(
             "project_exists",
@@ -62,12 +66,45 @@ public final class Projects {
   }
 
   public Optional<Project> find(String name) {
-    return database.sql().fetchOptional(PROJECTS, PROJECTS.NAME.eq(name)).map(Projects::project);
+    return database.sql().fetchOptional(PROJECTS, PROJECTS.NAME.eq(name)).map(this::project);
+  }
+
+  public Project get(String name) {
+    return Optional.of(name)
+        .filter(NAME.asMatchPredicate())
+        .flatMap(this::find)
+        .orElseThrow(
+            () -> Failure.notFound("project_not_found", "There is no project " + name + "."));
+  }
+
+  /**
+   * Pins the project, or with null lets it follow the head, by compare-and-set.
+   *
+   * @throws Failure {@code revision_conflict} if another has done either since it was read
+   */
+  public Project repin(Project seen, @Nullable String revision) {
+    return database
+        .sql()
+        .update(PROJECTS)
+        .set(PROJECTS.PINNED, revision)
+        .where(
+            PROJECTS.NAME.eq(seen.name()),
+            seen.pinned() ? PROJECTS.PINNED.eq(seen.revision()) : PROJECTS.PINNED.isNull())
+        .returning()
+        .fetchOptional(this::project)
+        .orElseThrow(() -> moved(get(seen.name())));
+  }
+
+  public static Failure moved(Project project) {
+    return Failure.conflict(
+        "revision_conflict",
+        "%s is at %.12s by now. Look again, and choose anew."
+            .formatted(project.name(), project.revision()));
   }
 
   public Page<Project> list(Paging paging) {
     return paging.fetch(
-        database.sql().selectFrom(PROJECTS).where(), PROJECTS.POSITION, Projects::project);
+        database.sql().selectFrom(PROJECTS).where(), PROJECTS.POSITION, this::project);
   }
 
   /**
@@ -102,7 +139,13 @@ public final class Projects {
     return stem.isEmpty() ? "project" : stem.substring(0, Math.min(stem.length(), LONGEST_STEM));
   }
 
-  private static Project project(ProjectsRecord row) {
-    return new Project(row.getName(), row.getPath(), row.getCreatedAt());
+  private Project project(ProjectsRecord row) {
+    String pin = row.getPinned();
+    return new Project(
+        row.getName(),
+        row.getPath(),
+        row.getCreatedAt(),
+        pin == null ? head.get().orElse(null) : pin,
+        pin != null);
   }
 }

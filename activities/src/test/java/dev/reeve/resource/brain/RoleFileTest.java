@@ -83,7 +83,8 @@ class RoleFileTest {
                     new Limits(100_000, UNLIMITED, UNLIMITED, UNLIMITED), Limits.NONE,
                     new Limits(UNLIMITED, 5_000_000_000L, 250_000, UNLIMITED), Limits.NONE),
                 Duration.ofDays(3),
-                List.of()));
+                List.of(),
+                Rung.LIVE));
   }
 
   @Test
@@ -106,7 +107,8 @@ class RoleFileTest {
                 List.of(),
                 Budget.DEFAULT,
                 null,
-                List.of()));
+                List.of(),
+                Rung.LIVE));
   }
 
   @Test

@@ -25,6 +25,7 @@ public final class Roles {
           null,
           DEFAULTS.timing(),
           null,
+          DEFAULTS.brain(),
           null);
 
   private Roles() {}

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,7 +23,8 @@ class ProjectsTest {
         new Projects(
             DATABASE,
             new WorkspaceGuard(
-                Map.of("Reeve's home", root.resolve("state/reeve")), root.resolve("users/me")));
+                Map.of("Reeve's home", root.resolve("state/reeve")), root.resolve("users/me")),
+            Optional::empty);
   }
 
   @Test

@@ -64,7 +64,7 @@ final class DiffCommand implements Runnable {
   }
 
   /** A reviewer must see every character, so the hidden ones are spelt out. */
-  private static void show(String patch) {
+  static void show(String patch) {
     Screen screen = Screen.out();
     if (patch.isEmpty()) {
       screen.line("No changes.");

@@ -43,6 +43,7 @@ public final class ProjectsCommand {
     return new Table()
         .column("Name", "name")
         .timeColumn("Added", "createdAt")
+        .column("Revision", BrainCommand::revisionOf)
         .column("Path", "path");
   }
 }

@@ -169,9 +169,14 @@ public final class SessionsCommand {
               paramLabel = "ARTIFACT",
               description = "The artifact to print. A file or pipe gets its exact bytes.")
           @Nullable String artifact,
+      @Option(names = "--offset", paramLabel = "BYTES", description = "Where to start printing.")
+          long offset,
+      @Option(names = "--length", paramLabel = "BYTES", description = "How much to print.")
+          @Nullable Long length,
       @Mixin Output output) {
     if (artifact != null) {
-      printDownload(Api.route("/artifacts/%s", artifact));
+      String slice = "?offset=" + offset + (length == null ? "" : "&length=" + length);
+      printDownload(Api.route("/artifacts/%s", artifact) + slice);
       return;
     }
     output.list(

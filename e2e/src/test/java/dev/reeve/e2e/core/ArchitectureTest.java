@@ -27,9 +27,9 @@ class ArchitectureTest {
       """
       base        failure text json http config db redis lease blob git schema
       record      action secret artifact journal outbox approval budget session
-      resource    breaker program login model forge brain project snapshot memory oauth mcp
+      resource    breaker program login model forge brain project snapshot revision memory oauth mcp
       govern      policy gate
-      agent       context tool gateway relay harness vendor claude codex opencode runner turn memory prefix workspace build credential pullrequest
+      agent       context tool gateway relay harness vendor claude codex opencode runner turn memory prefix workspace build credential pullrequest brain
       control     admission conversation child reconcile
       automation  step scenario trigger planner trial improve marketplace
       channel     telegram webhook

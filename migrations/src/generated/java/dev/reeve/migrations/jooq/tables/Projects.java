@@ -47,6 +47,8 @@ public class Projects extends TableImpl<ProjectsRecord> {
 
     public final TableField<ProjectsRecord, Instant> CREATED_AT = createField(DSL.name("created_at"), SQLDataType.INSTANT.nullable(false).defaultValue(DSL.field(DSL.raw("now()"), SQLDataType.INSTANT)), this, "");
 
+    public final TableField<ProjectsRecord, String> PINNED = createField(DSL.name("pinned"), SQLDataType.CLOB, this, "");
+
     private Projects(Name alias, Table<ProjectsRecord> aliased) {
         this(alias, aliased, (Field<?>[]) null, null);
     }

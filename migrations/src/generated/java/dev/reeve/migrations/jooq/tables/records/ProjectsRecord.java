@@ -49,6 +49,14 @@ public class ProjectsRecord extends UpdatableRecordImpl<ProjectsRecord> {
         return (Instant) get(3);
     }
 
+    public void setPinned(String value) {
+        set(4, value);
+    }
+
+    public String getPinned() {
+        return (String) get(4);
+    }
+
     // -------------------------------------------------------------------------
     // Primary key information
     // -------------------------------------------------------------------------
@@ -66,13 +74,14 @@ public class ProjectsRecord extends UpdatableRecordImpl<ProjectsRecord> {
         super(Projects.PROJECTS);
     }
 
-    public ProjectsRecord(String name, Long position, String path, Instant createdAt) {
+    public ProjectsRecord(String name, Long position, String path, Instant createdAt, String pinned) {
         super(Projects.PROJECTS);
 
         setName(name);
         setPosition(position);
         setPath(path);
         setCreatedAt(createdAt);
+        setPinned(pinned);
         resetTouchedOnNotNull();
     }
 }

@@ -1,0 +1,34 @@
+package dev.reeve.agent.brain;
+
+import dev.reeve.agent.tool.Furnisher;
+import dev.reeve.agent.tool.Furnishings;
+import dev.reeve.agent.tool.ToolContext;
+import dev.reeve.resource.brain.Brain;
+import dev.reeve.resource.brain.Role;
+import dev.reeve.resource.brain.Rung;
+import dev.reeve.sandbox.Mount;
+
+/** Puts the turn's brain at {@code /app/brain}, writable only where writes are meant to go. */
+public final class BrainMounts implements Furnisher {
+  private final Brain running;
+
+  public BrainMounts(Brain running) {
+    this.running = running;
+  }
+
+  @Override
+  public void furnish(ToolContext context, Furnishings jail) {
+    Role role = context.role();
+    if (!role.brain().equals(running.directory())) {
+      jail.mount(new Mount(role.brain(), Brain.IN_JAIL, role.rung() != Rung.LIVE));
+    }
+    for (String entry : running.surface().entries()) {
+      if (!context.confines().fences().isEmpty()) {
+        jail.hide(role.brain().resolve(entry));
+      } else if (role.rung() == Rung.LIVE && running.isWritable(role, entry)) {
+        jail.mount(
+            new Mount(running.surface().directory(entry), Brain.IN_JAIL.resolve(entry), true));
+      }
+    }
+  }
+}

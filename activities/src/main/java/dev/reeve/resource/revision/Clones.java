@@ -1,0 +1,98 @@
+package dev.reeve.resource.revision;
+
+import com.google.common.io.MoreFiles;
+import dev.reeve.base.db.Ids;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.resource.project.Workplace;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The writable copies of the brain that sessions work in. A session has one at a time, whose name
+ * is its turn and the commit that it was made from. It has no {@code .git} for the host to trust.
+ */
+final class Clones {
+  private static final Logger log = LoggerFactory.getLogger(Clones.class);
+  private static final Pattern NAME = Pattern.compile("\\d+\\.\\p{XDigit}+");
+
+  /** A clone's files as a tree whose origin is its base. */
+  record Work(Tree tree, List<LeftOut> leftOut) {}
+
+  private final Repository repository;
+
+  Clones(Repository repository) {
+    this.repository = repository;
+  }
+
+  /**
+   * The turn's clone, which is made unless an earlier attempt did that.
+   *
+   * @param carries whether it starts with the last one's changes, if those still apply
+   */
+  Path open(Workplace workplace, int turn, String revision, boolean carries) {
+    Path all = workplace.home().resolveSibling("brain");
+    Path clone = all.resolve(turn + "." + revision);
+    if (Files.isDirectory(clone)) {
+      return clone;
+    }
+    try {
+      List<Path> earlier = MoreFiles.listFiles(Files.createDirectories(all));
+      Optional<Path> last =
+          earlier.stream()
+              .filter(it -> carries && NAME.matcher(name(it)).matches())
+              .max(Comparator.comparingLong(it -> Long.parseLong(name(it).split("\\.", 2)[0])));
+      repository.export(
+          last.flatMap(it -> carried(it, revision)).orElseGet(() -> repository.tree(revision)),
+          clone);
+      earlier.forEach(Clones::discard);
+      return clone;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  Work work(Path clone) {
+    Tree tree = repository.tree(name(clone).split("\\.", 2)[1]);
+    var capture = new Capture(repository, clone);
+    try {
+      // Every file of a clone that is gone would be taken for deleted.
+      return Files.isDirectory(clone)
+          ? new Work(tree, capture.into(tree, _ -> true, capture.list(List.of(""))))
+          : new Work(tree, List.of());
+    } catch (IOException e) {
+      throw Failure.unavailable("clone_unreadable", "The clone of the brain cannot be read: " + e);
+    }
+  }
+
+  /** It follows no link. What an agent made undeletable goes with its session. */
+  static void discard(Path clone) {
+    try {
+      MoreFiles.deleteRecursively(Files.move(clone, clone.resolveSibling(Ids.next(".old"))));
+    } catch (IOException e) {
+      log.info("{} is not wholly removed: {}", clone, e.toString());
+    }
+  }
+
+  private Optional<Tree> carried(Path clone, String revision) {
+    try {
+      Tree work = work(clone).tree();
+      Tree base = new Tree(work.origin(), work.stored());
+      return Optional.of(Merge.of(repository, base, work, revision, _ -> false));
+    } catch (Failure e) {
+      log.info("The changes in {} no longer apply: {}", clone, e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  private static String name(Path clone) {
+    return String.valueOf(clone.getFileName());
+  }
+}
