@@ -64,8 +64,8 @@ class BrainTest {
 
     assertThat(new Git(GIT, directory).run("log", "--format=%an")).isEqualTo("Reeve\n");
     try (Stream<Path> files = Files.list(directory)) {
-      assertThat(files)
-          .containsExactlyInAnyOrder(directory.resolve(".git"), directory.resolve("roles"));
+      assertThat(files.map(directory::relativize).map(Path::toString))
+          .containsExactlyInAnyOrder(".git", "roles", "runners", "memory", "knowledge");
     }
   }
 
