@@ -9,9 +9,11 @@ import dev.reeve.migrations.jooq.tables.ApprovalCodes;
 import dev.reeve.migrations.jooq.tables.Approvals;
 import dev.reeve.migrations.jooq.tables.Artifacts;
 import dev.reeve.migrations.jooq.tables.Blobs;
+import dev.reeve.migrations.jooq.tables.BrainWrites;
 import dev.reeve.migrations.jooq.tables.DailySpend;
 import dev.reeve.migrations.jooq.tables.Events;
 import dev.reeve.migrations.jooq.tables.Grants;
+import dev.reeve.migrations.jooq.tables.HandedArtifacts;
 import dev.reeve.migrations.jooq.tables.Journals;
 import dev.reeve.migrations.jooq.tables.KnowledgeOrigins;
 import dev.reeve.migrations.jooq.tables.Leases;
@@ -61,11 +63,15 @@ public class DefaultSchema extends SchemaImpl {
 
     public final Blobs BLOBS = Blobs.BLOBS;
 
+    public final BrainWrites BRAIN_WRITES = BrainWrites.BRAIN_WRITES;
+
     public final DailySpend DAILY_SPEND = DailySpend.DAILY_SPEND;
 
     public final Events EVENTS = Events.EVENTS;
 
     public final Grants GRANTS = Grants.GRANTS;
+
+    public final HandedArtifacts HANDED_ARTIFACTS = HandedArtifacts.HANDED_ARTIFACTS;
 
     public final Journals JOURNALS = Journals.JOURNALS;
 
@@ -129,9 +135,11 @@ public class DefaultSchema extends SchemaImpl {
             Approvals.APPROVALS,
             Artifacts.ARTIFACTS,
             Blobs.BLOBS,
+            BrainWrites.BRAIN_WRITES,
             DailySpend.DAILY_SPEND,
             Events.EVENTS,
             Grants.GRANTS,
+            HandedArtifacts.HANDED_ARTIFACTS,
             Journals.JOURNALS,
             KnowledgeOrigins.KNOWLEDGE_ORIGINS,
             Leases.LEASES,

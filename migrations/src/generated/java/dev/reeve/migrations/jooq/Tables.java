@@ -9,9 +9,11 @@ import dev.reeve.migrations.jooq.tables.ApprovalCodes;
 import dev.reeve.migrations.jooq.tables.Approvals;
 import dev.reeve.migrations.jooq.tables.Artifacts;
 import dev.reeve.migrations.jooq.tables.Blobs;
+import dev.reeve.migrations.jooq.tables.BrainWrites;
 import dev.reeve.migrations.jooq.tables.DailySpend;
 import dev.reeve.migrations.jooq.tables.Events;
 import dev.reeve.migrations.jooq.tables.Grants;
+import dev.reeve.migrations.jooq.tables.HandedArtifacts;
 import dev.reeve.migrations.jooq.tables.Journals;
 import dev.reeve.migrations.jooq.tables.KnowledgeOrigins;
 import dev.reeve.migrations.jooq.tables.Leases;
@@ -49,11 +51,15 @@ public class Tables {
 
     public static final Blobs BLOBS = Blobs.BLOBS;
 
+    public static final BrainWrites BRAIN_WRITES = BrainWrites.BRAIN_WRITES;
+
     public static final DailySpend DAILY_SPEND = DailySpend.DAILY_SPEND;
 
     public static final Events EVENTS = Events.EVENTS;
 
     public static final Grants GRANTS = Grants.GRANTS;
+
+    public static final HandedArtifacts HANDED_ARTIFACTS = HandedArtifacts.HANDED_ARTIFACTS;
 
     public static final Journals JOURNALS = Journals.JOURNALS;
 
