@@ -6,6 +6,7 @@ import dev.reeve.agent.tool.ToolContext;
 import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.brain.Rung;
+import dev.reeve.resource.revision.TurnBrains;
 import dev.reeve.sandbox.Mount;
 
 /** Puts the turn's brain at {@code /app/brain}, writable only where writes are meant to go. */
@@ -21,6 +22,11 @@ public final class BrainMounts implements Furnisher {
     Role role = context.role();
     if (!role.brain().equals(running.directory())) {
       jail.mount(new Mount(role.brain(), Brain.IN_JAIL, role.rung() != Rung.LIVE));
+      if (role.rung() != Rung.LIVE) {
+        for (String folder : TurnBrains.ANCHORED) {
+          jail.mount(new Mount(role.brain().resolve(folder), Brain.IN_JAIL.resolve(folder), true));
+        }
+      }
     }
     for (String entry : running.surface().entries()) {
       if (!context.confines().fences().isEmpty()) {

@@ -146,6 +146,10 @@ public final class SkillInstalls {
     if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
       return Optional.empty();
     }
+    // In a clone an agent could leave a pipe, on which a read would wait for ever.
+    if (!Files.isRegularFile(file)) {
+      return Optional.of(new TreeSet<>());
+    }
     return Optional.of(
         new TextFile(file.toString(), "invalid_skill")
             .read(file)

@@ -41,7 +41,8 @@ public record BrainSettings(List<String> pushSurface) {
     String path = item.text().replaceAll("^\\./|/$", "");
     List<String> names = List.of(path.toLowerCase(Locale.ROOT).split("/", -1));
     String refusal = "\"" + item.text() + "\" cannot be on the push surface: ";
-    if (PROTECTED.contains(names.getFirst())) {
+    // Beside each skill stands the list of the projects that may read it.
+    if (PROTECTED.contains(names.getFirst()) || names.getFirst().equals("skills")) {
       throw item.error(refusal + "an agent must not edit what grants it authority or grades it.");
     }
     if (names.contains("docker") || names.contains(".github")) {

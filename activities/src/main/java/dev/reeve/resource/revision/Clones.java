@@ -49,9 +49,16 @@ final class Clones {
           earlier.stream()
               .filter(it -> carries && NAME.matcher(name(it)).matches())
               .max(Comparator.comparingLong(it -> Long.parseLong(name(it).split("\\.", 2)[0])));
-      repository.export(
-          last.flatMap(it -> carried(it, revision)).orElseGet(() -> repository.tree(revision)),
-          clone);
+      Tree tree =
+          last.flatMap(it -> carried(it, revision)).orElseGet(() -> repository.tree(revision));
+      for (String folder : TurnBrains.ANCHORED) {
+        if (tree.get(folder) != null) {
+          throw Failure.invalid(
+              "invalid_brain",
+              "The brain's " + folder + " must be a plain directory, or no role can have a clone.");
+        }
+      }
+      repository.export(tree, clone, TurnBrains.ANCHORED);
       earlier.forEach(Clones::discard);
       return clone;
     } catch (IOException e) {

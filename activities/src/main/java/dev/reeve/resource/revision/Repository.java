@@ -140,8 +140,11 @@ public final class Repository {
     var _ = git.feed(lines, "update-index", "-z", "--index-info").checked();
   }
 
-  /** Creates a directory with a tree's exact bytes, in one step, unless a rival does so first. */
-  void export(Tree tree, Path directory) {
+  /**
+   * Creates a directory with a tree's exact bytes and these folders, in one step, unless a rival
+   * does so first.
+   */
+  void export(Tree tree, Path directory, List<String> folders) {
     String id = write(tree);
     try {
       Path parent = Files.createDirectories(Objects.requireNonNull(directory.getParent()));
@@ -157,6 +160,9 @@ public final class Repository {
                     scratch
                         .with(plain)
                         .run("read-tree", "--reset", "-u", "--no-sparse-checkout", id));
+        for (String folder : folders) {
+          Files.createDirectories(draft.resolve(folder));
+        }
         Files.move(draft, directory, ATOMIC_MOVE);
       } finally {
         if (Files.exists(draft)) {

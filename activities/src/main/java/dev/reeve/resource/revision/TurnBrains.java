@@ -9,10 +9,17 @@ import dev.reeve.resource.project.Project;
 import dev.reeve.resource.project.Workplace;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each turn its brain: the running checkout, a pinned revision, or a clone of its own. */
 public final class TurnBrains {
+  /**
+   * The host looks into these, and hides parts of them. A jail mounts each on itself in a clone, so
+   * that no agent can move one or put a link in its place.
+   */
+  public static final List<String> ANCHORED = List.of("skills", "knowledge");
+
   private static final String ISOLATED =
       "/app/brain is a throwaway copy of the brain. You may write there, but nothing of it is kept after this turn.";
   private static final String PROPOSE =
@@ -51,7 +58,7 @@ public final class TurnBrains {
   public Brain at(String revision) {
     Path directory = exports.resolve(revision);
     if (!Files.isDirectory(directory)) {
-      repository.export(repository.tree(revision), directory);
+      repository.export(repository.tree(revision), directory, List.of());
     }
     return running.copyAt(directory);
   }

@@ -113,7 +113,7 @@ class SystemPromptTest {
     Files.writeString(outside.resolve("AGENTS.md"), "Behind a link.");
     Path shop = workspace.resolve("apps/shop");
     Files.createSymbolicLink(shop.resolve("linked"), outside);
-    var project = new Project("shop", shop.toString(), Instant.EPOCH);
+    var project = new Project("shop", shop.toString(), Instant.EPOCH, null, false);
 
     String prompt =
         SystemPrompt.of(

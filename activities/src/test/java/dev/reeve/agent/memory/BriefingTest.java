@@ -97,7 +97,7 @@ class BriefingTest {
   }
 
   private ToolContext context(String setting, Confines confines) {
-    var registered = new Project(project, brain.toString(), Instant.EPOCH);
+    var registered = new Project(project, brain.toString(), Instant.EPOCH, null, false);
     return new ToolContext(
         new Workplace("owner", registered, brain, brain, brain, brain, brain),
         Roles.in(brain, setting),

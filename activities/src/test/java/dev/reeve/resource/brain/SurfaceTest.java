@@ -25,6 +25,7 @@ class SurfaceTest {
         "./scenarios/",
         "constitution",
         "runners",
+        "skills",
         "docker/",
         "a/docker",
         ".github",

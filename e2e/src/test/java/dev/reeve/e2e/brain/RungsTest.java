@@ -75,7 +75,8 @@ class RungsTest {
                             read(foreign, 0, 5),
                             shell(
                                 "echo x > /app/brain/roles/wide.md && cat /app/brain/roles/wide.md"
-                                    + " && printf findings > ~/../artifacts/report.txt")));
+                                    + " && printf findings > ~/../artifacts/report.txt"),
+                            shell("cd /app/brain; mv knowledge k || mv skills s")));
     String role = reeve.role("chat", child, "rung: isolated");
     Script parent =
         reeve
@@ -108,7 +109,8 @@ class RungsTest {
         .satisfiesExactly(
             handed -> assertThat(handed).isEqualTo("€\n[bytes 1 to 4 of 6]"),
             other -> assertThat(other).contains("There is no artifact " + foreign),
-            written -> assertThat(written).startsWith("x"));
+            written -> assertThat(written).startsWith("x"),
+            moved -> assertThat(moved).containsSubsequence("busy", "busy"));
     assertThat(reeve.roleFile("wide")).doesNotExist();
     assertThat(parent.lastPrompt().toolResults().getLast()).isEqualTo("ings\n[bytes 4 to 8 of 8]");
     assertThat(reeve.api().list(session.path() + "/artifacts").stream().map(it -> it.text("name")))
