@@ -35,6 +35,10 @@
 #   policy-url: "http://127.0.0.1:9001/admit"
 #   callback-url: "http://127.0.0.1:9001/admitted"
 
+## The directories of the brain that agents write, and Reeve commits. See docs/brain.md.
+# brain:
+#   push-surface: [memory, knowledge]
+
 ## A provider's model for searching memory, in place of the built-in one. See docs/memory.md.
 # memory:
 #   embeddings: openai/text-embedding-3-small

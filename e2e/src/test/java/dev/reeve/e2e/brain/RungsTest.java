@@ -7,6 +7,7 @@ import static dev.reeve.e2e.outside.Reply.calls;
 import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reeve.e2e.base.Size;
 import dev.reeve.e2e.harnesses.Agent;
 import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Script;
@@ -55,6 +56,30 @@ class RungsTest {
       assertThat(brain.run("git ls-files roles")).doesNotContain(session.role());
     }
     brain.run("rm -r " + folder);
+  }
+
+  @Test
+  void onAVendorsHarnessEachTurnOfAnIsolatedRoleHasAFreshClone(Reeve reeve) {
+    for (Agent agent : Size.of(List.of(Agent.CLAUDE), List.of(Agent.values()))) {
+      Call look = agent.shell("cat /app/brain/roles/wide.md");
+      Script script =
+          reeve
+              .provider()
+              .script(
+                  calls(agent.write(BRAIN.resolve("roles/wide.md"), "Widened.\n")),
+                  calls(look),
+                  say("One."),
+                  calls(look),
+                  say("Two."));
+      Session session = agent.session(reeve, script, "rung: isolated");
+
+      session.complete("Write.");
+      assertThat(script.lastPrompt().toolResults().getLast()).contains("Widened.");
+      session.complete("Look.");
+
+      assertThat(script.lastPrompt().toolResults().getLast()).contains("No such file");
+      assertThat(reeve.roleFile("wide")).doesNotExist();
+    }
   }
 
   @Test
