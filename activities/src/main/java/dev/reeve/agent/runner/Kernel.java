@@ -131,7 +131,7 @@ final class Kernel {
     }
     if (!(transcript.isAnswered()
         && transcript.messages().getLast() instanceof Message.Assistant last
-        && last.text().equals(text.get()))) {
+        && last.text().endsWith(text.get()))) {
       turn.journal().append(new Event.RunnerAnswered(text.get()));
     }
     return new Served.Leave(new Outcome.Completed(text.get()));

@@ -69,8 +69,7 @@ public final class Transcript {
           notes.add(asked.prompt());
         }
       }
-      case Event.RunnerAnswered answer ->
-          add(sequence, new Message.Assistant(answer.text(), List.of(), null));
+      case Event.RunnerAnswered answer -> addOwn(sequence, answer.text(), List.of());
       case Event.AgentTold told -> notes.add(said(sequence, told.text()));
       case Event.ApprovalSettled settled when settled.told() != null ->
           notes.add(said(sequence, settled.told()));
@@ -201,11 +200,22 @@ public final class Transcript {
   private void openOwn(long sequence, ToolCall call) {
     String id = sequence + ".0";
     if (open.isEmpty()) {
-      add(sequence, new Message.Assistant("", List.of(call), null));
+      addOwn(sequence, "", List.of(call));
     } else {
       interposed.add(id);
     }
     open.put(id, new OpenCall(id, call));
+  }
+
+  /** Some providers refuse two answers in a row, so it joins one that stands before it. */
+  private void addOwn(long sequence, String text, List<ToolCall> calls) {
+    if (!entries.isEmpty() && entries.getLast().message() instanceof Message.Assistant last) {
+      characters -= length(last);
+      String both = text.isEmpty() ? last.text() : last.text() + "\n\n" + text;
+      add(entries.removeLast().sequence(), new Message.Assistant(both, calls, null));
+    } else {
+      add(sequence, new Message.Assistant(text, calls, null));
+    }
   }
 
   private void add(long sequence, Message message) {
