@@ -113,10 +113,7 @@ final class ModelRequests {
             messages(fields.path("messages")),
             chosen(fields.path("tools")));
     var _ = exchange.begin(null, null);
-    var _ =
-        turn.modelCalls()
-            .relay(
-                Purpose.RUNNER, model.runtime(), deltas -> model.call(request, deltas), () -> true);
+    turn.modelCalls().answerApart(model, request);
   }
 
   private List<ToolSpec> chosen(JsonNode named) throws Rejection, InterruptedException {

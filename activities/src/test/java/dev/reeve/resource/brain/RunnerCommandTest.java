@@ -10,7 +10,8 @@ class RunnerCommandTest {
   @Test
   void aCommandIsWordsOrAList() {
     assertThat(runner("runner: python3  -u a.py")).containsExactly("python3", "-u", "a.py");
-    assertThat(runner("runner: [node, \"my loop.js\", 3]")).containsExactly("node", "my loop.js", "3");
+    assertThat(runner("runner: [node, \"my loop.js\", 3]"))
+        .containsExactly("node", "my loop.js", "3");
   }
 
   @Test
