@@ -1,6 +1,9 @@
 package dev.reeve.agent.runner;
 
 import dev.reeve.agent.context.Handoff;
+import dev.reeve.agent.context.Instructions;
+import dev.reeve.agent.context.Knowledge;
+import dev.reeve.agent.context.Skills;
 import dev.reeve.agent.harness.Turn;
 import dev.reeve.base.schema.JsonSchema;
 import dev.reeve.record.journal.History;
@@ -24,6 +27,12 @@ final class Bootstrap {
             .put("prompt", turn.role().prompt().strip())
             .put("workspace", turn.workplace().workspace().toString())
             .put("artifacts", turn.workplace().artifacts().toString());
+    // What is left out has had its notice with the system prompt.
+    reply
+        .putPOJO("instructions", Instructions.of(turn.workplace(), _ -> {}))
+        .putPOJO("skills", Skills.listed(turn.role(), turn.workplace()))
+        .putPOJO(
+            "knowledge", Knowledge.catalog(turn.role(), turn.workplace(), turn.tools().confines()));
     ArrayNode tools = reply.putArray("tools");
     for (ToolSpec tool : offered) {
       tools

@@ -115,6 +115,43 @@ class RunnerProtocolTest {
   }
 
   @Test
+  void theBootstrapListsWhatCanThenBeRead(Reeve reeve) {
+    Path project = reeve.machine().newDirectory();
+    reeve.machine().write(project.resolve("AGENTS.md"), "Outer.\n");
+    reeve.machine().write(project.resolve("web/AGENTS.md"), "Inner.\n");
+    reeve.machine().write(project.resolve(".agents/skills/sow/SKILL.md"), "Sow thinly.\n");
+    Session session =
+        Runners.scripted(
+                reeve,
+                reeve.provider().script(),
+                """
+                boot
+                ask '{"kind":"skill.read","name":"sow"}'
+                ask '{"kind":"knowledge.write","name":"soil","content":"It is clay."}'
+                ask '{"kind":"knowledge.catalog"}'
+                ask '{"kind":"context.bootstrap","handoff":true}'
+                ask '{"kind":"knowledge.read","name":"soil"}'
+                run 'seq 10000'
+                ask '{"kind":"artifact.read","length":6,"id":'$(grep -oP '"artifactId":\\K"[^"]+"' <<<"$line")'}'
+                """,
+                AUTONOMOUS)
+            .in(project);
+
+    List<Json> replies = Runners.replies(session.complete("Go."));
+
+    assertThat(replies.getFirst().list("instructions"))
+        .map(document -> document.text("text").strip())
+        .containsExactly("Outer.", "Inner.");
+    assertThat(replies.getFirst().list("skills")).anyMatch(it -> it.text("name").equals("sow"));
+    assertThat(replies.get(1).text("output")).contains("Sow thinly.");
+    assertThat(replies.get(3).text("output")).contains("soil");
+    assertThat(replies.get(4).list("knowledge")).anyMatch(it -> it.text("name").endsWith("soil"));
+    assertThat(replies.get(4).text("handoff")).contains("do not redo", "write_knowledge");
+    assertThat(replies.get(5).text("output")).contains("It is clay.");
+    assertThat(replies.get(7).text("output")).startsWith("1\n2\n3\n");
+  }
+
+  @Test
   void aRunnerShapesTheModelsCallsAndHasToolsOfItsOwn(Reeve reeve) {
     Script model =
         reeve
