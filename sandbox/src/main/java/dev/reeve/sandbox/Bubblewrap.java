@@ -1,39 +1,16 @@
 package dev.reeve.sandbox;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Supplier;
+import java.util.NavigableMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The default backend: Linux namespaces, set up by bubblewrap. */
-public final class Bubblewrap implements Sandbox {
-  /**
-   * The machine that the jails run on.
-   *
-   * @param reeveHome never visible, but for the parts that a spec mounts
-   * @param runDirectory shared by the processes that may reap each other's jails
-   * @param tools the prefix whose {@code bin} holds bwrap and socat
-   * @param environment the user's, from which only toolchains are taken
-   * @param ownPorts never reachable on any address of this machine
-   */
-  public record Host(
-      Path reeveHome,
-      Path runDirectory,
-      Path tools,
-      Map<String, String> environment,
-      Supplier<Set<Integer>> ownPorts) {}
-
+public final class Bubblewrap extends Backend {
   private static final List<String> FOR_AGENTS =
       List.of(
           "--disable-userns",
@@ -42,151 +19,61 @@ public final class Bubblewrap implements Sandbox {
           "--hostname",
           EtcCopy.HOSTNAME);
 
-  private final Host host;
   private final JailRecords records;
   private final Launcher launcher;
   private final EtcCopy etc;
   private final HostView view;
 
   public Bubblewrap(Host host) {
+    super(host);
     Path state = host.runDirectory().resolve("jails");
-    this.host = host;
-    this.records = new JailRecords(state.resolve("running"));
+    this.records =
+        new JailRecords(state.resolve("running"), (bwrap, _) -> bwrap.ifPresent(ProcessTree::kill));
     this.launcher = new Launcher(host.tools(), records);
     this.etc = new EtcCopy(Path.of("/etc"), state.resolve("etc"));
     this.view = new HostView(host);
   }
 
   @Override
-  public JailedProcess start(JailSpec spec) throws InterruptedException {
-    var alone = new Loopback();
-    return alone.start(spec, false, alone::close);
+  Layout layOut(JailSpec.Storage storage) throws IOException {
+    return view.layOut(storage, etc.get());
   }
 
   @Override
-  public SharedLoopback newLoopback() {
-    return new Loopback();
+  Path socat() {
+    return launcher.program("socat");
   }
 
   @Override
-  public ResidentJail startResident(JailSpec spec, HostService service)
-      throws InterruptedException {
-    var own = new Loopback();
-    var held = new Holdings();
-    held.add(own::close);
-    try {
-      var doors = new Doors(requireNonNull(own.board(spec, true)).namespace(), service);
-      held.add(doors);
-      Plan plan = plan(spec);
-      BubblewrapProcess process =
-          own.start(spec.running(Doors.receiver(launcher.program("socat"))), true, held);
-      return new Resident(
-          process, doors, spec.command(), plan.git(), later -> plan.is(plan(later)));
-    } catch (IOException e) {
-      held.close();
-      throw new SandboxException("Could not prepare the jail", e);
-    } catch (InterruptedException | RuntimeException e) {
-      held.close();
-      throw e;
-    }
+  NetworkNamespace openNetwork(String owner) throws IOException, InterruptedException {
+    List<String> arguments = new ArrayList<>(launcher.bwrap());
+    arguments.addAll(List.of("--unshare-net", "--cap-add", "CAP_NET_BIND_SERVICE"));
+    arguments.addAll(List.of("--dev-bind", "/dev/null", "/dev/null"));
+    Path tools = Route.real(host.tools());
+    Stream.of("/usr", "/bin", "/lib", "/lib64", "/nix/store", tools.toString())
+        .forEach(path -> arguments.addAll(List.of("--ro-bind-try", path, path)));
+    arguments.addAll(List.of("--chdir", "/"));
+    return NetworkNamespace.heldBy(
+        launcher.setUp(owner, arguments, NetworkNamespace.relays(Route.real(socat()))));
   }
 
-  /** What a jail would be built of now. */
-  private record Plan(List<?> parts, GitGuard git) {
-    boolean is(Plan other) {
-      return parts.equals(other.parts);
-    }
-  }
-
-  private Plan plan(JailSpec spec) throws IOException {
-    Layout layout = view.layOut(spec.storage(), etc.get());
-    return new Plan(
-        List.of(
-            layout.table().arguments(), layout.environment(), spec.environment(), spec.hostPorts()),
-        layout.git());
-  }
-
-  private final class Loopback implements SharedLoopback {
-    private @Nullable Switchboard board;
-    private boolean closed;
-
-    @Override
-    public JailedProcess start(JailSpec spec) throws InterruptedException {
-      return start(spec, false, () -> {});
-    }
-
-    @Override
-    public JailedProcess startInBackground(JailSpec spec) throws InterruptedException {
-      return start(spec, true, () -> {});
-    }
-
-    /** {@code afterwards} is closed when the jail ends or fails to start. */
-    private BubblewrapProcess start(JailSpec spec, boolean background, Closeable afterwards)
-        throws InterruptedException {
-      var held = new Holdings();
-      BubblewrapProcess process = null;
-      boolean released = false;
-      try {
-        held.add(afterwards);
-        Layout layout = view.layOut(spec.storage(), etc.get());
-        held.add(layout.git()::sweep);
-        Map<String, String> environment = new TreeMap<>(layout.environment());
-        environment.putAll(spec.environment());
-        Switchboard joined = board(spec, background);
-        Bridge bridge = joined == null ? null : joined.connect(spec, background);
-        if (joined != null && bridge != null) {
-          held.add(() -> joined.disconnect(bridge));
-          bridge.announceIn(environment);
-        }
-        process =
-            launcher.setUp(
-                spec.owner(), arguments(spec, layout, environment, joined), spec.command());
-        if (joined != null) {
-          joined.namespace().requireAlive();
-        }
-        layout.table().verify(process.init());
-        process.hold(held);
-        process.release(spec.timeout());
-        released = true;
-        return process;
-      } catch (IOException e) {
-        throw new SandboxException("Could not prepare the jail", e);
-      } finally {
-        if (!released) {
-          if (process != null) {
-            process.close();
-          }
-          held.close();
-        }
-      }
-    }
-
-    /** Null while no jail has needed a proxy or a neighbour. */
-    private synchronized @Nullable Switchboard board(JailSpec spec, boolean background)
-        throws IOException, InterruptedException {
-      if (closed) {
-        throw new SandboxException("The turn's network has been ended.");
-      }
-      if (board == null && (background || !(spec.network() instanceof Network.None))) {
-        board = new Switchboard(NetworkNamespace.open(launcher, spec.owner()), host.ownPorts());
-      }
-      return board;
-    }
-
-    @Override
-    public synchronized void close() {
-      closed = true;
-      if (board != null) {
-        board.close();
-      }
-    }
-  }
-
-  private List<String> arguments(
-      JailSpec spec, Layout layout, Map<String, String> environment, @Nullable Switchboard joined) {
+  @Override
+  Supervised setUp(
+      JailSpec spec,
+      Layout layout,
+      Map<String, String> environment,
+      @Nullable NetworkNamespace joined)
+      throws IOException, InterruptedException {
     List<String> arguments = new ArrayList<>();
     if (joined != null) {
-      arguments.addAll(joined.namespace().entrance());
+      arguments.add(Launcher.utility("nsenter").toString());
+      arguments.addAll(
+          List.of(
+              "--target",
+              Long.toString(joined.pid()),
+              "--user",
+              "--net",
+              "--preserve-credentials"));
     }
     arguments.addAll(launcher.bwrap());
     arguments.addAll(FOR_AGENTS);
@@ -194,8 +81,40 @@ public final class Bubblewrap implements Sandbox {
       arguments.add("--unshare-net");
     }
     environment.forEach((name, value) -> arguments.addAll(List.of("--setenv", name, value)));
-    arguments.addAll(layout.table().arguments());
+    arguments.addAll(mounting(layout.table()));
     arguments.addAll(List.of("--chdir", spec.storage().workspace().toString()));
+    return launcher.setUp(spec.owner(), arguments, spec.command());
+  }
+
+  private static List<String> mounting(MountTable table) {
+    NavigableMap<Path, MountTable.Entry> places = table.places();
+    // As root, a writable /proc would hand over the host's kernel settings.
+    List<String> arguments = new ArrayList<>(List.of("--proc", "/proc", "--dev", "/dev"));
+    List<Path> sealed = new ArrayList<>(List.of(Path.of("/"), Path.of("/proc")));
+    places.forEach(
+        (target, entry) -> {
+          switch (entry) {
+            case MountTable.Link link ->
+                arguments.addAll(List.of("--symlink", link.text().toString()));
+            case MountTable.EmptyDirectory _ -> {
+              arguments.add("--tmpfs");
+              sealed.add(target);
+            }
+            case MountTable.Bind(Mount mount) -> {
+              boolean needsMountPoints =
+                  mount.source().equals(table.etc())
+                      && places.tailMap(target, false).keySet().stream()
+                          .anyMatch(next -> next.startsWith(target));
+              arguments.add(mount.writable() || needsMountPoints ? "--bind" : "--ro-bind");
+              arguments.add(mount.source().toString());
+              if (needsMountPoints) {
+                sealed.add(target);
+              }
+            }
+          }
+          arguments.add(target.toString());
+        });
+    sealed.forEach(path -> arguments.addAll(List.of("--remount-ro", path.toString())));
     return arguments;
   }
 
@@ -205,17 +124,7 @@ public final class Bubblewrap implements Sandbox {
       if (!records.prune()) {
         etc.dropOutdated();
       }
-      Path directory = Files.createDirectories(host.runDirectory().resolve("jails/probe"));
-      var spec =
-          new JailSpec(
-              "probe",
-              List.of("/bin/bash", "-c", "echo > /dev/null"),
-              Map.of(),
-              new JailSpec.Storage(directory, directory, directory, List.of(), List.of()),
-              new Network.Allowlist(List.of(), (_, _) -> Optional.empty()),
-              Set.of(),
-              Duration.ofSeconds(30));
-      Transcript ran = Transcript.of(start(spec), new byte[0], 1024);
+      Transcript ran = tryOut("echo > /dev/null");
       if (ran.exit().code() != 0) {
         throw new SandboxException("bash does not run in it. Install bash. " + ran.stderr().text());
       }

@@ -69,7 +69,7 @@ final class Doors implements Closeable {
 
   JailRequest.Reply request(JailRequest request) throws IOException {
     String name = "to-" + request.port();
-    relay("UNIX-LISTEN:/" + name + ",fork", "TCP4:127.0.0.1:" + request.port() + ",nodelay");
+    relay("UNIX-LISTEN:" + name + ",fork", "TCP4:127.0.0.1:" + request.port() + ",nodelay");
     SocketChannel server =
         tracked(SocketChannel.open(UnixDomainSocketAddress.of(namespace.file(name))));
     try {
@@ -89,7 +89,7 @@ final class Doors implements Closeable {
   private ServerSocketChannel listen(String name, String entry) throws IOException {
     ServerSocketChannel listener = tracked(ServerSocketChannel.open(StandardProtocolFamily.UNIX));
     listener.bind(UnixDomainSocketAddress.of(namespace.file(name)), MOST_CONNECTIONS);
-    relay(entry, "UNIX-CONNECT:/" + name);
+    relay(entry, "UNIX-CONNECT:" + name);
     return listener;
   }
 

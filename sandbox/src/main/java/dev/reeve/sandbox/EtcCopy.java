@@ -69,6 +69,15 @@ final class EtcCopy {
     return current;
   }
 
+  /** Only the files that Reeve writes itself, for a jail whose image has the rest. */
+  static Path ofOwnFiles(Path copies, User user) throws IOException {
+    Path copy = copies.resolve(user.uid() + "-" + user.gid());
+    if (!Files.isDirectory(copy)) {
+      new EtcCopy(copy, copies).make(copy, Map.of(), ownFiles(user));
+    }
+    return copy;
+  }
+
   /** To be called only while no jail runs. */
   void dropOutdated() throws IOException {
     Path kept = get().directory();
@@ -98,7 +107,7 @@ final class EtcCopy {
         files.putAll(within);
       }
     }
-    Map<String, String> written = ownFiles();
+    Map<String, String> written = ownFiles(User.current());
     var identity = new StringBuilder(written.toString());
     files.forEach(
         (path, file) ->
@@ -137,9 +146,9 @@ final class EtcCopy {
     }
   }
 
-  private static Map<String, String> ownFiles() throws IOException {
-    Object uid = Files.getAttribute(Path.of("/proc/self"), "unix:uid");
-    Object gid = Files.getAttribute(Path.of("/proc/self"), "unix:gid");
+  private static Map<String, String> ownFiles(User user) {
+    int uid = user.uid();
+    int gid = user.gid();
     return new TreeMap<>(
         Map.of(
             "passwd",

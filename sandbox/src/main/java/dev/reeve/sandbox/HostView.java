@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,17 +15,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Decides what of this machine a jail sees. */
 final class HostView {
-  private final Bubblewrap.Host host;
+  private final Sandbox.Host host;
   private final Path userHome;
   private final List<Path> searchPath;
   private final Map<List<Path>, Toolchains> toolchainsByPath = new ConcurrentHashMap<>();
 
-  HostView(Bubblewrap.Host host) {
+  HostView(Sandbox.Host host) {
     this.host = host;
     this.userHome =
         Path.of(host.environment().getOrDefault("HOME", System.getProperty("user.home")))
@@ -39,7 +42,88 @@ final class HostView {
             .toList();
   }
 
+  /** What an agent's jail has on any backend, with the links that its paths lead through. */
+  private record Core(
+      Path workspace, MountTable table, Map<Path, Path> links, GitGuard git, List<Mount> guards) {}
+
+  /** A jail made of this machine's system and toolchains. */
   Layout layOut(JailSpec.Storage storage, EtcCopy.Etc etc) throws IOException {
+    Toolchains toolchains = toolchains(Route.real(storage.workspace()));
+    Core core =
+        core(
+            storage,
+            etc.directory(),
+            toolchains.credentials(),
+            table -> {
+              table.bind(new Mount(etc.directory(), MountTable.ETC, false));
+              etc.mounted().forEach(table::show);
+            });
+    MountTable table = core.table();
+    // A toolchain found at start-up may since have been removed, or swapped for a link.
+    toolchains.paths().stream().filter(Route::isDirect).forEach(table::show);
+    core.links().putAll(toolchains.links());
+    core.links().put(EtcCopy.HOME_LINK, storage.home());
+    core.links().forEach(table::link);
+    String path = searchPath.stream().map(Path::toString).collect(Collectors.joining(":"));
+    Map<String, String> environment = new TreeMap<>(toolchains.variables());
+    environment.putAll(environment(storage, path, host.tools()));
+    return new Layout(table, environment, core.git());
+  }
+
+  /**
+   * A jail made of an image, and Reeve's tools.
+   *
+   * @param etc holds the files that replace the image's
+   * @param path the image's {@code PATH}
+   */
+  Layout layOut(JailSpec.Storage storage, Path etc, String path, ContainerSettings settings)
+      throws IOException {
+    Core core =
+        core(
+            storage,
+            etc,
+            List.of(),
+            table ->
+                Stream.of("passwd", "group", "hosts")
+                    .forEach(
+                        name ->
+                            table.bind(
+                                new Mount(
+                                    etc.resolve(name), MountTable.ETC.resolve(name), false))));
+    MountTable table = core.table();
+    Path workspace = core.workspace();
+    Path tools = real(host.tools());
+    table.show(tools);
+    if (!settings.workspaceWritable()) {
+      table.freeze(workspace);
+      core.guards().forEach(guard -> table.freeze(guard.target()));
+    }
+    // Policy knows the workspace by two names at most.
+    Predicate<Path> inWorkspace = place -> place.startsWith(workspace);
+    table.repeat(real(storage.home()), EtcCopy.HOME_LINK, inWorkspace);
+    for (Mount mount : wanted(storage)) {
+      Path real = real(mount.source());
+      if (mount.source().equals(mount.target())
+          && !real.equals(mount.target())
+          && !real.equals(workspace)) {
+        table.repeat(real, mount.target(), inWorkspace);
+      }
+    }
+    Path declared = settings.workspacePath();
+    if (declared != null && !declared.equals(workspace)) {
+      if (table.overlaps(declared)) {
+        throw SandboxException.unsupported(
+            "The workspace cannot be mounted at " + declared + ", which overlaps another mount.");
+      }
+      table.repeat(workspace, declared, _ -> false);
+    }
+    return new Layout(table, environment(storage, path, tools), core.git());
+  }
+
+  /** {@code system} mounts what the spec's own mounts may replace. */
+  private Core core(
+      JailSpec.Storage storage, Path etc, Collection<Path> credentials, Consumer<MountTable> system)
+      throws IOException {
     Map<Path, Path> links = new LinkedHashMap<>();
     List<Mount> mounts = resolve(storage, links);
     List<Path> writable = mounts.stream().filter(Mount::writable).map(Mount::source).toList();
@@ -48,35 +132,34 @@ final class HostView {
     refuseExposure(writable, links.keySet(), guarded);
     refuseForeign(workspace);
 
-    Toolchains toolchains = toolchains(workspace);
     Set<Path> hidden = new LinkedHashSet<>(guarded);
-    hidden.addAll(toolchains.credentials());
+    hidden.addAll(credentials);
     List<Path> masked = masked(storage.hidden(), workspace, writable);
     hidden.addAll(masked);
-    var table = new MountTable(hidden, etc.directory(), storage.temp().toRealPath());
-    etc.mounted().forEach(table::show);
+    var table = new MountTable(hidden, etc, storage.temp().toRealPath());
+    system.accept(table);
     mounts.forEach(table::bind);
     var git = new GitGuard(workspace, writable, guarded.getFirst());
-    git.protect().forEach(table::bind);
+    List<Mount> guards = git.protect();
+    guards.forEach(table::bind);
     masked.stream()
         .filter(path -> path.startsWith(workspace) && !path.equals(workspace))
         .forEach(path -> table.holdInPlace(path, workspace));
-    // A toolchain found at start-up may since have been removed, or swapped for a link.
-    toolchains.paths().stream().filter(Route::isDirect).forEach(table::show);
-    links.putAll(toolchains.links());
-    links.put(EtcCopy.HOME_LINK, storage.home());
-    links.forEach(table::link);
-    return new Layout(table, environment(storage, toolchains), git);
+    return new Core(workspace, table, links, git, guards);
+  }
+
+  private static List<Mount> wanted(JailSpec.Storage storage) {
+    List<Mount> wanted = new ArrayList<>(storage.mounts());
+    Stream.of(storage.home(), storage.temp(), storage.workspace())
+        .forEach(path -> wanted.add(Mount.writable(path)));
+    return wanted;
   }
 
   /** A mount at its own path goes to its real one, and the links that lead there are noted. */
   private static List<Mount> resolve(JailSpec.Storage storage, Map<Path, Path> links)
       throws IOException {
-    List<Mount> wanted = new ArrayList<>(storage.mounts());
-    Stream.of(storage.home(), storage.temp(), storage.workspace())
-        .forEach(path -> wanted.add(Mount.writable(path)));
     List<Mount> resolved = new ArrayList<>();
-    for (Mount mount : wanted) {
+    for (Mount mount : wanted(storage)) {
       if (!Files.exists(mount.source())) {
         throw new SandboxException(mount.source() + " does not exist.");
       }
@@ -168,13 +251,10 @@ final class HostView {
         trusted -> new Toolchains(host, userHome, trusted));
   }
 
-  private Map<String, String> environment(JailSpec.Storage storage, Toolchains toolchains) {
-    Map<String, String> environment = new TreeMap<>(toolchains.variables());
-    environment.put(
-        "PATH",
-        Stream.concat(searchPath.stream(), Stream.of(host.tools().resolve("bin")))
-            .map(Path::toString)
-            .collect(Collectors.joining(":")));
+  private static Map<String, String> environment(
+      JailSpec.Storage storage, String path, Path tools) {
+    Map<String, String> environment = new TreeMap<>();
+    environment.put("PATH", path + ":" + tools.resolve("bin"));
     environment.put("HOME", storage.home().toString());
     environment.put("TMPDIR", "/tmp");
     environment.put("USER", EtcCopy.USER);

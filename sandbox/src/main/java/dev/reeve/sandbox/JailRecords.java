@@ -14,13 +14,20 @@ import java.util.UUID;
 
 /**
  * One empty file per running jail, named {@code owner.pid.mark}, that other processes can find. The
- * mark is unique and on that bwrap's command line, so a reused pid is never mistaken for it.
+ * mark is unique and on that process's command line, so a reused pid is never mistaken for it.
  */
 final class JailRecords {
-  private final Path directory;
+  /** Ends a jail, whose recorded process may be gone. */
+  interface Ending {
+    void end(Optional<ProcessHandle> recorded, String mark) throws IOException;
+  }
 
-  JailRecords(Path directory) {
+  private final Path directory;
+  private final Ending ending;
+
+  JailRecords(Path directory, Ending ending) {
     this.directory = directory;
+    this.ending = ending;
   }
 
   Path add(String owner, long pid, String mark) throws IOException {
@@ -32,22 +39,27 @@ final class JailRecords {
 
   void reap(String owner) throws IOException {
     for (Path record : startingWith(prefix(owner))) {
-      process(record).ifPresent(ProcessTree::kill);
-      Files.deleteIfExists(record);
+      end(record);
     }
   }
 
-  /** Drops the records that a crash left, and tells whether any jail is running. */
+  /** Ends what a crash left, and tells whether any jail is running. */
   boolean prune() throws IOException {
     boolean running = false;
     for (Path record : startingWith("")) {
       if (process(record).isPresent()) {
         running = true;
       } else {
-        Files.deleteIfExists(record);
+        end(record);
       }
     }
     return running;
+  }
+
+  private void end(Path record) throws IOException {
+    String name = record.getFileName().toString();
+    ending.end(process(record), name.substring(name.lastIndexOf('.') + 1));
+    Files.deleteIfExists(record);
   }
 
   private List<Path> startingWith(String prefix) throws IOException {

@@ -5,7 +5,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Starts each bwrap so that it can be reaped, and so that it dies with this JVM. */
@@ -23,8 +24,20 @@ final class Launcher {
           "--as-pid-1",
           "--clearenv");
 
-  /** Pid 1. It reports, waits to be released, and collects orphans while the command runs. */
-  private static final String PROLOGUE = "echo; read -r released || exit; \"$@\"; exit $?";
+  private static final Supervised.Tree TREE =
+      new Supervised.Tree() {
+        @Override
+        public Optional<ProcessHandle> init(Process bwrap) {
+          return ProcessTree.child(bwrap.toHandle());
+        }
+
+        @Override
+        public void end(Process bwrap) {
+          if (bwrap.isAlive()) {
+            ProcessTree.kill(bwrap.toHandle());
+          }
+        }
+      };
 
   private final Path tools;
   private final JailRecords records;
@@ -40,13 +53,13 @@ final class Launcher {
   }
 
   /** Returns once the jail stands. Its command waits to be released. */
-  BubblewrapProcess setUp(String owner, List<String> bwrap, List<String> command)
+  Supervised setUp(String owner, List<String> bwrap, List<String> command)
       throws IOException, InterruptedException {
-    String mark = "jail-" + UUID.randomUUID();
+    String mark = Supervised.newMark();
     List<String> arguments = new ArrayList<>(bwrap);
-    arguments.addAll(List.of("/bin/sh", "-c", PROLOGUE, mark));
+    arguments.addAll(Supervised.prologue(mark));
     arguments.addAll(command);
-    BubblewrapProcess process = BubblewrapProcess.spawn(arguments);
+    Supervised process = Supervised.spawn(arguments, Map.of(), mark, TREE);
     try {
       Path record = records.add(owner, process.pid(), mark);
       process.hold(() -> Files.deleteIfExists(record));
@@ -56,10 +69,6 @@ final class Launcher {
       process.close();
       throw e;
     }
-  }
-
-  Path tools() {
-    return tools;
   }
 
   Path program(String name) {
@@ -73,12 +82,12 @@ final class Launcher {
   }
 
   /** It runs on the host, so it is not looked for on a PATH that may lead into a workspace. */
-  Path nsenter() {
+  static Path utility(String name) {
     return Stream.of("/usr/bin", "/bin", "/run/current-system/sw/bin")
-        .map(directory -> Path.of(directory, "nsenter"))
+        .map(directory -> Path.of(directory, name))
         .filter(Files::isExecutable)
         .findFirst()
         .orElseThrow(
-            () -> new SandboxException("nsenter is missing. Install the util-linux package."));
+            () -> new SandboxException(name + " is missing. Install the util-linux package."));
   }
 }

@@ -4,19 +4,21 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Compares a finished jail's mounts with those that were meant. bwrap follows links, and a process
- * that runs meanwhile could swap a directory of the workspace for a link to anywhere.
+ * Compares a finished jail's mounts with those that were meant. A backend follows links, and a
+ * process that runs meanwhile could swap a directory of the workspace for a link to anywhere.
  */
 final class MountCheck {
   private static final Pattern ESCAPE = Pattern.compile("\\\\([0-7]{3})");
 
   /** A line of {@code mountinfo}: the directory {@code root} of a device, seen at {@code point}. */
-  private record Line(String device, String root, String point) {
+  private record Line(String device, String root, String point, boolean writable) {
     boolean holds(String path) {
       return (path + "/").startsWith(point.endsWith("/") ? point : point + "/");
     }
@@ -35,7 +37,13 @@ final class MountCheck {
             .splitAsStream(mountinfo)
             .map(line -> line.split(" ", 6))
             .filter(fields -> fields.length == 6)
-            .map(fields -> new Line(fields[2], unescaped(fields[3]), unescaped(fields[4])))
+            .map(
+                fields ->
+                    new Line(
+                        fields[2],
+                        unescaped(fields[3]),
+                        unescaped(fields[4]),
+                        fields[5].startsWith("rw")))
             .toList();
   }
 
@@ -52,6 +60,13 @@ final class MountCheck {
     if (!sound) {
       throw new SandboxException(target + " changed while the jail was built. Try again.");
     }
+  }
+
+  /** The points at which the topmost mount can be written. */
+  List<String> writablePoints() {
+    Map<String, Boolean> writable = new LinkedHashMap<>();
+    lines.forEach(line -> writable.put(line.point(), line.writable()));
+    return writable.keySet().stream().filter(writable::get).toList();
   }
 
   private static String unescaped(String field) {

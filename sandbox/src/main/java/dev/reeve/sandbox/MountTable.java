@@ -4,39 +4,47 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The file system of one jail, as the arguments that make bwrap build it, parents first. */
+/** The file system of one jail, whichever backend builds it. */
 final class MountTable {
   private static final Path TMP = Path.of("/tmp");
-  private static final Path ETC = Path.of("/etc");
+  static final Path ETC = Path.of("/etc");
 
-  private sealed interface Entry {}
+  sealed interface Entry {}
 
-  private record Bind(Mount mount) implements Entry {}
+  record Bind(Mount mount) implements Entry {}
 
-  private record Link(Path text) implements Entry {}
+  record Link(Path text) implements Entry {}
 
-  private record EmptyDirectory() implements Entry {}
+  record EmptyDirectory() implements Entry {}
 
   private final NavigableMap<Path, Entry> entries = new TreeMap<>();
+  private final Set<Path> repeated = new HashSet<>();
+
+  /** Read-only in this jail, though others may write there. */
+  private final Set<Path> frozen = new HashSet<>();
+
   private final Collection<Path> hidden;
   private final Path etc;
 
   /**
    * @param hidden real paths of the host that are covered wherever a mount above them shows them
-   * @param etc the stand-in for {@code /etc}
+   * @param etc the stand-in for {@code /etc}, which has an empty file
    */
   MountTable(Collection<Path> hidden, Path etc, Path temp) {
     this.hidden = hidden;
     this.etc = etc;
-    bind(new Mount(etc, ETC, false));
     bind(new Mount(temp, TMP, true));
   }
 
@@ -80,46 +88,94 @@ final class MountTable {
     entries.forEach(
         (target, entry) -> {
           if (!(entry instanceof Link) && isMovable(target)) {
-            built.require(
-                target, entry instanceof Bind(Mount mount) && mount.source().equals(target));
+            built.require(target, entry instanceof Bind(Mount mount) && isInPlace(mount));
           }
         });
   }
 
-  private boolean isMovable(Path target) {
-    Mount parent = enclosing(target);
-    return parent != null && parent.writable() && parent.source().equals(parent.target());
+  /** A place that was to be read-only and is not, such as a disk mounted below one. */
+  Optional<Path> wronglyWritable(ProcessHandle jail) {
+    return new MountCheck(ProcessTree.read(jail.pid(), "mountinfo"))
+        .writablePoints().stream()
+            .map(Path::of)
+            .filter(
+                point -> {
+                  Entry entry = entries.get(point);
+                  Mount mount = entry instanceof Bind(Mount own) ? own : enclosing(point);
+                  return entry instanceof EmptyDirectory || (mount != null && !mount.writable());
+                })
+            .findFirst();
   }
 
-  List<String> arguments() {
+  private boolean isMovable(Path target) {
+    Mount parent = enclosing(target);
+    return parent != null
+        && (parent.writable() || frozen.contains(parent.source()))
+        && isInPlace(parent);
+  }
+
+  /** All that is to be there, parents first. */
+  NavigableMap<Path, Entry> places() {
     coverHidden();
     shieldTemp();
-    // As root, a writable /proc would hand over the host's kernel settings.
-    List<String> arguments = new ArrayList<>(List.of("--proc", "/proc", "--dev", "/dev"));
-    List<Path> sealed = new ArrayList<>(List.of(Path.of("/"), Path.of("/proc")));
-    for (Map.Entry<Path, Entry> next : entries.entrySet()) {
-      Path target = next.getKey();
-      switch (next.getValue()) {
-        case Link link -> arguments.addAll(List.of("--symlink", link.text().toString()));
-        case EmptyDirectory _ -> {
-          requireDirectMountPoint(target);
-          arguments.add("--tmpfs");
-          sealed.add(target);
-        }
-        case Bind(Mount mount) -> {
-          requireDirectMountPoint(target);
-          boolean needsMountPoints = mount.source().equals(etc) && hasEntryBelow(target);
-          arguments.add(mount.writable() || needsMountPoints ? "--bind" : "--ro-bind");
-          arguments.add(mount.source().toString());
-          if (needsMountPoints) {
-            sealed.add(target);
+    entries.forEach(
+        (target, entry) -> {
+          if (!(entry instanceof Link)) {
+            requireDirectMountPoint(target);
           }
-        }
+        });
+    return Collections.unmodifiableNavigableMap(entries);
+  }
+
+  Path etc() {
+    return etc;
+  }
+
+  /** Takes the write access from each mount in a directory, and from the directory's own. */
+  void freeze(Path directory) {
+    for (Entry entry : List.copyOf(entries.values())) {
+      if (entry instanceof Bind(Mount mount)
+          && mount.writable()
+          && mount.target().startsWith(directory)) {
+        frozen.add(mount.source());
+        bind(new Mount(mount.source(), mount.target(), false));
       }
-      arguments.add(target.toString());
     }
-    sealed.forEach(path -> arguments.addAll(List.of("--remount-ro", path.toString())));
-    return arguments;
+  }
+
+  /**
+   * Shows a directory a second time, under the same covers and guards. An engine makes no links, so
+   * this stands in for one.
+   *
+   * @param except what appears empty there
+   */
+  void repeat(Path directory, Path at, Predicate<Path> except) {
+    coverHidden();
+    for (Map.Entry<Path, Entry> next : new TreeMap<>(entries).entrySet()) {
+      Path original = next.getKey();
+      if (!original.startsWith(directory) || except.test(Route.parent(original))) {
+        continue;
+      }
+      Path target = at.resolve(directory.relativize(original));
+      if (next.getValue() instanceof Bind(Mount mount) && !except.test(original)) {
+        bind(new Mount(mount.source(), target, mount.writable()));
+        if (isInPlace(mount)) {
+          repeated.add(target);
+        }
+      } else {
+        entries.put(target, new EmptyDirectory());
+      }
+    }
+  }
+
+  /** Whether something is to be mounted at this path, above it or below it. */
+  boolean overlaps(Path path) {
+    return entries.keySet().stream()
+        .anyMatch(target -> target.startsWith(path) || path.startsWith(target));
+  }
+
+  private boolean isInPlace(Mount mount) {
+    return mount.source().equals(mount.target()) || repeated.contains(mount.target());
   }
 
   private boolean isVisible(Path path) {
@@ -167,7 +223,7 @@ final class MountTable {
     }
   }
 
-  /** bwrap follows links on the way to a mount point, while it can still write to the host. */
+  /** A backend follows links on the way to a mount point, while it can still write to the host. */
   private void requireDirectMountPoint(Path target) {
     Mount parent = enclosing(target);
     if (parent == null || !parent.writable()) {

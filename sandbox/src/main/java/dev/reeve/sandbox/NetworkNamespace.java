@@ -7,12 +7,10 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * A network with nothing but a loopback, which jails join. A small jail of its own holds it, and
@@ -34,48 +32,40 @@ final class NetworkNamespace implements AutoCloseable {
       done
       """;
 
-  private final Launcher launcher;
-  private final BubblewrapProcess holder;
+  private final Supervised holder;
   private final ProcessHandle init;
   private final BufferedReader answers;
   private final Set<String> listening = new HashSet<>();
 
-  private NetworkNamespace(Launcher launcher, BubblewrapProcess holder, ProcessHandle init) {
-    this.launcher = launcher;
+  private NetworkNamespace(Supervised holder, ProcessHandle init) {
     this.holder = holder;
     this.init = init;
     this.answers = new BufferedReader(new InputStreamReader(holder.stdout(), UTF_8));
   }
 
-  static NetworkNamespace open(Launcher launcher, String owner)
-      throws IOException, InterruptedException {
-    List<String> arguments = new ArrayList<>(launcher.bwrap());
-    arguments.addAll(List.of("--unshare-net", "--cap-add", "CAP_NET_BIND_SERVICE"));
-    arguments.addAll(List.of("--dev-bind", "/dev/null", "/dev/null"));
-    Path tools = Route.real(launcher.tools());
-    Stream.of("/usr", "/bin", "/lib", "/lib64", "/nix/store", tools.toString())
-        .forEach(path -> arguments.addAll(List.of("--ro-bind-try", path, path)));
-    String socat = Route.real(launcher.program("socat")).toString();
-    BubblewrapProcess holder =
-        launcher.setUp(owner, arguments, List.of("/bin/sh", "-c", RELAYS, socat));
+  /** What a holder runs, in a writable directory that is in memory. */
+  static List<String> relays(Path socat) {
+    return List.of("/bin/sh", "-c", RELAYS, socat.toString());
+  }
+
+  /** Takes over a jail that is set up to run {@link #relays}. */
+  static NetworkNamespace heldBy(Supervised holder) throws IOException {
     try {
       holder.release(UNTIL_CLOSED);
-      return new NetworkNamespace(launcher, holder, holder.init());
+      return new NetworkNamespace(holder, holder.init());
     } catch (IOException | RuntimeException e) {
       holder.close();
       throw e;
     }
   }
 
-  /** What goes before a command that is to run in it. */
-  List<String> entrance() {
-    return List.of(
-        launcher.nsenter().toString(),
-        "--target",
-        Long.toString(init.pid()),
-        "--user",
-        "--net",
-        "--preserve-credentials");
+  long pid() {
+    return init.pid();
+  }
+
+  /** What its backend calls the holder. */
+  String name() {
+    return holder.mark();
   }
 
   boolean isAlive() {
@@ -89,9 +79,9 @@ final class NetworkNamespace implements AutoCloseable {
     }
   }
 
-  /** A file that the relays see at their root. It is in memory, so a crash leaves nothing. */
+  /** A file that the relays see in their directory. It is in memory, so a crash leaves nothing. */
   Path file(String name) {
-    return Path.of("/proc", Long.toString(init.pid()), "root", name);
+    return Path.of("/proc", Long.toString(init.pid()), "cwd", name);
   }
 
   /**

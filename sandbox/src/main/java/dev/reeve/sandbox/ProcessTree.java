@@ -62,7 +62,7 @@ final class ProcessTree {
   }
 
   /** The JDK counts a zombie as alive, and a frozen parent never collects one. */
-  private static boolean isRunning(ProcessHandle process) {
+  static boolean isRunning(ProcessHandle process) {
     String stat = read(process.pid(), "stat");
     return process.isAlive() && !stat.isEmpty() && !stat.startsWith(") Z", stat.lastIndexOf(')'));
   }

@@ -15,14 +15,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A bwrap with {@link Doors}, which end when it does. */
+/** A jail with {@link Doors}, which end when it does. */
 final class Resident implements ResidentJail {
   /** Whether a jail of this spec would be built as this one was. */
   interface Likeness {
     boolean holds(JailSpec spec) throws IOException;
   }
 
-  private final BubblewrapProcess process;
+  private final Supervised process;
   private final Doors doors;
   private final GitGuard git;
   private final Likeness likeness;
@@ -32,8 +32,7 @@ final class Resident implements ResidentJail {
   private final OutputStream stdin;
 
   /** Takes over a process that runs {@link Doors#receiver}, and has it become the command. */
-  Resident(
-      BubblewrapProcess process, Doors doors, List<String> command, GitGuard git, Likeness likeness)
+  Resident(Supervised process, Doors doors, List<String> command, GitGuard git, Likeness likeness)
       throws IOException, InterruptedException {
     this.process = process;
     this.doors = doors;

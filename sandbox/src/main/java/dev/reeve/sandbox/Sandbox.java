@@ -1,7 +1,28 @@
 package dev.reeve.sandbox;
 
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
 /** Runs processes in a jail, or not at all. */
 public interface Sandbox {
+  /**
+   * The machine that the jails run on.
+   *
+   * @param reeveHome never visible, but for the parts that a spec mounts
+   * @param runDirectory shared by the processes that may reap each other's jails
+   * @param tools the prefix whose {@code bin} holds bwrap and socat
+   * @param environment the user's, from which only toolchains are taken
+   * @param ownPorts never reachable on any address of this machine
+   */
+  public record Host(
+      Path reeveHome,
+      Path runDirectory,
+      Path tools,
+      Map<String, String> environment,
+      Supplier<Set<Integer>> ownPorts) {}
+
   /**
    * Returns once the jail stands and its command is released.
    *

@@ -97,7 +97,7 @@ final class Switchboard implements AutoCloseable {
   }
 
   private Optional<String> relayToProxy(int port) throws IOException {
-    return namespace.relay(port, "UNIX-CONNECT:/port-" + port);
+    return namespace.relay(port, "UNIX-CONNECT:port-" + port);
   }
 
   private void lead(int port, Bridge bridge) throws IOException {

@@ -60,7 +60,7 @@ final class Toolchains {
   private final Map<String, String> variables = new TreeMap<>();
   private final Set<Path> visited = new HashSet<>();
 
-  Toolchains(Bubblewrap.Host host, Path userHome, List<Path> searchPath) {
+  Toolchains(Sandbox.Host host, Path userHome, List<Path> searchPath) {
     this.environment = host.environment();
     this.home = Route.real(userHome);
     this.forbidden = List.of(Route.real(host.reeveHome()), Route.real(host.runDirectory()));

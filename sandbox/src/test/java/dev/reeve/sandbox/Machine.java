@@ -59,7 +59,7 @@ final class Machine {
     if (sandbox == null) {
       sandbox =
           new Bubblewrap(
-              new Bubblewrap.Host(
+              new Sandbox.Host(
                   reeveHome, reeveHome.resolve("run"), TOOLS, environment, () -> ownPorts));
     }
     return sandbox;

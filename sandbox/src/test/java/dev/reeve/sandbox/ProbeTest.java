@@ -72,7 +72,7 @@ class ProbeTest {
   private Sandbox sandbox() {
     Path home = root.resolve("home");
     return new Bubblewrap(
-        new Bubblewrap.Host(home, home.resolve("run"), root.resolve("tools"), Map.of(), Set::of));
+        new Sandbox.Host(home, home.resolve("run"), root.resolve("tools"), Map.of(), Set::of));
   }
 
   private String diagnosis() {

@@ -6,6 +6,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -13,22 +16,49 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** One bwrap, from its start to the release of all that it held. */
-final class BubblewrapProcess implements JailedProcess {
+/** One jail, from its start to the release of all that it held. */
+final class Supervised implements JailedProcess {
+  /** How a backend's processes lie under its starter, which is bwrap or an engine's client. */
+  interface Tree {
+    Optional<ProcessHandle> init(Process starter);
+
+    /** Returns when nothing of the jail runs. It is called again and again, and on any thread. */
+    void end(Process starter);
+  }
+
+  /** Pid 1. It reports, waits to be released, and collects orphans while the command runs. */
+  private static final String PROLOGUE = "echo; read -r released || exit; \"$@\"; exit $?";
+
   private static final Duration SET_UP_LIMIT = Duration.ofSeconds(30);
   private static final int COMPLAINT_LIMIT = 4096;
 
-  private final Process bwrap;
+  private final Process starter;
+  private final String mark;
+  private final Tree tree;
   private final Holdings held = new Holdings();
   private volatile boolean timedOut;
 
-  private BubblewrapProcess(Process bwrap) {
-    this.bwrap = bwrap;
+  private Supervised(Process starter, String mark, Tree tree) {
+    this.starter = starter;
+    this.mark = mark;
+    this.tree = tree;
   }
 
-  static BubblewrapProcess spawn(List<String> arguments) throws IOException {
+  static String newMark() {
+    return "reeve-" + UUID.randomUUID();
+  }
+
+  /** What goes before a jail's command. */
+  static List<String> prologue(String mark) {
+    return List.of("/bin/sh", "-c", PROLOGUE, mark);
+  }
+
+  static Supervised spawn(
+      List<String> arguments, Map<String, String> environment, String mark, Tree tree)
+      throws IOException {
     var builder = new ProcessBuilder(arguments);
     builder.environment().clear();
+    builder.environment().putAll(environment);
     var started = new CompletableFuture<Process>();
     Threads.PARENT.execute(
         () -> {
@@ -40,14 +70,18 @@ final class BubblewrapProcess implements JailedProcess {
         });
     try {
       // Not interruptible, or the process would start with nobody to end it.
-      return new BubblewrapProcess(started.join());
+      return new Supervised(started.join(), mark, tree);
     } catch (CompletionException e) {
       throw new IOException(e.getMessage(), e);
     }
   }
 
+  String mark() {
+    return mark;
+  }
+
   long pid() {
-    return bwrap.pid();
+    return starter.pid();
   }
 
   /** Closes the resource when the jail ends. */
@@ -63,13 +97,13 @@ final class BubblewrapProcess implements JailedProcess {
         throw new SandboxException(Capture.of(stderr(), COMPLAINT_LIMIT).text().strip());
       }
     } catch (ExecutionException | TimeoutException e) {
-      throw new SandboxException("bwrap did not finish setting up", e);
+      throw new SandboxException("The jail did not finish setting up", e);
     }
   }
 
   /** The jail's pid 1, once it is set up. */
   ProcessHandle init() {
-    return ProcessTree.child(bwrap.toHandle())
+    return tree.init(starter)
         .orElseThrow(() -> new SandboxException("The jail ended as it started."));
   }
 
@@ -84,36 +118,34 @@ final class BubblewrapProcess implements JailedProcess {
         Threads.PARENT.schedule(
             () -> Threads.PIPES.execute(this::expire), timeout.toMillis(), TimeUnit.MILLISECONDS);
     hold(() -> alarm.cancel(false));
-    var _ = bwrap.onExit().thenRun(held::close);
+    var _ = starter.onExit().thenRun(this::kill);
   }
 
   @Override
   public OutputStream stdin() {
-    return bwrap.getOutputStream();
+    return starter.getOutputStream();
   }
 
   @Override
   public InputStream stdout() {
-    return bwrap.getInputStream();
+    return starter.getInputStream();
   }
 
   @Override
   public InputStream stderr() {
-    return bwrap.getErrorStream();
+    return starter.getErrorStream();
   }
 
   @Override
   public Exit waitFor() throws InterruptedException {
-    int code = bwrap.waitFor();
-    held.close();
+    int code = starter.waitFor();
+    kill();
     return new Exit(code, timedOut);
   }
 
   @Override
   public void kill() {
-    if (bwrap.isAlive()) {
-      ProcessTree.kill(bwrap.toHandle());
-    }
+    tree.end(starter);
     held.close();
   }
 
@@ -121,11 +153,11 @@ final class BubblewrapProcess implements JailedProcess {
   public void close() {
     kill();
     // With the process gone, this only closes its three pipes.
-    bwrap.destroy();
+    starter.destroy();
   }
 
   private void expire() {
-    timedOut = bwrap.isAlive();
+    timedOut = starter.isAlive();
     kill();
   }
 }
