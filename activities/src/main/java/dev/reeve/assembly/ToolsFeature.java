@@ -4,17 +4,28 @@ import dev.reeve.agent.context.Skills;
 import dev.reeve.agent.tool.BuiltInTools;
 import dev.reeve.agent.tool.Egress;
 import dev.reeve.agent.tool.Furnisher;
+import dev.reeve.agent.tool.Jails;
 import dev.reeve.agent.tool.Tool;
+import dev.reeve.agent.turn.ContainerRecords;
 import dev.reeve.agent.turn.ProcessLifetime;
 import dev.reeve.agent.turn.TurnHook;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The shell, its processes and the file tools. */
 final class ToolsFeature implements Feature {
   private final BuiltInTools builtIn;
+  private final List<TurnHook> hooks = new ArrayList<>();
 
   ToolsFeature(Foundation foundation, Egress egress) {
-    builtIn = new BuiltInTools(foundation.resources().jails(), egress);
+    Jails jails = foundation.resources().jails();
+    builtIn = new BuiltInTools(jails, egress);
+    hooks.add(new ProcessLifetime(builtIn.processes()));
+    if (jails.usesContainers()) {
+      var records = new ContainerRecords();
+      jails.reportTo(records);
+      hooks.add(records);
+    }
   }
 
   @Override
@@ -30,6 +41,6 @@ final class ToolsFeature implements Feature {
 
   @Override
   public List<TurnHook> hooks() {
-    return List.of(new ProcessLifetime(builtIn.processes()));
+    return hooks;
   }
 }

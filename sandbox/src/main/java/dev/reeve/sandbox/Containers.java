@@ -1,6 +1,5 @@
 package dev.reeve.sandbox;
 
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -113,8 +113,10 @@ record Engine(
   String bind(Mount mount, User user) {
     String mapping =
         isPodman() && !rootless && !user.equals(reeve)
-            ? ",idmap=uids=%d-%d-1;gids=%d-%d-1"
-                .formatted(reeve.uid(), user.uid(), reeve.gid(), user.gid())
+            ? ",idmap=uids="
+                + swap(reeve.uid(), user.uid())
+                + ";gids="
+                + swap(reeve.gid(), user.gid())
             : "";
     return "--mount=type=bind,%s,%s%s%s"
         .formatted(
@@ -122,6 +124,11 @@ record Engine(
             field("target", mount.target()),
             mount.writable() ? "" : ",readonly",
             mapping);
+  }
+
+  /** Both ways, since the runtime makes mount points as root, who must have an id on the disk. */
+  private static String swap(int one, int other) {
+    return (one == other ? "%1$d-%2$d-1" : "%1$d-%2$d-1#%2$d-%1$d-1").formatted(one, other);
   }
 
   /** Podman would fill it with what it covers. */

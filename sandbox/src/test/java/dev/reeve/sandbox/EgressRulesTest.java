@@ -1,19 +1,31 @@
 package dev.reeve.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.net.InetAddress;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.Channels;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Only judges. Names are resolved by the test, and nothing is connected to. */
+@Execution(ExecutionMode.SAME_THREAD)
 class EgressRulesTest {
   private static final int OWN_PORT = 7420;
   private static final String PUBLIC = "93.184.216.34";
@@ -67,6 +79,36 @@ class EgressRulesTest {
     assertThat(admit(rules(false, "*.a.test:443", "10.0.0.1", PUBLIC), "x.y.a.test:443"))
         .containsExactly(InetAddress.ofLiteral(PUBLIC));
     assertThat(lookedUp).containsExactly("x.y.a.test");
+  }
+
+  @Test
+  void aConnectionPastTheLimitWaitsForAFreeSlot(@TempDir Path directory) throws Exception {
+    List<String> asked = new CopyOnWriteArrayList<>();
+    Network.Hook hook =
+        (host, _) -> {
+          asked.add(host);
+          return Optional.empty();
+        };
+    var address = UnixDomainSocketAddress.of(directory.resolve("s"));
+    var rules =
+        new EgressRules(new HostList(List.of()), false, hook, Set::of, _ -> new InetAddress[0]);
+    List<SocketChannel> idle = new ArrayList<>();
+    try (var _ = EgressProxy.listen(address.getPath(), rules)) {
+      for (int i = 0; i < EgressProxy.MAX_CONNECTIONS; i++) {
+        idle.add(SocketChannel.open(address));
+      }
+      try (var late = SocketChannel.open(address)) {
+        Channels.newOutputStream(late).write("CONNECT a.test:1 HTTP/1.1\r\n\r\n".getBytes(UTF_8));
+        await().during(Duration.ofMillis(200)).until(asked::isEmpty);
+        idle.getFirst().close();
+
+        assertThat(Worker.firstLine(Channels.newInputStream(late))).contains("403");
+      }
+    } finally {
+      for (SocketChannel channel : idle) {
+        channel.close();
+      }
+    }
   }
 
   @ParameterizedTest

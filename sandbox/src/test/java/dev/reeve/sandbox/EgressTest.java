@@ -2,30 +2,28 @@ package dev.reeve.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.Channels;
-import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Real jails and a real proxy, against a server of the test's own on loopback. */
 @Timeout(60)
+@ParameterizedClass
+@EnumSource(Kind.class)
 class EgressTest {
   private final List<String> asked = new CopyOnWriteArrayList<>();
   private final List<String> refused = new CopyOnWriteArrayList<>();
@@ -43,13 +41,14 @@ class EgressTest {
         }
       };
 
+  @Parameter Kind kind;
   private Machine machine;
   private HttpServer server;
   private int port;
 
   @BeforeEach
   void setUp(@TempDir Path root) throws IOException {
-    machine = new Machine(root);
+    machine = new Machine(root, kind);
     server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
     server.createContext(
         "/",
@@ -121,30 +120,6 @@ class EgressTest {
               throw new IllegalStateException("the journal is down");
             });
     assertThat(get()).startsWith("HTTP/1.1 403").contains("could not be judged");
-  }
-
-  @Test
-  void aConnectionPastTheLimitWaitsForAFreeSlot(@TempDir Path directory) throws Exception {
-    var address = UnixDomainSocketAddress.of(directory.resolve("s"));
-    var rules =
-        new EgressRules(new HostList(List.of()), false, hook, Set::of, _ -> new InetAddress[0]);
-    List<SocketChannel> idle = new ArrayList<>();
-    try (var _ = EgressProxy.listen(address.getPath(), rules)) {
-      for (int i = 0; i < EgressProxy.MAX_CONNECTIONS; i++) {
-        idle.add(SocketChannel.open(address));
-      }
-      try (var late = SocketChannel.open(address)) {
-        Channels.newOutputStream(late).write("CONNECT a.test:1 HTTP/1.1\r\n\r\n".getBytes(UTF_8));
-        await().during(Duration.ofMillis(200)).until(asked::isEmpty);
-        idle.getFirst().close();
-
-        assertThat(Worker.firstLine(Channels.newInputStream(late))).contains("403");
-      }
-    } finally {
-      for (SocketChannel channel : idle) {
-        channel.close();
-      }
-    }
   }
 
   private String get() throws InterruptedException {

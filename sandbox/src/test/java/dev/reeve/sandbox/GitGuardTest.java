@@ -8,17 +8,23 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @Timeout(60)
+@ParameterizedClass
+@EnumSource(Kind.class)
 class GitGuardTest {
   private static final String COMMIT =
       "echo $RANDOM >> file; git status --short; git add file; git commit -qm change";
 
+  @Parameter Kind kind;
   private Machine machine;
 
   @BeforeEach
   void setUp(@TempDir Path root) throws Exception {
-    machine = new Machine(root);
+    machine = new Machine(root, kind);
     machine.prepare(
         """
         git config --global user.name User; git config --global user.email user@example.com
@@ -31,11 +37,12 @@ class GitGuardTest {
     machine.prepare("rm -r .git/hooks");
 
     assertThat(machine.succeeds(COMMIT + "; git log -1 --format=%an")).endsWith("Reeve agent\n");
-    machine.deniesOnlyInside("mkdir -p .git/hooks && touch .git/hooks/pre-commit");
-    machine.deniesOnlyInside("git config core.pager cat");
-    machine.deniesOnlyInside("mv .git/hooks .git/old");
-    machine.deniesOnlyInside("mv .git/config .git/older");
-    machine.deniesOnlyInside("mv .git aside");
+    machine.deniesOnlyInside(
+        "mkdir -p .git/hooks && touch .git/hooks/pre-commit",
+        "git config core.pager cat",
+        "mv .git/hooks .git/old",
+        "mv .git/config .git/older",
+        "mv .git aside");
   }
 
   @Test
@@ -53,10 +60,11 @@ class GitGuardTest {
         git config extensions.worktreeConfig true""");
 
     machine.succeeds(COMMIT);
-    machine.deniesOnlyInside("touch .husky/_/pre-commit");
-    machine.deniesOnlyInside("mv .husky aside");
-    machine.deniesOnlyInside("echo >> team.gitconfig");
-    machine.deniesOnlyInside("echo >> .git/config.worktree");
+    machine.deniesOnlyInside(
+        "touch .husky/_/pre-commit",
+        "mv .husky aside",
+        "echo >> team.gitconfig",
+        "echo >> .git/config.worktree");
   }
 
   @Test
@@ -64,8 +72,7 @@ class GitGuardTest {
     machine.prepare("rm -r .git/hooks; mkdir hooks; ln -s ../hooks .git/hooks");
 
     machine.succeeds("git status");
-    machine.deniesOnlyInside("touch hooks/pre-commit");
-    machine.deniesOnlyInside("rm .git/hooks");
+    machine.deniesOnlyInside("touch hooks/pre-commit", "rm .git/hooks");
   }
 
   @Test
@@ -75,11 +82,12 @@ class GitGuardTest {
     machine.workspace = machine.userHome.resolve("linked");
 
     assertThat(machine.succeeds(COMMIT)).isEqualTo("?? file\n");
-    machine.deniesOnlyInside("cat ../project/private");
-    machine.deniesOnlyInside("touch .git");
-    machine.deniesOnlyInside("touch ../project/.git/hooks/pre-commit");
-    machine.deniesOnlyInside("touch ../project/.git/worktrees/linked/commondir");
-    machine.deniesOnlyInside("git config core.pager cat");
+    machine.deniesOnlyInside(
+        "cat ../project/private",
+        "touch .git",
+        "touch ../project/.git/hooks/pre-commit",
+        "touch ../project/.git/worktrees/linked/commondir",
+        "git config core.pager cat");
   }
 
   @Test
@@ -87,8 +95,8 @@ class GitGuardTest {
     machine.prepare("git clone -q . ../library; git submodule -q add ../library library");
 
     machine.succeeds(COMMIT);
-    machine.deniesOnlyInside("git -C library config core.pager cat");
-    machine.deniesOnlyInside("touch .git/modules/library/hooks/pre-commit");
+    machine.deniesOnlyInside(
+        "git -C library config core.pager cat", "touch .git/modules/library/hooks/pre-commit");
 
     machine.workspace = machine.workspace.resolve("library");
     machine.succeeds(COMMIT);

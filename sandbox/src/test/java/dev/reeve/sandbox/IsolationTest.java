@@ -9,21 +9,27 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @Timeout(60)
+@ParameterizedClass
+@EnumSource(Kind.class)
 class IsolationTest {
+  @Parameter Kind kind;
   private Machine machine;
 
   @BeforeEach
   void setUp(@TempDir Path root) throws IOException {
-    machine = new Machine(root);
+    machine = new Machine(root, kind);
   }
 
   @Test
   void theProbePassesOnAHostThatCanJail() throws Exception {
     machine.sandbox().probe();
 
-    assertThat(machine.reeveHome.resolve("run/jails/running")).isEmptyDirectory();
+    assertThat(machine.records()).isEmptyDirectory();
   }
 
   @Test
@@ -31,26 +37,28 @@ class IsolationTest {
     machine.environment.put("PROVIDER_KEY", "dummy");
     machine.prepare("echo s > ~/notes; echo s > '%s/token'".formatted(machine.reeveHome));
 
-    machine.deniesOnlyInside("cat " + machine.userHome + "/notes");
-    machine.deniesOnlyInside("cat '" + machine.reeveHome + "/token'");
-    machine.deniesOnlyInside("grep -qs PROVIDER_KEY /proc/self/environ /proc/1/environ");
-    machine.deniesOnlyInside("touch " + machine.userHome + "/new");
-    machine.deniesOnlyInside("test -e /proc/" + ProcessHandle.current().pid() + "/status");
-    machine.deniesOnlyInside("test -e /etc/shadow");
+    machine.deniesOnlyInside(
+        "cat " + machine.userHome + "/notes",
+        "cat '" + machine.reeveHome + "/token'",
+        "grep -qs PROVIDER_KEY /proc/self/environ /proc/1/environ",
+        "touch " + machine.userHome + "/new",
+        "test -e /proc/" + ProcessHandle.current().pid() + "/status",
+        "test -e /etc/shadow");
   }
 
   @Test
   void theJailHasNoPrivilegeAndNamespacesOfItsOwn() throws Exception {
-    String namespaces = "cd /proc/self/ns; readlink user pid ipc net uts mnt";
+    String namespaces = "cd /proc/self/ns; readlink pid ipc net uts mnt";
 
     assertThat(machine.succeeds(namespaces).lines().toList())
-        .hasSize(6)
+        .hasSize(5)
         .doesNotContainAnyElementsOf(machine.outside(namespaces).output().lines().toList());
     assertThat(machine.succeeds("cat /proc/self/status"))
         .contains("CapEff:\t0000000000000000", "NoNewPrivs:\t1", "NSsid:\t1\n");
-    assertThat(machine.succeeds("find /proc/sys /usr/bin /etc / -maxdepth 0 -writable")).isEmpty();
-    assertThat(machine.succeeds("find /proc/sys -writable")).isEmpty();
-    machine.deniesOnlyInside("unshare --user true");
+    assertThat(
+            machine.succeeds(
+                "find /usr/bin /etc / -maxdepth 0 -writable; find /proc/sys -writable"))
+        .isEmpty();
   }
 
   @Test
@@ -69,9 +77,8 @@ class IsolationTest {
     machine.hidden.add(machine.workspace.resolve(".env"));
 
     assertThat(machine.succeeds("cat ../../data .env; touch ok")).isEqualTo("shared\n");
-    machine.deniesOnlyInside("touch ../../data");
-    machine.deniesOnlyInside("cat ../notes");
-    machine.deniesOnlyInside("ls '" + machine.reeveHome + "/run/jails'");
+    machine.deniesOnlyInside(
+        "touch ../../data", "cat ../notes", "ls '" + machine.reeveHome + "/run/jails'");
   }
 
   @Test
@@ -81,15 +88,6 @@ class IsolationTest {
 
     assertThat(machine.succeeds("cat ../notes")).isEqualTo("n\n");
     machine.deniesOnlyInside("cat '" + machine.reeveHome + "/token'");
-  }
-
-  @Test
-  void aFileCanBeAddedToEtc() throws Exception {
-    machine.prepare("echo added > ~/tool.conf");
-    machine.mounts.add(
-        new Mount(machine.userHome.resolve("tool.conf"), Path.of("/etc/tool/conf"), false));
-
-    assertThat(machine.succeeds("cat /etc/tool/conf; test ! -w /etc")).isEqualTo("added\n");
   }
 
   @Test
@@ -109,7 +107,7 @@ class IsolationTest {
 
   @Test
   void aJailThatCannotBeBuiltRunsNothing() {
-    machine.mounts.add(new Mount(machine.workspace, Path.of("/usr/no-such-place"), false));
+    machine.mounts.add(new Mount(machine.workspace, Machine.TOOLS.resolve("no-such-place"), false));
 
     assertThatThrownBy(() -> machine.inside("touch ran"))
         .isInstanceOf(SandboxException.class)

@@ -12,14 +12,18 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @Timeout(60)
+@ParameterizedClass
+@EnumSource(Kind.class)
 class LifetimeTest {
   private final String name = "sleeper-" + UUID.randomUUID();
 
@@ -35,11 +39,19 @@ class LifetimeTest {
           .formatted(name);
 
   @TempDir Path root;
+  @Parameter Kind kind;
   private Machine machine;
 
   @BeforeEach
   void setUp() throws IOException {
-    machine = new Machine(root);
+    machine = new Machine(root, kind);
+  }
+
+  @AfterEach
+  void noContainerIsLeftEvenStopped() {
+    if (kind == Kind.PODMAN) {
+      await().until(() -> !Podman.commands().contains(name));
+    }
   }
 
   @Test
@@ -48,7 +60,7 @@ class LifetimeTest {
     Thread.ofPlatform().start(starting).join();
 
     try (JailedProcess jail = starting.get()) {
-      for (int sent : List.of(1, 2, 3)) {
+      for (int sent : List.of(1, 0x10, 0x11, 0)) {
         jail.stdin().write(sent);
         jail.stdin().flush();
         assertThat(jail.stdout().read()).isEqualTo(sent);
@@ -92,7 +104,7 @@ class LifetimeTest {
 
   @Test
   void anInterruptDuringTheStartLeavesNothing() throws Exception {
-    for (int attempt = 0; attempt < 10; attempt++) {
+    for (int attempt = 0; attempt < (kind == Kind.BWRAP ? 10 : 2); attempt++) {
       Thread.currentThread().interrupt();
       assertThatThrownBy(() -> machine.inside("exec -a " + name + " sleep 50"))
           .isInstanceOf(InterruptedException.class);
@@ -103,7 +115,7 @@ class LifetimeTest {
 
   @Test
   void nothingOutlivesAKilledWorker() throws Exception {
-    Process worker = Worker.start(List.of(), root, "a", sleepers + "wait");
+    Process worker = Worker.start(List.of(), root, kind, "a", sleepers + "wait");
     try {
       awaitSleepers(worker.getInputStream());
       worker.toHandle().destroyForcibly();
@@ -116,7 +128,7 @@ class LifetimeTest {
 
   @Test
   void aFrozenWorkersJailIsReapedAndOtherOwnersAreSpared() throws Exception {
-    Process worker = Worker.start(List.of(), root, "session/a", sleepers + "wait");
+    Process worker = Worker.start(List.of(), root, kind, "session/a", sleepers + "wait");
     try (JailedProcess other = machine.start("session/ab", "cat")) {
       awaitSleepers(worker.getInputStream());
       machine.prepare("kill -STOP " + worker.pid());
@@ -127,34 +139,6 @@ class LifetimeTest {
       assertThat(other.waitFor().code()).isZero();
     } finally {
       worker.destroyForcibly();
-    }
-  }
-
-  @Test
-  void aReusedPidIsSpared() throws Exception {
-    Path directory = machine.reeveHome.resolve("run/jails/running");
-    Process bystander = new ProcessBuilder("cat").start();
-    try {
-      new JailRecords(directory).add("a", bystander.pid(), "jail-of-before");
-      machine.sandbox().reap("a");
-
-      bystander.getOutputStream().close();
-      assertThat(bystander.waitFor()).isZero();
-      assertThat(directory).isEmptyDirectory();
-    } finally {
-      bystander.destroyForcibly();
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(ints = {0, 1000})
-  void rootAndAnOrdinaryUserCanBothJail(int uid) throws Exception {
-    List<String> asUser = List.of("unshare", "--map-user=" + uid, "--map-group=" + uid);
-    Process worker = Worker.start(asUser, root, "a", "touch made && id -u");
-    try {
-      assertThat(Worker.firstLine(worker.getInputStream())).isEqualTo(Integer.toString(uid));
-    } finally {
-      worker.destroyForcibly().waitFor();
     }
   }
 

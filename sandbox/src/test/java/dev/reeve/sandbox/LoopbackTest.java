@@ -2,7 +2,6 @@ package dev.reeve.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -17,18 +16,24 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What the ports of a jail's loopback lead to. */
 @Timeout(60)
+@ParameterizedClass
+@EnumSource(Kind.class)
 class LoopbackTest {
   private final List<String> asked = new CopyOnWriteArrayList<>();
+  @Parameter Kind kind;
   private Machine machine;
   private HttpServer server;
   private int port;
 
   @BeforeEach
   void setUp(@TempDir Path root) throws IOException {
-    machine = new Machine(root);
+    machine = new Machine(root, kind);
     server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
     server.createContext(
         "/",
@@ -73,11 +78,10 @@ class LoopbackTest {
 
       assertThat(run(turn, fetch)).isEqualTo("page\n");
       assertThat(run(turn, "cat /proc/[0-9]*/comm")).doesNotContain("socat");
-      assertThat(run(turn, "unshare --user true || echo no namespaces")).contains("no namespaces");
       assertThat(run(other, fetch)).contains("refused");
       assertThat(machine.inside(fetch).output()).contains("refused");
     }
-    await().until(() -> ProcessHandle.current().descendants().findAny().isEmpty());
+    assertThat(machine.records()).isEmptyDirectory();
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.reeve.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDirDeletionStrategy;
 
 /** A user's home with Reeve's home in it, and a project, all below one directory. */
@@ -43,26 +45,39 @@ final class Machine {
   Path workspace;
   Network network = new Network.None();
   Duration timeout = Duration.ofSeconds(30);
+  ContainerSettings declared;
   private Sandbox sandbox;
 
   Machine(Path root) throws IOException {
+    this(root, Kind.BWRAP);
+  }
+
+  Machine(Path root, Kind kind) throws IOException {
     userHome = root.toRealPath().resolve("user");
     reeveHome = userHome.resolve(".reeve with spaces " + "long".repeat(30));
     workspace = Files.createDirectories(userHome.resolve("project"));
     Files.createDirectories(reeveHome.resolve("session/home"));
     Files.createDirectories(reeveHome.resolve("session/temp"));
     environment.putAll(Map.of("HOME", userHome.toString(), "PATH", "/usr/bin:/bin"));
+    if (kind == Kind.PODMAN) {
+      environment.put("PATH", Podman.path());
+      declared = Podman.PLAIN;
+    }
   }
 
   /** Made on first use, from the environment as it is then. */
   Sandbox sandbox() {
     if (sandbox == null) {
-      sandbox =
-          new Bubblewrap(
-              new Sandbox.Host(
-                  reeveHome, reeveHome.resolve("run"), TOOLS, environment, () -> ownPorts));
+      var host =
+          new Sandbox.Host(reeveHome, reeveHome.resolve("run"), TOOLS, environment, () -> ownPorts);
+      sandbox = declared == null ? new Bubblewrap(host) : new Containers(host, declared);
     }
     return sandbox;
+  }
+
+  /** It has a file for each jail that has not ended. */
+  Path records() {
+    return reeveHome.resolve("run/jails").resolve(declared == null ? "running" : "containers");
   }
 
   JailedProcess start(String owner, String script) throws InterruptedException {
@@ -108,10 +123,25 @@ final class Machine {
     return ran.output();
   }
 
-  /** The script fails in the jail, and not for want of a program, and then works outside. */
-  void deniesOnlyInside(String script) throws IOException, InterruptedException {
-    Ran ran = inside(script);
-    assertThat(ran.code()).as("%s: %s", script, ran.output()).isNotIn(0, 127);
-    prepare(script);
+  /** Each script fails in the jail, and not for want of a program. */
+  void denies(String... scripts) throws InterruptedException {
+    String codes =
+        succeeds(
+            Stream.of(scripts)
+                .map(script -> "(%s) > /dev/null 2>&1; echo $?\n".formatted(script))
+                .collect(joining("", "set +e\n", "")));
+    List<String> lines = codes.lines().toList();
+    assertThat(lines).hasSameSizeAs(scripts);
+    for (int i = 0; i < scripts.length; i++) {
+      assertThat(lines.get(i)).as(scripts[i]).isNotIn("0", "127");
+    }
+  }
+
+  /** The same, after which each works outside. */
+  void deniesOnlyInside(String... scripts) throws IOException, InterruptedException {
+    denies(scripts);
+    for (String script : scripts) {
+      prepare(script);
+    }
   }
 }

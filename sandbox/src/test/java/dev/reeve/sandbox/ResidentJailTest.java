@@ -15,7 +15,12 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
+@ParameterizedClass
+@EnumSource(Kind.class)
 class ResidentJailTest {
   private static final HostService ECHO =
       exchange ->
@@ -23,11 +28,12 @@ class ResidentJailTest {
               .write(
                   (exchange.target() + " " + new String(exchange.body(), UTF_8)).getBytes(UTF_8));
 
+  @Parameter Kind kind;
   private Machine machine;
 
   @BeforeEach
   void setUp(@TempDir Path root) throws IOException {
-    machine = new Machine(root);
+    machine = new Machine(root, kind);
   }
 
   @Test

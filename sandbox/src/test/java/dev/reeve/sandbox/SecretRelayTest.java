@@ -21,11 +21,14 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real curl in real jails, against servers of the test's own on loopback. */
 @Timeout(60)
+@Execution(ExecutionMode.SAME_THREAD)
 class SecretRelayTest {
   private static final String SECRET = "s3cret/value+0123456789";
   private static final String HELD = "the-placeholder";

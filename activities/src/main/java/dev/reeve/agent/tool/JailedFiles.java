@@ -105,6 +105,11 @@ final class JailedFiles {
       throw Failure.invalid(
           "bad_argument", "path is not ASCII, which needs Reeve to run in a UTF-8 locale.");
     }
+    Path workspace = jails.workspace(context.workplace());
+    Path inJail = jails.inJail(workspace);
+    if (real.startsWith(inJail)) {
+      real = workspace.resolve(inJail.relativize(real));
+    }
     if (jails.masks(context, real)) {
       throw Failure.invalid(
           "file_masked",
@@ -112,7 +117,7 @@ final class JailedFiles {
               + " is masked because it may hold secrets, so it can be neither read nor changed. If"
               + " the task needs it, the user can list it under the role's unmask.");
     }
-    return new Located(context, jails.workspace(context.workplace()), real);
+    return new Located(context, workspace, real);
   }
 
   /** At most {@code bytes} of the lines from {@code first}, which counts from 1. */

@@ -6,11 +6,14 @@ import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.Rung;
 import dev.reeve.resource.project.Workplace;
 import dev.reeve.sandbox.Bubblewrap;
+import dev.reeve.sandbox.ContainerSettings;
+import dev.reeve.sandbox.Containers;
 import dev.reeve.sandbox.HostService;
 import dev.reeve.sandbox.JailSpec;
 import dev.reeve.sandbox.JailedProcess;
 import dev.reeve.sandbox.Mount;
 import dev.reeve.sandbox.Network;
+import dev.reeve.sandbox.Provenance;
 import dev.reeve.sandbox.ResidentJail;
 import dev.reeve.sandbox.Sandbox;
 import dev.reeve.sandbox.SandboxException;
@@ -22,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
@@ -52,30 +56,58 @@ public final class Jails {
   private final Host host;
   private final Config.Jail settings;
   private final Sandbox sandbox;
+
+  /** For Reeve's own scripts, which need this machine's programs. It is always bubblewrap. */
+  private final Sandbox helpers;
+
+  private volatile Witness witness = (_, _) -> {};
   private final List<Furnisher> furnishers = new CopyOnWriteArrayList<>();
 
   public Jails(Host host, Config.Jail settings) {
     this.host = host;
     this.settings = settings;
+    var machine =
+        new Sandbox.Host(
+            host.reeveHome(),
+            host.runDirectory(),
+            host.tools(),
+            host.environment(),
+            host.ownPorts());
+    this.helpers = new Bubblewrap(machine);
     this.sandbox =
-        new Bubblewrap(
-            new Bubblewrap.Host(
-                host.reeveHome(),
-                host.runDirectory(),
-                host.tools(),
-                host.environment(),
-                host.ownPorts()));
+        settings.containers() == null ? helpers : new Containers(machine, settings.containers());
+  }
+
+  /** Hears of each container before it is made. */
+  public interface Witness {
+    void starting(String owner, Provenance made) throws InterruptedException;
+  }
+
+  public boolean usesContainers() {
+    return sandbox != helpers;
+  }
+
+  public void reportTo(Witness witness) {
+    this.witness = witness;
   }
 
   /**
    * The boot gate.
    *
+   * @return what builds the jails
    * @throws Failure naming the fix, if this machine cannot jail
    */
-  public void probe() {
+  public String probe() {
     try {
       var _ = ConfiguredMounts.of(settings, host);
-      sandbox.probe();
+      helpers.probe();
+      if (!(sandbox instanceof Containers containers)) {
+        return "bubblewrap starts with every namespace that Reeve needs";
+      }
+      containers.probe();
+      Provenance made = containers.provenance();
+      return "%s %s runs %s (%s)"
+          .formatted(made.backend(), made.version(), made.image(), made.imageDigest());
     } catch (SandboxException e) {
       throw unavailable(e.getMessage(), e);
     } catch (InterruptedException e) {
@@ -98,6 +130,9 @@ public final class Jails {
   private void reapNamed(String owner) {
     try {
       sandbox.reap(owner);
+      if (usesContainers()) {
+        helpers.reap(owner);
+      }
     } catch (SandboxException e) {
       throw unavailable(e.getMessage(), e);
     }
@@ -141,7 +176,9 @@ public final class Jails {
   JailedProcess start(
       ToolContext context, Starter starter, String script, Network network, Duration timeout)
       throws InterruptedException {
-    return start(context.workplace(), starter, script, furnished(context, true), network, timeout);
+    Furnishings jail = furnished(context, true);
+    announce(context.workplace().owner());
+    return start(context.workplace(), starter, script, jail, network, timeout);
   }
 
   /** Gives a process all its input, and runs it to its end. */
@@ -166,7 +203,9 @@ public final class Jails {
 
   /** Runs a script of Reeve's own, on a PATH where no agent can have put a program. */
   Transcript runOwn(ToolContext context, Script script) throws InterruptedException {
-    return run(context.workplace(), script, furnished(context, false));
+    Furnishings jail = furnished(context, false);
+    announce(context.workplace().owner());
+    return run(sandbox, context.workplace(), script, jail);
   }
 
   /**
@@ -184,7 +223,7 @@ public final class Jails {
       throws InterruptedException {
     var jail = new Furnishings(true);
     mounts.forEach(jail::mount);
-    return run(workplace, new Script(script, input, outputLimit), jail);
+    return run(helpers, workplace, new Script(script, input, outputLimit), jail);
   }
 
   /**
@@ -234,10 +273,18 @@ public final class Jails {
     }
   }
 
-  private Transcript run(Workplace workplace, Script script, Furnishings jail)
+  /** Where commands start, which in a container may be a second name of the workspace. */
+  Path inJail(Path workspace) {
+    ContainerSettings declared = settings.containers();
+    return declared == null
+        ? workspace
+        : Objects.requireNonNullElse(declared.workspacePath(), workspace);
+  }
+
+  private Transcript run(Sandbox in, Workplace workplace, Script script, Furnishings jail)
       throws InterruptedException {
     JailedProcess process =
-        start(workplace, sandbox::start, script.text, jail, new Network.None(), OWN_SCRIPT_TIMEOUT);
+        start(workplace, in::start, script.text, jail, new Network.None(), OWN_SCRIPT_TIMEOUT);
     return finish(process, script.input, script.outputLimit);
   }
 
@@ -264,7 +311,14 @@ public final class Jails {
   }
 
   ResidentJail startResident(JailSpec spec, HostService service) throws InterruptedException {
+    announce(spec.owner().substring(CLI.length()));
     return jailing(() -> sandbox.startResident(spec, service));
+  }
+
+  private void announce(String owner) throws InterruptedException {
+    if (sandbox instanceof Containers containers) {
+      witness.starting(owner, jailing(containers::provenance));
+    }
   }
 
   /** Something that the sandbox does. */
@@ -334,6 +388,9 @@ public final class Jails {
   }
 
   private static Failure unavailable(String explanation, Exception cause) {
-    return new Failure(Failure.Kind.UNAVAILABLE, "jail_unavailable", explanation, cause);
+    return cause instanceof SandboxException refusal && refusal.isUnsupported()
+        ? new Failure(
+            Failure.Kind.UNAVAILABLE, "unsupported", "Unsupported: " + refusal.getMessage(), cause)
+        : new Failure(Failure.Kind.UNAVAILABLE, "jail_unavailable", explanation, cause);
   }
 }

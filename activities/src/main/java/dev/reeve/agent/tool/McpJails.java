@@ -9,6 +9,7 @@ import dev.reeve.sandbox.JailSpec;
 import dev.reeve.sandbox.JailedProcess;
 import dev.reeve.sandbox.Mount;
 import dev.reeve.sandbox.Network;
+import dev.reeve.sandbox.Sandbox;
 import dev.reeve.sandbox.SandboxException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -78,7 +79,7 @@ public record McpJails(Jails.Host host) implements LocalServers {
 
   private Bubblewrap sandbox() {
     return new Bubblewrap(
-        new Bubblewrap.Host(
+        new Sandbox.Host(
             host.reeveHome(),
             host.runDirectory(),
             host.tools(),

@@ -61,7 +61,8 @@ final class ProcessTool extends BuiltIn {
                   tool,
                   jails.workspace(context.workplace()),
                   process.command(),
-                  thenClose ? input + END_OF_INPUT : input),
+                  thenClose ? input + END_OF_INPUT : input,
+                  jails.inJail(jails.workspace(context.workplace()))),
               _ -> {
                 process.send(input, thenClose);
                 return process.read(patience, untilExit);

@@ -9,6 +9,7 @@ import dev.reeve.sandbox.LiveProcess;
 import dev.reeve.sandbox.Network;
 import dev.reeve.sandbox.SharedLoopback;
 import dev.reeve.sandbox.Transcript;
+import java.nio.file.Path;
 import java.time.Duration;
 import tools.jackson.databind.JsonNode;
 
@@ -57,12 +58,14 @@ final class ShellTool extends BuiltIn {
     Duration asked = Duration.ofSeconds(number(arguments, "timeout_seconds", Integer.MAX_VALUE));
     Duration timeout = asked.compareTo(jails.processTimeout()) < 0 ? asked : jails.processTimeout();
     boolean background = arguments.path("background").asBoolean(false);
+    Path workspace = jails.workspace(context.workplace());
     var action =
         new Action.Command(
             spec().name(),
-            jails.workspace(context.workplace()),
+            workspace,
             background ? command + BACKGROUND_MARK : command,
-            context.role().network());
+            context.role().network(),
+            jails.inJail(workspace));
     byte[] input = (action.command() + '\0').getBytes(UTF_8);
     return invocation(
         action,

@@ -1,5 +1,6 @@
 package dev.reeve.base.config;
 
+import dev.reeve.sandbox.ContainerSettings;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.file.Path;
@@ -59,7 +60,20 @@ public record Config(
 
   /** The limits, extra mounts and extra variables of every jailed process. */
   public record Jail(
-      Duration processTimeout, List<Path> readOnly, List<Path> writable, Map<String, String> env) {}
+      Duration processTimeout,
+      List<Path> readOnly,
+      List<Path> writable,
+      Map<String, String> env,
+      @Nullable ContainerSettings containers) {
+    /** On bubblewrap. */
+    public Jail(
+        Duration processTimeout,
+        List<Path> readOnly,
+        List<Path> writable,
+        Map<String, String> env) {
+      this(processTimeout, readOnly, writable, env, null);
+    }
+  }
 
   /** Which API a forge has. */
   public enum ForgeKind {

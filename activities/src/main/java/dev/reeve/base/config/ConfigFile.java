@@ -99,12 +99,24 @@ public final class ConfigFile {
   }
 
   private static Config.Jail sandbox(YamlValue section) {
-    Fields sandbox = section.fields("process-timeout", "read-only", "writable", "env");
+    Fields sandbox =
+        section.fields(
+            "process-timeout",
+            "read-only",
+            "writable",
+            "env",
+            "backend",
+            "image",
+            "user",
+            "workspace",
+            "cpus",
+            "memory");
     return new Config.Jail(
         duration(sandbox, "process-timeout", Duration.ofMinutes(30)),
         absolutePaths(sandbox.section("read-only")),
         absolutePaths(sandbox.section("writable")),
-        variables(sandbox.section("env")));
+        variables(sandbox.section("env")),
+        SandboxBackend.read(sandbox));
   }
 
   static List<Path> absolutePaths(YamlValue list) {

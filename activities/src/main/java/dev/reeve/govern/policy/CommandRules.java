@@ -35,7 +35,7 @@ final class CommandRules {
     if (rules.getFirst().rule().isCatchAll()) {
       return Ruling.of(Rules.verdict(rules.getFirst().rule().rule(), "this"));
     }
-    Mentions mentions = new Mentions(command.workspace());
+    Mentions mentions = new Mentions(command.workspace(), command.workspaceInJail());
     Verdict strictest = null;
     boolean unmatched = false;
     boolean obscure = false;

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The paths and hosts that the parts of a command seem to name, one part after another. */
@@ -28,12 +29,14 @@ final class Mentions {
   }
 
   private final List<String> workspace;
+  private final List<String> workspaceInJail;
   private List<String> directory;
   private Part part = Part.EMPTY;
   private @Nullable List<List<String>> paths;
   private @Nullable List<Host> hosts;
 
-  Mentions(Path workspace) {
+  Mentions(Path workspace, Path workspaceInJail) {
+    this.workspaceInJail = PathPattern.resolve(List.of(), workspaceInJail.toString());
     this.workspace = PathPattern.resolve(List.of(), workspace.toString());
     this.directory = this.workspace;
   }
@@ -96,10 +99,19 @@ final class Mentions {
       return;
     }
     String path = UNKNOWN_DIRECTORY.matcher(word).replaceFirst("");
-    found.add(PathPattern.resolve(directory, path));
+    found.add(onHost(PathPattern.resolve(directory, path)));
     if (!directory.equals(workspace)) {
-      found.add(PathPattern.resolve(workspace, path));
+      found.add(onHost(PathPattern.resolve(workspace, path)));
     }
+  }
+
+  /** A container may show the workspace under a second name. */
+  private List<String> onHost(List<String> path) {
+    int depth = workspaceInJail.size();
+    if (path.size() < depth || !path.subList(0, depth).equals(workspaceInJail)) {
+      return path;
+    }
+    return Stream.concat(workspace.stream(), path.stream().skip(depth)).toList();
   }
 
   private List<Host> hosts() {

@@ -53,7 +53,13 @@ final class Rules {
   private Ruling judge(Action.ProcessInput input) {
     Verdict asCommand =
         commands
-            .judge(new Action.Command("shell", input.workspace(), input.input(), new Reach.None()))
+            .judge(
+                new Action.Command(
+                    "shell",
+                    input.workspace(),
+                    input.input(),
+                    new Reach.None(),
+                    input.workspaceInJail()))
             .verdict();
     Ruling own = first(input, CompiledRule::isCatchAll);
     Verdict.Effect floor = own.verdict() == null ? Verdict.Effect.ALLOW : own.verdict().effect();

@@ -36,7 +36,12 @@ public sealed interface Action {
   }
 
   /** A shell command in the jail, started in the workspace. */
-  record Command(String tool, Path workspace, String command, Reach reach) implements Action {
+  record Command(String tool, Path workspace, String command, Reach reach, Path workspaceInJail)
+      implements Action {
+    public Command(String tool, Path workspace, String command, Reach reach) {
+      this(tool, workspace, command, reach, workspace);
+    }
+
     @Override
     public Set<Capability> capabilities() {
       return EnumSet.of(Capability.START_PROCESS);
@@ -154,7 +159,13 @@ public sealed interface Action {
   }
 
   /** Text for the standard input of a background process, which {@code command} started. */
-  record ProcessInput(String tool, Path workspace, String command, String input) implements Action {
+  record ProcessInput(
+      String tool, Path workspace, String command, String input, Path workspaceInJail)
+      implements Action {
+    public ProcessInput(String tool, Path workspace, String command, String input) {
+      this(tool, workspace, command, input, workspace);
+    }
+
     @Override
     public Set<Capability> capabilities() {
       return EnumSet.of(Capability.START_PROCESS);

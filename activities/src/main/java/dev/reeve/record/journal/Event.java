@@ -95,6 +95,11 @@ public sealed interface Event {
     }
   }
 
+  /** Stored before the container's process runs. */
+  @JsonTypeName("container.started")
+  record ContainerStarted(String backend, String version, String image, String imageDigest)
+      implements Event {}
+
   @JsonTypeName("connection.judged")
   record ConnectionJudged(String call, String host, int port, Verdict verdict) implements Event {}
 

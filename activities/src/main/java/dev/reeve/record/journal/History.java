@@ -113,6 +113,7 @@ public final class History {
       case Event.TurnResting resting -> restingFor = resting.reason();
       case Event.WorkspaceScanned scanned -> scan = scanned;
       case Event.ConnectionJudged _,
+          Event.ContainerStarted _,
           Event.ContextCompacted _,
           Event.Notice _,
           Event.RunnerAsked _,

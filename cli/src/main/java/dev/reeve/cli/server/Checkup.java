@@ -74,13 +74,7 @@ final class Checkup {
   }
 
   private void checkWith(Resources resources, Config config) throws InterruptedException {
-    boolean canJail =
-        check(
-            "jail",
-            () -> {
-              resources.jails().probe();
-              return "bubblewrap starts with every namespace that Reeve needs";
-            });
+    boolean canJail = check("jail", resources.jails()::probe);
     if (canJail) {
       checkHarnesses(resources.programs());
     }

@@ -25,7 +25,7 @@ import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
 /** An npm registry on loopback, with a certificate of its own, that serves only its token. */
-final class PrivateRegistry implements AutoCloseable {
+public final class PrivateRegistry implements AutoCloseable {
   static final String PACKAGE = "company-greeting";
 
   private static final String SET_UP =
@@ -48,7 +48,8 @@ final class PrivateRegistry implements AutoCloseable {
   private final String integrity;
   private final HttpsServer server;
 
-  PrivateRegistry(Machine machine, String token) throws IOException, GeneralSecurityException {
+  public PrivateRegistry(Machine machine, String token)
+      throws IOException, GeneralSecurityException {
     this.token = token;
     directory = machine.newDirectory();
     String tools = Tools.from(System.getenv()).prefix().resolve("bin").toString();
@@ -71,16 +72,16 @@ final class PrivateRegistry implements AutoCloseable {
     return Base64.getEncoder().encodeToString(bytes);
   }
 
-  String authority() {
+  public String authority() {
     return "localhost:" + server.getAddress().getPort();
   }
 
   /** As some people keep it: in one file with its key. */
-  Path certificate() {
+  public Path certificate() {
     return directory.resolve("both.pem");
   }
 
-  List<String> authorizations() {
+  public List<String> authorizations() {
     return List.copyOf(authorizations);
   }
 
