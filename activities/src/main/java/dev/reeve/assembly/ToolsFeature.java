@@ -21,9 +21,9 @@ final class ToolsFeature implements Feature {
     Jails jails = foundation.resources().jails();
     builtIn = new BuiltInTools(jails, egress);
     hooks.add(new ProcessLifetime(builtIn.processes()));
-    if (jails.usesContainers()) {
+    if (jails.backends().usesContainers()) {
       var records = new ContainerRecords();
-      jails.reportTo(records);
+      jails.backends().reportTo(records);
       hooks.add(records);
     }
   }

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -91,6 +92,25 @@ class ContainersTest {
 
     assertUnsupported(() -> machine.inside("touch ran"), named);
     assertThat(machine.workspace.resolve("ran")).doesNotExist();
+  }
+
+  @Test
+  void theNextStartRemovesAContainerWhoseWatchmanDiedWithItsWorker() throws Exception {
+    String name = "sleeper-" + UUID.randomUUID();
+    Process worker =
+        Worker.start(List.of(), root, Kind.PODMAN, "a", "echo " + name + "; sleep 100");
+    try {
+      assertThat(Worker.firstLine(worker.getInputStream())).isEqualTo(name);
+      machine.prepare("kill -STOP " + worker.pid());
+      worker.children().forEach(ProcessHandle::destroyForcibly);
+    } finally {
+      worker.destroyForcibly().waitFor();
+    }
+    assertThat(Podman.commands()).contains(name);
+
+    machine.sandbox().probe();
+
+    assertThat(Podman.commands()).doesNotContain(name);
   }
 
   @Test

@@ -5,15 +5,11 @@ import dev.reeve.base.failure.Failure;
 import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.Rung;
 import dev.reeve.resource.project.Workplace;
-import dev.reeve.sandbox.Bubblewrap;
-import dev.reeve.sandbox.ContainerSettings;
-import dev.reeve.sandbox.Containers;
 import dev.reeve.sandbox.HostService;
 import dev.reeve.sandbox.JailSpec;
 import dev.reeve.sandbox.JailedProcess;
 import dev.reeve.sandbox.Mount;
 import dev.reeve.sandbox.Network;
-import dev.reeve.sandbox.Provenance;
 import dev.reeve.sandbox.ResidentJail;
 import dev.reeve.sandbox.Sandbox;
 import dev.reeve.sandbox.SandboxException;
@@ -25,7 +21,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
@@ -55,40 +50,17 @@ public final class Jails {
 
   private final Host host;
   private final Config.Jail settings;
-  private final Sandbox sandbox;
-
-  /** For Reeve's own scripts, which need this machine's programs. It is always bubblewrap. */
-  private final Sandbox helpers;
-
-  private volatile Witness witness = (_, _) -> {};
+  private final Backends backends;
   private final List<Furnisher> furnishers = new CopyOnWriteArrayList<>();
 
   public Jails(Host host, Config.Jail settings) {
     this.host = host;
     this.settings = settings;
-    var machine =
-        new Sandbox.Host(
-            host.reeveHome(),
-            host.runDirectory(),
-            host.tools(),
-            host.environment(),
-            host.ownPorts());
-    this.helpers = new Bubblewrap(machine);
-    this.sandbox =
-        settings.containers() == null ? helpers : new Containers(machine, settings.containers());
+    this.backends = new Backends(host, settings.containers());
   }
 
-  /** Hears of each container before it is made. */
-  public interface Witness {
-    void starting(String owner, Provenance made) throws InterruptedException;
-  }
-
-  public boolean usesContainers() {
-    return sandbox != helpers;
-  }
-
-  public void reportTo(Witness witness) {
-    this.witness = witness;
+  public Backends backends() {
+    return backends;
   }
 
   /**
@@ -100,14 +72,7 @@ public final class Jails {
   public String probe() {
     try {
       var _ = ConfiguredMounts.of(settings, host);
-      helpers.probe();
-      if (!(sandbox instanceof Containers containers)) {
-        return "bubblewrap starts with every namespace that Reeve needs";
-      }
-      containers.probe();
-      Provenance made = containers.provenance();
-      return "%s %s runs %s (%s)"
-          .formatted(made.backend(), made.version(), made.image(), made.imageDigest());
+      return backends.probe();
     } catch (SandboxException e) {
       throw unavailable(e.getMessage(), e);
     } catch (InterruptedException e) {
@@ -129,10 +94,7 @@ public final class Jails {
 
   private void reapNamed(String owner) {
     try {
-      sandbox.reap(owner);
-      if (usesContainers()) {
-        helpers.reap(owner);
-      }
+      backends.reap(owner);
     } catch (SandboxException e) {
       throw unavailable(e.getMessage(), e);
     }
@@ -169,7 +131,7 @@ public final class Jails {
   }
 
   SharedLoopback newLoopback() {
-    return sandbox.newLoopback();
+    return backends.forAgents().newLoopback();
   }
 
   /** Starts the bash script that runs an agent's command, with the user's toolchains. */
@@ -177,7 +139,7 @@ public final class Jails {
       ToolContext context, Starter starter, String script, Network network, Duration timeout)
       throws InterruptedException {
     Furnishings jail = furnished(context, true);
-    announce(context.workplace().owner());
+    backends.announce(context.workplace().owner());
     return start(context.workplace(), starter, script, jail, network, timeout);
   }
 
@@ -204,8 +166,8 @@ public final class Jails {
   /** Runs a script of Reeve's own, on a PATH where no agent can have put a program. */
   Transcript runOwn(ToolContext context, Script script) throws InterruptedException {
     Furnishings jail = furnished(context, false);
-    announce(context.workplace().owner());
-    return run(sandbox, context.workplace(), script, jail);
+    backends.announce(context.workplace().owner());
+    return run(backends.forAgents(), context.workplace(), script, jail);
   }
 
   /**
@@ -223,7 +185,7 @@ public final class Jails {
       throws InterruptedException {
     var jail = new Furnishings(true);
     mounts.forEach(jail::mount);
-    return run(helpers, workplace, new Script(script, input, outputLimit), jail);
+    return run(backends.forHelpers(), workplace, new Script(script, input, outputLimit), jail);
   }
 
   /**
@@ -251,7 +213,8 @@ public final class Jails {
     String owner = context.workplace().owner();
     var spec =
         new JailSpec(owner, command, Map.of(), storage, new Network.None(), Set.of(), UNTIL_CLOSED);
-    return jailing(() -> sandbox.start(spec));
+    backends.announce(owner);
+    return jailing(() -> backends.forAgents().start(spec));
   }
 
   /** The workspace as the jail knows it, which is by its real path. */
@@ -275,10 +238,7 @@ public final class Jails {
 
   /** Where commands start, which in a container may be a second name of the workspace. */
   Path inJail(Path workspace) {
-    ContainerSettings declared = settings.containers();
-    return declared == null
-        ? workspace
-        : Objects.requireNonNullElse(declared.workspacePath(), workspace);
+    return backends.inJail(workspace);
   }
 
   private Transcript run(Sandbox in, Workplace workplace, Script script, Furnishings jail)
@@ -311,14 +271,8 @@ public final class Jails {
   }
 
   ResidentJail startResident(JailSpec spec, HostService service) throws InterruptedException {
-    announce(spec.owner().substring(CLI.length()));
-    return jailing(() -> sandbox.startResident(spec, service));
-  }
-
-  private void announce(String owner) throws InterruptedException {
-    if (sandbox instanceof Containers containers) {
-      witness.starting(owner, jailing(containers::provenance));
-    }
+    backends.announce(spec.owner().substring(CLI.length()));
+    return jailing(() -> backends.forAgents().startResident(spec, service));
   }
 
   /** Something that the sandbox does. */

@@ -1,7 +1,7 @@
 package dev.reeve.agent.turn;
 
 import dev.reeve.agent.harness.Turn;
-import dev.reeve.agent.tool.Jails;
+import dev.reeve.agent.tool.Backends;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.sandbox.Provenance;
@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Journals the engine and the image of each container that a turn starts. */
-public final class ContainerRecords implements TurnHook, Jails.Witness {
+public final class ContainerRecords implements TurnHook, Backends.Witness {
   private final Map<String, JournalWriter> journals = new ConcurrentHashMap<>();
 
   @Override

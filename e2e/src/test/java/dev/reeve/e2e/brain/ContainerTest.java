@@ -140,6 +140,16 @@ class ContainerTest {
     assertThat(session.texts("container.started", "imageDigest")).containsOnly(digest);
   }
 
+  @Test
+  void theExampleRunnerRunsInTheImage() {
+    Script script = reeve.provider().script(say("Done."));
+    Session session = Runners.example(reeve, Runners.runtime(script), AUTONOMOUS);
+
+    session.complete("Work.");
+
+    assertThat(session.texts("container.started", "imageDigest")).containsOnly(digest);
+  }
+
   static List<Agent> vendors() {
     return Size.of(List.of(Agent.CLAUDE), List.of(Agent.CLAUDE, Agent.CODEX, Agent.OPENCODE));
   }
