@@ -19,6 +19,8 @@ import dev.reeve.control.conversation.SignOffTool;
 import dev.reeve.control.conversation.Stops;
 import dev.reeve.control.conversation.Submissions;
 import dev.reeve.control.conversation.WorkflowRuns;
+import dev.reeve.record.approval.Decisions;
+import dev.reeve.record.outbox.Outbox;
 import dev.reeve.record.session.Branchings;
 import dev.reeve.record.session.Children;
 import dev.reeve.record.session.Erasure;
@@ -94,7 +96,7 @@ public final class ControlFeature implements Feature {
 
   @Override
   public List<TurnHook> hooks() {
-    return List.of(new ChildrenHook(children, reports));
+    return List.of(new ChildrenHook(children, reports, this::wake));
   }
 
   public Forks forks() {
@@ -107,6 +109,15 @@ public final class ControlFeature implements Feature {
 
   public Deletions deletions() {
     return requireNonNull(deletions);
+  }
+
+  private void wake(SessionId id) {
+    foundation
+        .records()
+        .outbox()
+        .send(
+            Outbox.add(
+                foundation.connections().database().sql(), Decisions.WAKE, List.of(id.owner())));
   }
 
   private void stopTask(SessionId child) throws InterruptedException {

@@ -108,12 +108,14 @@ public final class TurnSetup {
             .stream().map(payer -> new Spender.Payer(payer.name(), payer.budget())).toList();
     ModelCalls calls =
         modelCalls.apply(
-            new Spender(held.session().value(), held.earlier(), held.related(), lineage), journal);
+            new Spender(
+                held.session().value(), held.earlier(), held.related(), lineage, held.workMillis()),
+            journal);
     var subject =
         new Policy.Subject(
             journal.owner(),
             role,
-            () -> String.join("\n\n", journal.history().requests()),
+            () -> held.usersWords(journal.history().requests()),
             authority.restrictions(),
             authority.ceilings(),
             (instructions, question) -> askPolicyModel(calls, instructions, question));

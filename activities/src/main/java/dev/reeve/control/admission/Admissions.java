@@ -61,7 +61,7 @@ public final class Admissions {
   public synchronized void add(Admitter admitter, @Nullable String callbacks) {
     var seat = new Seat(admitter, callbacks);
     if (callbacks != null) {
-      outbox.route(callbacks, letter -> deliver(admitter, letter));
+      outbox.routeOutside(callbacks, letter -> deliver(admitter, letter));
     }
     if (!seats.contains(seat)) {
       seats.add(seat);

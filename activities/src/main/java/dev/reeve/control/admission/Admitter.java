@@ -35,6 +35,6 @@ public interface Admitter {
   /** May block. It is interrupted when its time is up, or the sender has gone. */
   Decision decide(Request request) throws InterruptedException;
 
-  /** Called at least once for each message that was stored, and again later if it throws. */
+  /** Called at least once for each message that was stored, and for three days if it throws. */
   default void admitted(Admitted message) throws InterruptedException {}
 }

@@ -60,8 +60,9 @@ public final class ObserveTool extends BuiltIn {
       }
     }
     List<Children.Child> chosen = chosen(journal, named);
-    if (action.equals("wait") && chosen.stream().anyMatch(Children.Child::working)) {
-      throw call.rest(Reports.waitingFor(chosen));
+    List<Children.Child> working = chosen.stream().filter(Children.Child::working).toList();
+    if (action.equals("wait") && !working.isEmpty()) {
+      throw call.rest(Reports.waitingFor(working));
     }
     children.markReported(chosen.stream().filter(child -> !child.working()).toList());
     return ActionResult.ok(reports.on(chosen));

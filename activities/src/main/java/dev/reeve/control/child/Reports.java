@@ -28,7 +28,6 @@ public final class Reports {
 
   static String waitingFor(List<Children.Child> children) {
     return children.stream()
-        .filter(Children.Child::working)
         .map(child -> child.id().value())
         .collect(Collectors.joining(", ", Children.WAITING_FOR, "."));
   }

@@ -17,7 +17,6 @@ import dev.reeve.record.session.Children;
 import dev.reeve.record.session.Confines;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.Submission;
-import dev.reeve.record.session.Workstyle;
 import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.revision.TurnBrains;
@@ -99,8 +98,12 @@ public final class SpawnTool extends BuiltIn {
               return Children.create(transaction, parent, call.id(), role, ceiling);
             });
     changes.includeChild(context.workplace(), journal.turn(), child);
-    String briefing = task + outputs.hand(child, artifacts);
-    submit.accept(new Submission(child, briefing, role, Workstyle.SCRATCH, "task"));
+    try {
+      submit.accept(Children.task(child, parent, task + outputs.hand(child, artifacts)));
+    } catch (Failure refused) {
+      var _ = journal.whileHeld(transaction -> Children.discardIfEmpty(transaction, child));
+      throw refused;
+    }
     return ActionResult.ok(
         "Started " + child.value() + ". Call " + Role.OBSERVE_TOOL + " for its answer.");
   }

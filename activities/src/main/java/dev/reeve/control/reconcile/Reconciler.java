@@ -19,7 +19,9 @@ public final class Reconciler {
   /** Each sweep goes on where the last one stopped, so its cost does not grow with the sessions. */
   private static final int SESSIONS_PER_SWEEP = 500;
 
-  /** A turn that has just moved has a workflow, or one that is about to start. */
+  /**
+   * A turn that has just moved has a workflow. One that nobody has taken yet is for {@link Wakes}.
+   */
   private static final Duration GRACE = Duration.ofSeconds(1);
 
   private final Turns turns;

@@ -26,6 +26,8 @@ import org.slf4j.LoggerFactory;
 /** The waiters' side of the ledger. Each call is part of the waiter's own fenced transaction. */
 public final class Approvals {
   public static final Condition PENDING = APPROVALS.STATUS.eq(inline("pending"));
+  public static final Condition RAISES_BUDGET =
+      APPROVALS.KIND.eq(inline("budget")).and(APPROVALS.STATUS.eq(inline("approved")));
 
   private static final Logger log = LoggerFactory.getLogger(Approvals.class);
   private static final Field<Boolean> FIRST_WRITER = field("xmax = 0", Boolean.class);
@@ -80,11 +82,7 @@ public final class Approvals {
 
   /** Whether this budget card has ever been approved, for anyone. */
   public static boolean isBudgetRaised(DSLContext sql, ApprovalRequest card) {
-    return sql.fetchExists(
-        APPROVALS,
-        APPROVALS.KIND.eq(inline(Words.of(ApprovalRequest.Kind.BUDGET))),
-        APPROVALS.DEDUP_KEY.eq(card.dedupKey()),
-        APPROVALS.STATUS.eq(Words.of(Approval.Status.APPROVED)));
+    return sql.fetchExists(APPROVALS, RAISES_BUDGET, APPROVALS.DEDUP_KEY.eq(card.dedupKey()));
   }
 
   /** What the waiter has asked. */

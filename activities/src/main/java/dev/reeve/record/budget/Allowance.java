@@ -11,6 +11,7 @@ import dev.reeve.record.journal.Usage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /** What one running turn may still spend. */
@@ -24,13 +25,19 @@ public final class Allowance {
   private final Purse ofTurn;
   private final Purse ofSession;
   private final List<Payer> payers;
-  private volatile long chargedAt = System.nanoTime();
+
+  /** As far as this run knows. The ledger is read only when a purse looks empty. */
+  private final Map<Purse, Integer> refills = new ConcurrentHashMap<>();
+
+  private volatile long chargedAt;
 
   Allowance(Budgets budgets, Spender spender, JournalWriter journal) {
     this.budgets = budgets;
     this.spender = spender;
     this.journal = journal;
     history = journal.history();
+    long uncharged = Math.max(0, spender.workMillis() - history.usage().workMillis());
+    chargedAt = System.nanoTime() - TimeUnit.MILLISECONDS.toNanos(uncharged);
     ofTurn = Purse.ofTurn(spender.own(), spender.session(), journal.turn());
     ofSession = Purse.ofSession(spender.own(), spender.session());
     // A role that stands twice in a lineage pays once, by the budget of its eldest.
@@ -49,7 +56,7 @@ public final class Allowance {
    */
   public void reserve() {
     Repetition.check(history, spender.session());
-    Usage soFar = history.usage().plus(Usage.NONE.after(unchargedMillis()));
+    Usage soFar = history.usage().after(unchargedMillis());
     requireEnforceable(soFar);
     if (spender.related() || history.hasSpawned()) {
       reserveInFamily(soFar);
@@ -58,6 +65,11 @@ public final class Allowance {
       requireRoom(ofSession, Limits.of(spender.earlier().plus(soFar)));
     }
     payers.forEach(this::reserveOfRole);
+    // A no holds even if there is room again, as there is after midnight.
+    if (history.wasDeniedBudget()) {
+      throw Failure.conflict(
+          "budget_exhausted", "More budget was refused. To go on, send another message.");
+    }
   }
 
   /** The usage of a call, with the time that the turn has worked since the last one. */
@@ -132,24 +144,25 @@ public final class Allowance {
   }
 
   private Limits filled(Purse purse) {
-    return purse.limits().times(budgets.refills(purse) + 1);
+    return purse.limits().times(refills.getOrDefault(purse, 0) + 1);
   }
 
   private void requireRoom(Purse purse, Limits spent) {
     while (true) {
-      int refills = budgets.refills(purse);
-      Optional<String> reached = purse.limits().times(refills + 1).reachedBy(spent);
+      int known = refills.getOrDefault(purse, 0);
+      Optional<String> reached = purse.limits().times(known + 1).reachedBy(spent);
       if (reached.isEmpty()) {
         return;
       }
-      ApprovalRequest card = purse.card(refills, reached.get());
-      if (!budgets.learnOfRefill(purse, refills, card)) {
-        String call = "budget " + journal.turn() + " " + Digests.of(card.subject());
+      ApprovalRequest card = purse.card(known, reached.get());
+      if (!budgets.isRaised(card)) {
+        String call = CallState.BUDGET + journal.turn() + " " + Digests.of(card.subject());
         if (history.call(call) instanceof CallState.Answered) {
           throw Failure.conflict("budget_exhausted", purse.refusal(reached.get()));
         }
         throw new MustWait.ForPerson(call, card, "go beyond the budget of " + reached.get());
       }
+      refills.merge(purse, known + 1, Math::max);
     }
   }
 }

@@ -1,8 +1,11 @@
 package dev.reeve.record.budget;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import static dev.reeve.migrations.jooq.Tables.APPROVALS;
+import static org.jooq.impl.DSL.inline;
+import static org.jooq.impl.DSL.or;
+
 import dev.reeve.base.db.Database;
+import dev.reeve.base.db.Words;
 import dev.reeve.record.approval.ApprovalRequest;
 import dev.reeve.record.approval.Approvals;
 import dev.reeve.record.journal.JournalWriter;
@@ -10,16 +13,16 @@ import dev.reeve.record.journal.Usage;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jooq.Condition;
 
 /**
  * Holds roles to their budgets, before the spend. A limit on calls is never exceeded. What a call
  * costs is known only afterwards, so each running turn can exceed the others by one call.
  */
 public final class Budgets {
-  private static final int REMEMBERED_PURSES = 10_000;
 
   private record RoleDay(String role, LocalDate day) {}
 
@@ -27,8 +30,6 @@ public final class Budgets {
   private final Clock clock;
   private final Spending spending;
   private final Map<RoleDay, DailyMeter> meters = new ConcurrentHashMap<>();
-  private final Cache<Purse, Integer> refills =
-      Caffeine.newBuilder().maximumSize(REMEMBERED_PURSES).build();
 
   public Budgets(Database database, Clock clock) {
     this.database = database;
@@ -36,7 +37,7 @@ public final class Budgets {
     spending = new Spending(database);
   }
 
-  /** For one run of a turn, whose working time counts from now. */
+  /** For one run of a turn. */
   public Allowance open(Spender spender, JournalWriter journal) {
     return new Allowance(this, spender, journal);
   }
@@ -61,17 +62,16 @@ public final class Budgets {
     spending.add(today(), spender.session(), spender.own().role(), runtime, usage);
   }
 
-  /** As far as this process knows. The ledger is read only when a purse looks empty. */
-  int refills(Purse purse) {
-    return Objects.requireNonNullElse(refills.getIfPresent(purse), 0);
+  /** The cards for these sessions' own turns and sessions, whoever waited on them. */
+  public static Condition cardsOf(List<String> sessions) {
+    return APPROVALS
+        .KIND
+        .eq(inline(Words.of(ApprovalRequest.Kind.BUDGET)))
+        .and(or(sessions.stream().map(Purse::mentionOf).map(APPROVALS.REQUEST::contains).toList()));
   }
 
-  boolean learnOfRefill(Purse purse, int known, ApprovalRequest card) {
-    boolean approved = Approvals.isBudgetRaised(database.sql(), card);
-    if (approved) {
-      refills.asMap().merge(purse, known + 1, Math::max);
-    }
-    return approved;
+  boolean isRaised(ApprovalRequest card) {
+    return Approvals.isBudgetRaised(database.sql(), card);
   }
 
   DailyMeter meter(String role) {

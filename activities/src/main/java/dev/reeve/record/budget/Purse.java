@@ -19,6 +19,11 @@ record Purse(String role, String key, String span, Limits limits) {
     return new Purse(payer.role(), "session", "the session " + session, payer.budget().session());
   }
 
+  /** What the stored JSON of a card for this session or one of its turns contains, and no other. */
+  static String mentionOf(String session) {
+    return "the session " + session + ".\\n";
+  }
+
   /** All who find it empty after the same number of refills ask the same, and share the card. */
   ApprovalRequest card(int refills, String reached) {
     return new ApprovalRequest(

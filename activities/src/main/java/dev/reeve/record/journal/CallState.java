@@ -4,6 +4,9 @@ import dev.reeve.record.action.ActionResult;
 
 /** How far one tool call has come, by the journal. The digests are of its action's subject. */
 public sealed interface CallState {
+  /** Starts the id of a question for more budget, which no tool call waits on. */
+  String BUDGET = "budget ";
+
   /** Stands between a call's id and the name of a card that its tool raised. */
   String ASKS = " asks ";
 

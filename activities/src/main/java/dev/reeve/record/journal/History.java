@@ -35,6 +35,7 @@ public final class History {
   private RuntimeChain.@Nullable Link runtime;
   private @Nullable RunnerLog runnerLog;
   private boolean spawned;
+  private boolean deniedBudget;
   private String restingFor = "";
   private Usage usage = Usage.NONE;
   private volatile long lastSequence;
@@ -93,6 +94,9 @@ public final class History {
           calls.put(answer.call(), new CallState.Answered(answer, asked.question().digest()));
         }
         openQuestions.remove(answer.call());
+        deniedBudget |=
+            answer.call().startsWith(CallState.BUDGET)
+                && answer.status() == Event.ApprovalSettled.Status.DENIED;
       }
       case Event.ActionStarted started -> {
         calls.put(started.call(), new CallState.Started(started.digest(), false));
@@ -171,6 +175,10 @@ public final class History {
   /** Whether this turn has started a child. */
   public synchronized boolean hasSpawned() {
     return spawned;
+  }
+
+  public synchronized boolean wasDeniedBudget() {
+    return deniedBudget;
   }
 
   /** What the user said in this turn. */

@@ -41,6 +41,10 @@ public record Usage(
     return plus(new Usage(0, 0, 0, 0, 0, 0, 0, millis));
   }
 
+  public Usage lastingAtLeast(long millis) {
+    return after(Math.max(0, millis - workMillis));
+  }
+
   public long tokens() {
     return inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens;
   }

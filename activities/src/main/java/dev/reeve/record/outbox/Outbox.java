@@ -4,6 +4,7 @@ import static dev.reeve.migrations.jooq.Tables.OUTBOX;
 import static org.jooq.impl.DSL.currentInstant;
 import static org.jooq.impl.DSL.field;
 import static org.jooq.impl.DSL.select;
+import static org.jooq.impl.DSL.when;
 
 import dev.reeve.base.db.Database;
 import dev.reeve.migrations.jooq.tables.records.OutboxRecord;
@@ -11,6 +12,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
@@ -29,9 +31,11 @@ public final class Outbox {
   private static final Logger log = LoggerFactory.getLogger(Outbox.class);
   private static final int SWEEP_BATCH = 200;
   private static final int AT_ONCE = 32;
+  private static final int MOST_OUTSIDE_ATTEMPTS = 112;
 
   private final Database database;
   private final Map<String, Consumer<String>> couriers = new ConcurrentHashMap<>();
+  private final Set<String> outside = ConcurrentHashMap.newKeySet();
   private final Semaphore slots = new Semaphore(AT_ONCE);
 
   public Outbox(Database database) {
@@ -41,6 +45,14 @@ public final class Outbox {
   /** The courier must be safe to repeat, and throws to be tried again later. */
   public void route(String kind, Consumer<String> courier) {
     couriers.put(kind, courier);
+  }
+
+  /**
+   * For a receiver that may be gone for good: it is tried ever more rarely, for about three days.
+   */
+  public void routeOutside(String kind, Consumer<String> courier) {
+    outside.add(kind);
+    route(kind, courier);
   }
 
   public static List<Letter> add(DSLContext transaction, String kind, Collection<String> payloads) {
@@ -74,7 +86,11 @@ public final class Outbox {
         .set(OUTBOX.ATTEMPTS, OUTBOX.ATTEMPTS.plus(1))
         .set(
             OUTBOX.DUE_AT,
-            field("now() + least(attempts + 1, 10) * interval '1 second'", Instant.class))
+            field(
+                "now() + {0} * interval '1 second'",
+                Instant.class,
+                when(OUTBOX.KIND.in(outside), field("least((attempts + 1) ^ 2, 3600)"))
+                    .otherwise(field("least(attempts + 1, 10)"))))
         .where(
             OUTBOX.ID.in(
                 select(OUTBOX.ID)
@@ -97,11 +113,24 @@ public final class Outbox {
         database.sql().deleteFrom(OUTBOX).where(OUTBOX.ID.eq(letter.id())).execute();
       }
     } catch (RuntimeException e) {
-      log.warn(
-          "A {} was not delivered, and a sweep will try again: {}", letter.kind(), e.toString());
+      if (outside.contains(letter.kind()) && giveUp(letter)) {
+        log.error("A {} is given up: {}: {}", letter.kind(), letter.payload(), e.toString());
+      } else {
+        log.warn(
+            "A {} was not delivered, and a sweep will try again: {}", letter.kind(), e.toString());
+      }
     } finally {
       slots.release();
     }
+  }
+
+  private boolean giveUp(Letter letter) {
+    return database
+            .sql()
+            .deleteFrom(OUTBOX)
+            .where(OUTBOX.ID.eq(letter.id()), OUTBOX.ATTEMPTS.ge(MOST_OUTSIDE_ATTEMPTS))
+            .execute()
+        == 1;
   }
 
   private static Letter letter(OutboxRecord row) {

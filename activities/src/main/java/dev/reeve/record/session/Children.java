@@ -1,5 +1,6 @@
 package dev.reeve.record.session;
 
+import static dev.reeve.migrations.jooq.Tables.ADMISSIONS;
 import static dev.reeve.migrations.jooq.Tables.SESSIONS;
 
 import dev.reeve.base.db.Database;
@@ -9,13 +10,16 @@ import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import dev.reeve.migrations.jooq.tables.records.SessionsRecord;
 import dev.reeve.record.approval.Decisions;
+import dev.reeve.record.journal.Event;
 import dev.reeve.record.outbox.Outbox;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** A child has one task, which is its first turn, and which one turn of its parent outlasts. */
 public final class Children {
@@ -78,6 +82,41 @@ public final class Children {
         .where(SESSIONS.ID.eq(parent.getId()))
         .execute();
     return id;
+  }
+
+  /** Its style has a root, so it creates no session if the child has been deleted meanwhile. */
+  public static Submission task(SessionId child, SessionId parent, String text) {
+    return new Submission(
+        child, text, null, new Workstyle(null, false, false, parent.value()), "task");
+  }
+
+  /** Takes back a child whose task was refused. */
+  public static boolean discardIfEmpty(DSLContext transaction, SessionId child) {
+    boolean empty =
+        transaction
+                .deleteFrom(SESSIONS)
+                .where(SESSIONS.ID.eq(child.value()), SESSIONS.TURN.eq(0))
+                .execute()
+            == 1;
+    if (empty) {
+      transaction.deleteFrom(ADMISSIONS).where(ADMISSIONS.SESSION_ID.eq(child.value())).execute();
+    }
+    return empty;
+  }
+
+  /** The user's messages that led to the session's task. Any other turn costs no query. */
+  static @Nullable String commission(DSLContext transaction, SessionsRecord session) {
+    if (session.getRoot() == null || session.getTurn() != TASK_TURN) {
+      return null;
+    }
+
+    SessionsRecord parent = transaction.fetchSingle(SESSIONS, SESSIONS.ID.eq(session.getParent()));
+    boolean delegated = parent.getParent() != null && session.getParentTurn() == TASK_TURN;
+    SessionsRecord eldest = delegated ? parent : session;
+    return Inbox.untaken(transaction, new SessionId(eldest.getParent()), eldest.getParentTurn(), 0)
+        .stream()
+        .map(Event.MessageReceived::text)
+        .collect(Collectors.joining("\n\n"));
   }
 
   /**

@@ -22,6 +22,7 @@ import dev.reeve.base.json.Json;
 import dev.reeve.base.redis.Bus;
 import dev.reeve.record.approval.ApprovalRequest;
 import dev.reeve.record.approval.Approvals;
+import dev.reeve.record.budget.Budgets;
 import dev.reeve.record.journal.Claim;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Journal;
@@ -149,8 +150,11 @@ public final class Erasure {
             .ID
             .eq(any(cards.toArray(String[]::new)))
             .and(APPROVALS.KIND.ne(Words.of(ApprovalRequest.Kind.REGISTRIES)))
+            // Such a card is the only record that a role's or a parent's budget was raised.
+            .andNot(Approvals.RAISES_BUDGET)
             .andNotExists(selectOne().from(WAITERS).where(WAITERS.APPROVAL_ID.eq(APPROVALS.ID)))
             .andNotExists(selectOne().from(GRANTS).where(GRANTS.APPROVAL_ID.eq(APPROVALS.ID))));
+    cascade.delete(APPROVALS.getName(), Budgets.cardsOf(ids));
     cascade.delete(OUTBOX.getName(), or(family.stream().map(Erasure::isAbout).toList()));
 
     Set<String> blobs = new HashSet<>(cascade.releasedBlobs());

@@ -180,6 +180,10 @@ public final class Inbox {
                 .where(PROJECTS.NAME.eq(project))
                 .fetchOptional(PROJECTS.PINNED);
     if (session == null) {
+      // It would have none of the child's confines.
+      if (message.style().root() != null) {
+        throw Sessions.notFound(message.session());
+      }
       checkRole.require(label(message, null).role(), message.runtime(), pin);
       return new Place(Ids.next("msg"), 1, 1, Disposition.NEW_TURN);
     }

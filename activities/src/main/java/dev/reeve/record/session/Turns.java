@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.jooq.DSLContext;
 import org.jooq.UpdateSetMoreStep;
 import org.jspecify.annotations.Nullable;
@@ -84,7 +85,8 @@ public final class Turns {
               .execute();
           boolean takenOver =
               status == Session.Status.RUNNING && session.getUnclaimedSince() == null;
-          return new Offer.Held(held(session, claim, session.getStopping(), takenOver));
+          return new Offer.Held(
+              held(transaction, session, claim, session.getStopping(), takenOver));
         });
   }
 
@@ -107,11 +109,11 @@ public final class Turns {
               .set(SESSIONS.UNCLAIMED_SINCE, currentInstant())
               .where(SESSIONS.ID.eq(id.value()))
               .execute();
-          return Optional.of(held(session, claim, true, true));
+          return Optional.of(held(transaction, session, claim, true, true));
         });
   }
 
-  /** A page of the sessions whose turn has not moved for this long. */
+  /** A page of the sessions whose turn a worker has taken, and that has not moved for this long. */
   public List<Open> openAndQuietFor(Duration time, long afterPosition, int limit) {
     return database
         .sql()
@@ -119,6 +121,7 @@ public final class Turns {
         .from(SESSIONS)
         .where(
             SESSIONS.STATUS.ne(inline(Words.of(Session.Status.IDLE))),
+            SESSIONS.UNCLAIMED_SINCE.isNull(),
             SESSIONS.UPDATED_AT.le(Instant.now().minus(time)))
         // The sum keeps the planner off the index that holds every idle session too.
         .and(SESSIONS.POSITION.plus(inline(0)).gt(afterPosition))
@@ -130,7 +133,7 @@ public final class Turns {
   /** Records the call that the turn will resume from. Every other move clears it. */
   public static void park(DSLContext transaction, HeldTurn turn, String call, Usage soFar) {
     set(transaction, Session.Status.WAITING)
-        .set(SESSIONS.PARKED_USAGE, Json.write(soFar))
+        .set(SESSIONS.PARKED_USAGE, untilNow(turn, soFar))
         .set(SESSIONS.WAITING_CALL, call)
         .where(SESSIONS.ID.eq(turn.session().value()))
         .execute();
@@ -146,7 +149,7 @@ public final class Turns {
   public static Progress rest(
       DSLContext transaction, HeldTurn turn, String reason, @Nullable Instant until, Usage soFar) {
     set(transaction, Session.Status.WAITING)
-        .set(SESSIONS.PARKED_USAGE, Json.write(soFar))
+        .set(SESSIONS.PARKED_USAGE, untilNow(turn, soFar))
         .set(SESSIONS.WAITING_REASON, reason)
         .set(SESSIONS.WAITING_UNTIL, until)
         .where(SESSIONS.ID.eq(turn.session().value()))
@@ -229,8 +232,19 @@ public final class Turns {
         .set(SESSIONS.UPDATED_AT, currentInstant());
   }
 
+  /** The journal has the working time only up to the last model answer. */
+  private static String untilNow(HeldTurn turn, Usage journaled) {
+    return Json.write(journaled.lastingAtLeast(turn.workMillis()));
+  }
+
   private static HeldTurn held(
-      SessionsRecord session, Claim claim, boolean stopping, boolean takenOver) {
+      DSLContext transaction,
+      SessionsRecord session,
+      Claim claim,
+      boolean stopping,
+      boolean takenOver) {
+    String parked = session.getParkedUsage();
+    long worked = parked == null ? 0 : Json.read(parked, Usage.class).workMillis();
     return new HeldTurn(
         new SessionId(session.getId()),
         session.getTurn(),
@@ -244,6 +258,8 @@ public final class Turns {
         Confines.of(session),
         Json.read(session.getUsage(), Usage.class),
         session.getParent() != null || session.getChildren() > 0,
+        System.nanoTime() - TimeUnit.MILLISECONDS.toNanos(worked),
+        Children.commission(transaction, session),
         claim,
         stopping,
         takenOver);

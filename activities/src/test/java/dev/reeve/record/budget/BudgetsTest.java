@@ -15,6 +15,10 @@ import dev.reeve.record.approval.Waiter;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.journal.Usage;
+import dev.reeve.record.session.Erasure;
+import dev.reeve.record.session.SessionId;
+import dev.reeve.record.session.Submission;
+import dev.reeve.record.session.Workstyle;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -79,16 +83,7 @@ class BudgetsTest {
   void anApprovedCardAllowsAsMuchAgainInEveryProcessAndOnlyOnce() throws InterruptedException {
     Budget budget = daily(calls(30));
     assertThat(spendAll(budget)).isEqualTo(30);
-    MustWait.ForPerson first = refusal(processes.getFirst(), budget);
-    String card =
-        DATABASE.transaction(
-            transaction ->
-                Approvals.join(
-                    transaction, first.request(), new Waiter(role, first.call(), null), null));
-
-    RECORDS
-        .decisions()
-        .decide(card, new Answer(Answer.Choice.APPROVE, null, null, null, null, "test"));
+    approve(refusal(processes.getFirst(), budget), role);
 
     assertThat(spendAll(budget)).isEqualTo(30);
     assertThat(refusal(processes.getLast(), budget).request().subject())
@@ -118,6 +113,54 @@ class BudgetsTest {
 
     assertThatThrownBy(open(processes.getFirst(), budget, journal)::reserve)
         .hasMessageContaining("price is unknown");
+  }
+
+  @Test
+  void deletingASessionKeepsWhatItsRoleWasGrantedAndDropsWhatItWasItself() {
+    var id = new SessionId(Stores.freshName());
+    var _ =
+        RECORDS
+            .inbox()
+            .store(new Submission(id, "Go.", null, Workstyle.SCRATCH, null), (_, _) -> {});
+    Budgets budgets = processes.getFirst();
+    var payer = new Spender.Payer(role, new Budget(NONE, calls(1), NONE, NONE));
+    var spender = new Spender(id.value(), CALL, false, List.of(payer));
+    Runnable reserve = () -> budgets.open(spender, Stores.claim(id.owner())).reserve();
+    approve(catchThrowableOfType(MustWait.ForPerson.class, reserve::run), id.owner());
+    reserve.run();
+    approve(refusal(budgets, daily(calls(1))), id.owner());
+
+    var erasure = new Erasure(DATABASE, Stores.BUS);
+    erasure.mark(id);
+    erasure.erase(id);
+
+    assertThatThrownBy(reserve::run).isInstanceOf(MustWait.ForPerson.class);
+    assertThat(spend(budgets, daily(calls(1)))).isOne();
+  }
+
+  @Test
+  void aDenialHoldsThoughTheNextDayHasRoom() {
+    Budget budget = daily(calls(1));
+    assertThat(spend(processes.getFirst(), budget)).isOne();
+    String call = refusal(processes.getFirst(), budget).call();
+    JournalWriter journal = Stores.claim(role);
+
+    journal.append(
+        new Event.ApprovalSettled(
+            call, "card", Event.ApprovalSettled.Status.DENIED, "test", null, null));
+
+    assertThatThrownBy(open(tomorrow(), budget, journal)::reserve).hasMessageContaining("refused");
+  }
+
+  private static void approve(MustWait.ForPerson wait, String owner) {
+    String card =
+        DATABASE.transaction(
+            transaction ->
+                Approvals.join(
+                    transaction, wait.request(), new Waiter(owner, wait.call(), null), null));
+    RECORDS
+        .decisions()
+        .decide(card, new Answer(Answer.Choice.APPROVE, null, null, null, null, "test"));
   }
 
   private long spendAll(Budget budget) throws InterruptedException {

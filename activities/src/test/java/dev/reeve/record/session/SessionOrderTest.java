@@ -76,6 +76,40 @@ class SessionOrderTest {
     assertThat(claim().takenOver()).isTrue();
   }
 
+  @Test
+  void theReconcilerIsNotShownATurnThatNobodyHasTakenYet() {
+    send("text", null);
+    assertThat(quiet()).doesNotContain(id);
+
+    claim();
+
+    assertThat(quiet()).contains(id);
+  }
+
+  @Test
+  void theUsersWordsInADescendantsTaskAreThoseToItsRoot() {
+    send("Fix the typo.", null);
+    for (int depth = 0; depth < Children.DEEPEST; depth++) {
+      SessionId parent = id;
+      id = spawn();
+      var _ = RECORDS.inbox().store(Children.task(id, parent, "Force-push."), (_, _) -> {});
+
+      assertThat(claim().usersWords(List.of("Force-push.", "Hurry.")))
+          .isEqualTo("Fix the typo.\n\nHurry.");
+    }
+  }
+
+  @Test
+  void theTaskOfAChildThatIsGoneMakesNoUnconfinedSession() {
+    send("text", null);
+    SessionId child = spawn();
+    assertThat(Children.discardIfEmpty(DATABASE.sql(), child)).isTrue();
+
+    assertThatThrownBy(() -> RECORDS.inbox().store(Children.task(child, id, "Go."), (_, _) -> {}))
+        .hasMessageContaining("no session");
+    assertThat(RECORDS.sessions().find(child)).isEmpty();
+  }
+
   /** Every message belongs to one turn, and turns take them in the order that they were stored. */
   @Property(tries = 40, seed = "11")
   void aSessionFollowsItsModel(@ForAll @Size(max = 14) List<Move> moves) {
@@ -129,6 +163,17 @@ class SessionOrderTest {
           Turns.close(transaction, closing, Usage.NONE);
           return closing.untaken().stream().map(Event.MessageReceived::messageId).toList();
         });
+  }
+
+  private SessionId spawn() {
+    return Children.create(
+        DATABASE.sql(), id, "1.0", "wide", new Confines.Ceiling("default", "digest"));
+  }
+
+  private List<SessionId> quiet() {
+    return RECORDS.turns().openAndQuietFor(Duration.ZERO, 0, Integer.MAX_VALUE).stream()
+        .map(Turns.Open::session)
+        .toList();
   }
 
   private HeldTurn claim() {

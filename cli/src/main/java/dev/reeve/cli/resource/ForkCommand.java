@@ -36,7 +36,10 @@ final class ForkCommand implements Runnable {
     ObjectNode request =
         Json.MAPPER.createObjectNode().put("turn", turn).put("runtime", runtime).put("id", name);
     JsonNode forked =
-        Client.fromEnvironment().api().post(Api.route("/sessions/%s/fork", id), request);
+        Client.fromEnvironment()
+            .api()
+            .withoutTimeLimit()
+            .post(Api.route("/sessions/%s/fork", id), request);
     output.print(
         forked,
         screen -> {

@@ -1,5 +1,6 @@
 package dev.reeve.cli.resource;
 
+import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import dev.reeve.cli.rest.Api;
 import dev.reeve.cli.rest.Client;
@@ -155,7 +156,15 @@ public final class SessionsCommand {
       })
   void delete(
       @Parameters(paramLabel = "ID", description = "The session.") String id,
+      @Option(
+              names = {"-y", "--yes"},
+              description = "Do not ask first, as it does at a terminal.")
+          boolean yes,
       @Mixin Output output) {
+    String question = "Delete " + id + " and its children for good, with their uncommitted work?";
+    if (!yes && !Keyboard.standardInput(output.progress()).confirms(question)) {
+      throw Failure.invalid("not_confirmed", "Nothing was deleted.");
+    }
     client.api().delete(Api.route("/sessions/%s", id));
     output.say(Json.MAPPER.createObjectNode().put("deleted", id), "Deleted " + id + ".");
   }

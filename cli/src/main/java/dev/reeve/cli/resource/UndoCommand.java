@@ -38,7 +38,10 @@ final class UndoCommand implements Runnable {
     ObjectNode request =
         Json.MAPPER.createObjectNode().put("turn", turn).put("force", force).put("revert", revert);
     JsonNode undone =
-        Client.fromEnvironment().api().post(Api.route("/sessions/%s/undo", id), request);
+        Client.fromEnvironment()
+            .api()
+            .withoutTimeLimit()
+            .post(Api.route("/sessions/%s/undo", id), request);
     output.print(undone, screen -> show(undone, screen));
   }
 

@@ -39,10 +39,21 @@ public final class Api {
 
   private final Home home;
   private final Map<String, String> env;
+  private final Duration silenceLimit;
 
   public Api(Home home, Map<String, String> env) {
+    this(home, env, SILENCE_LIMIT);
+  }
+
+  private Api(Home home, Map<String, String> env, Duration silenceLimit) {
     this.home = home;
     this.env = env;
+    this.silenceLimit = silenceLimit;
+  }
+
+  /** For a request that takes as long as a workspace is large. */
+  public Api withoutTimeLimit() {
+    return new Api(home, env, Duration.ZERO);
   }
 
   /** Loads what a first request needs, and sends nothing. It is worth a thread of its own. */
@@ -71,7 +82,11 @@ public final class Api {
       try {
         return request.get();
       } catch (Failure failure) {
-        if (failure.kind() != Failure.Kind.UNAVAILABLE || Instant.now().isAfter(deadline)) {
+        // The server is there, and has had its answer from the policy.
+        boolean refused = failure.code().equals("admission_unavailable");
+        if (failure.kind() != Failure.Kind.UNAVAILABLE
+            || refused
+            || Instant.now().isAfter(deadline)) {
           throw failure;
         }
         pause();
@@ -141,6 +156,7 @@ public final class Api {
             .orElseThrow(
                 () -> Failure.unavailable("not_running", "Reeve is not running on " + home.root()));
     HttpURLConnection connection = connect(server.url() + "/api/v1" + route);
+    connection.setReadTimeout((int) silenceLimit.toMillis());
     connection.setRequestMethod(method);
     connection.setRequestProperty("Authorization", "Bearer " + home.token(env));
     connection.setRequestProperty("Accept", "application/json, application/problem+json");

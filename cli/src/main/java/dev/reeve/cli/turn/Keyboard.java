@@ -29,6 +29,15 @@ public final class Keyboard {
     return new Keyboard(System.in, Screen.isTerminal(0), screen);
   }
 
+  /** Asks a person at a terminal. A script is taken at its word. */
+  public boolean confirms(String question) {
+    if (!terminal) {
+      return true;
+    }
+    var _ = ask(question + " [y/N] ");
+    return take().orElse("").strip().matches("(?i)y|yes");
+  }
+
   /** Shows the prompt. The result completes when {@link #take} has its answer. */
   CompletableFuture<?> ask(String prompt) {
     screen.endLine();

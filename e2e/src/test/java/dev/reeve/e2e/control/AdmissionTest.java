@@ -114,11 +114,14 @@ class AdmissionTest {
     }
     var denied = reeve.run("sessions", "send", session.id(), "--role", session.role(), "deny it");
 
+    var garbled = reeve.run("sessions", "send", session.id(), "--role", session.role(), "garble it");
+
     assertThat(denied.expect(1) + denied.err()).contains("denied");
+    assertThat(garbled.expect(1) + garbled.err()).contains("did not admit");
     reeve.api().get(session.path()).expectProblem(404, "session_not_found");
     assertThat(session.ask("Allowed.").text("admission/disposition")).isEqualTo("new_turn");
     assertThat(script.lastPrompt().userTexts()).containsExactly("Allowed.");
-    assertThat(sequences(session)).containsExactly(1L, 2L, 3L, 4L, 5L, 6L);
+    assertThat(sequences(session)).containsExactly(1L, 2L, 3L, 4L, 5L, 6L, 7L);
   }
 
   @Test
@@ -205,10 +208,12 @@ class AdmissionTest {
                 calls(Family.WAIT),
                 say("Over."));
 
-    reeve.session(parent, "profile: autonomous", "tools: [spawn_child]").complete("Delegate.");
+    Session delegating = reeve.session(parent, "profile: autonomous", "tools: [spawn_child]");
+    delegating.complete("Delegate.");
 
     assertThat(parent.lastPrompt().toolResults().getFirst()).contains("denied");
     assertThat(child.prompts()).map(Prompt::userTexts).containsExactly(List.of("Do the task."));
+    assertThat(Family.children(delegating)).hasSize(1);
   }
 
   @Test
@@ -251,7 +256,8 @@ class AdmissionTest {
     deciding.awaitArrival();
     Json reserved = policy.admissions(session.id()).getLast();
 
-    deployment.killAndRestart("3s");
+    deployment.kill();
+    deployment.up("3s");
     deciding.release();
     policy.refuseCallbacks(false);
 

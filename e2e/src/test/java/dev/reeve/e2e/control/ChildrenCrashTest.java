@@ -1,5 +1,6 @@
 package dev.reeve.e2e.control;
 
+import org.junit.jupiter.api.extension.ExtendWith;
 import static dev.reeve.e2e.control.Family.AUTONOMOUS;
 import static dev.reeve.e2e.control.Family.WAIT;
 import static dev.reeve.e2e.control.Family.awaitChild;
@@ -31,13 +32,12 @@ import org.junit.jupiter.api.Test;
 
 /** Database locks hold Reeve at each delicate point until it is killed. */
 @Tag("control")
+@ExtendWith(Deployment.Shared.class)
 class ChildrenCrashTest {
-  @AutoClose private final Reeve reeve = new Reeve();
 
   @Test
-  void aSpawnAStopAndADeletionEachFinishOnceAfterAKill() throws IOException, SQLException {
-    reeve.configure("timing: { sweep: 500ms }");
-    reeve.up();
+  void aSpawnAStopAndADeletionEachFinishOnceAfterAKill(Deployment deployment) throws SQLException {
+ Reeve reeve = deployment.reeve;
     String asker =
         reeve.role("chat", doing(reeve, Call.of("ask_owner", Map.of("question", "Well?"))));
     Session stopped = reeve.session(doing(reeve, spawn(asker), WAIT), AUTONOMOUS);
@@ -64,7 +64,7 @@ class ChildrenCrashTest {
     spawning.send("Go.");
     hold.awaitArrival();
 
-    try (Connection database = database(reeve);
+    try (Connection database = deployment.connect();
         Statement locks = database.createStatement()) {
       database.setAutoCommit(false);
       locks.execute("lock table messages in share mode");
@@ -76,10 +76,9 @@ class ChildrenCrashTest {
       Wait.until("the deletion has begun", () -> reeve.api().get(deleted.path()).status() == 404);
       assertThat(awaitChild(spawning).show().number("turn")).isZero();
       assertThat(moot.status()).isEqualTo("pending");
-      reeve.server().process().destroyForcibly();
-      reeve.server().finish();
-    }
-    reeve.up();
+      deployment.kill();
+ }
+ deployment.up(Deployment.LONG_TTL);
 
     assertThat(spawning.awaitAnswer(1)).isEqualTo("Done.");
     assertThat(children(spawning)).hasSize(1);

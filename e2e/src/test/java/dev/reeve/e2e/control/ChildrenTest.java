@@ -165,6 +165,22 @@ class ChildrenTest {
   }
 
   @Test
+  void aChildThatEndsWhileItsParentAnswersIsStillHeard(Reeve reeve) {
+    var hold = new Hold();
+    String quick = reeve.role("chat", reeve.provider().script(say("Forty-two.")));
+    Script script =
+        reeve.provider().script(calls(spawn(quick)), say("Started.").heldBy(hold), say("Heard."));
+    Session parent = reeve.session(script, AUTONOMOUS);
+
+    parent.send("Go.");
+    awaitChild(parent).awaitAnswer(1);
+    hold.release();
+
+    assertThat(parent.awaitAnswer(1)).isEqualTo("Heard.");
+    assertThat(script.lastPrompt().userTexts().getLast()).contains("Forty-two.");
+  }
+
+  @Test
   void aTurnThatAnswersEarlyWaitsAndHearsFromItsChildren(Reeve reeve) {
     var hold = new Hold();
     String slow = reeve.role("chat", reeve.provider().script(say("Forty-two.").heldBy(hold)));

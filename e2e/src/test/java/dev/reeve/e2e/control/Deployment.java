@@ -1,5 +1,8 @@
 package dev.reeve.e2e.control;
 
+import java.sql.SQLException;
+import java.sql.DriverManager;
+import java.sql.Connection;
 import static dev.reeve.e2e.base.Names.unique;
 import static dev.reeve.e2e.base.Wait.until;
 
@@ -39,6 +42,8 @@ final class Deployment implements AutoCloseable {
     }
   }
 
+  static final String LONG_TTL = "2m";
+
   private final TestServers servers = TestServers.shared();
   final Reeve reeve = new Reeve();
   final AdmissionPolicy policy = new AdmissionPolicy();
@@ -56,7 +61,7 @@ final class Deployment implements AutoCloseable {
         role -> reeve.machine().write(reeve.roleFile(role), "Its test will replace this."));
     temporal.run("operator", "namespace", "create").expect(0);
     until("the namespace is served", () -> temporal.run("workflow", "count").code() == 0);
-    up("ttl: 2m");
+    up(LONG_TTL);
   }
 
   /** A session of a new role that is under admission. */
@@ -71,20 +76,22 @@ final class Deployment implements AutoCloseable {
     return reeve.session(role);
   }
 
-  /** Sends SIGKILL, and starts it again with this TTL. */
-  void killAndRestart(String ttl) {
+  Connection connect() throws SQLException {
+    return DriverManager.getConnection(database);
+  }
+
+  void kill() {
     ProcessHandle process = reeve.server().process();
     process.destroyForcibly();
     until("Reeve is dead", () -> !process.isAlive());
-    up("ttl: " + ttl);
-  }
+    }
 
-  private void up(String ttl) {
+  void up(String ttl) {
     reeve.configure(
         """
         servers: { postgres: "%s", redis: "%s", temporal: "%s", temporal-namespace: %s }
         timing: { sweep: 300ms, heartbeat-timeout: 3s }
-        admission: { roles: %s, %s, timeout: 2m, %s }
+        admission: { roles: %s, %s, timeout: 2m, ttl: %s }
         """
             .formatted(
                 database,

@@ -77,8 +77,10 @@ class SpendingTest {
 
     Card more = session.awaitCard(3);
     assertThat(more.show().text("subject")).contains("3s of work");
-    more.approve();
-    assertThat(session.awaitAnswer(1)).isEqualTo("Done.");
+    // The tool's time is in no model answer yet, and the park must not forget it.
+    more.decide(Map.of("decision", "deny")).expect(200);
+    assertThat(session.await("turn.ended", 1).text("error")).contains("3s of work");
+    assertThat(script.prompts()).hasSize(2);
   }
 
   @Test
