@@ -114,7 +114,8 @@ class AdmissionTest {
     }
     var denied = reeve.run("sessions", "send", session.id(), "--role", session.role(), "deny it");
 
-    var garbled = reeve.run("sessions", "send", session.id(), "--role", session.role(), "garble it");
+    var garbled =
+        reeve.run("sessions", "send", session.id(), "--role", session.role(), "garble it");
 
     assertThat(denied.expect(1) + denied.err()).contains("denied");
     assertThat(garbled.expect(1) + garbled.err()).contains("did not admit");

@@ -1,6 +1,5 @@
 package dev.reeve.e2e.control;
 
-import org.junit.jupiter.api.extension.ExtendWith;
 import static dev.reeve.e2e.control.Family.AUTONOMOUS;
 import static dev.reeve.e2e.control.Family.WAIT;
 import static dev.reeve.e2e.control.Family.awaitChild;
@@ -20,15 +19,14 @@ import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Card;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
-import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Database locks hold Reeve at each delicate point until it is killed. */
 @Tag("control")
@@ -37,7 +35,7 @@ class ChildrenCrashTest {
 
   @Test
   void aSpawnAStopAndADeletionEachFinishOnceAfterAKill(Deployment deployment) throws SQLException {
- Reeve reeve = deployment.reeve;
+    Reeve reeve = deployment.reeve;
     String asker =
         reeve.role("chat", doing(reeve, Call.of("ask_owner", Map.of("question", "Well?"))));
     Session stopped = reeve.session(doing(reeve, spawn(asker), WAIT), AUTONOMOUS);
@@ -77,8 +75,8 @@ class ChildrenCrashTest {
       assertThat(awaitChild(spawning).show().number("turn")).isZero();
       assertThat(moot.status()).isEqualTo("pending");
       deployment.kill();
- }
- deployment.up(Deployment.LONG_TTL);
+    }
+    deployment.up(Deployment.LONG_TTL);
 
     assertThat(spawning.awaitAnswer(1)).isEqualTo("Done.");
     assertThat(children(spawning)).hasSize(1);

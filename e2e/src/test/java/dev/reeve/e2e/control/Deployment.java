@@ -1,8 +1,5 @@
 package dev.reeve.e2e.control;
 
-import java.sql.SQLException;
-import java.sql.DriverManager;
-import java.sql.Connection;
 import static dev.reeve.e2e.base.Names.unique;
 import static dev.reeve.e2e.base.Wait.until;
 
@@ -14,6 +11,9 @@ import dev.reeve.e2e.rig.Session;
 import dev.reeve.stack.fixture.TestServers;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.stream.IntStream;
@@ -84,7 +84,7 @@ final class Deployment implements AutoCloseable {
     ProcessHandle process = reeve.server().process();
     process.destroyForcibly();
     until("Reeve is dead", () -> !process.isAlive());
-    }
+  }
 
   void up(String ttl) {
     reeve.configure(
