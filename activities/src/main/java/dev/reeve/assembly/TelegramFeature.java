@@ -1,5 +1,7 @@
 package dev.reeve.assembly;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reeve.agent.tool.Tool;
 import dev.reeve.agent.turn.TurnHook;
 import dev.reeve.base.config.TelegramSettings;
@@ -74,6 +76,23 @@ public final class TelegramFeature implements Feature {
       whyOff = noToken.getMessage();
       log.warn("Telegram is off. {}", whyOff);
     }
+  }
+
+  /** Tries the token and the role, and starts nothing. */
+  public static String check(Resources resources, TelegramSettings settings)
+      throws InterruptedException {
+    String role = resources.brain().role(settings.role()).name();
+    return "@%s, with the role %s"
+        .formatted(
+            Telegram.username(resources.http(), settings, resources.site().environment()), role);
+  }
+
+  /** "ok", or what is wrong. Null unless it is configured. */
+  public @Nullable String condition() {
+    if (settings == null) {
+      return null;
+    }
+    return channel == null ? whyOff : requireNonNullElse(channel.status().problem(), "ok");
   }
 
   public boolean isOn() {

@@ -39,7 +39,8 @@ final class StatusRoutes {
       List<ProviderStatus> providers,
       SessionCounts sessions,
       int pendingApprovals,
-      @Nullable Instant pausedSince) {}
+      @Nullable Instant pausedSince,
+      @Nullable String telegram) {}
 
   record RoleStatus(
       String name,
@@ -90,7 +91,8 @@ final class StatusRoutes {
         new SessionCounts(
             sessions.count(Session.Status.RUNNING), sessions.count(Session.Status.WAITING)),
         reeve.records().cards().countPending(),
-        reeve.records().pause().since().orElse(null));
+        reeve.records().pause().since().orElse(null),
+        reeve.telegram().condition());
   }
 
   @GetMapping(ApiConfiguration.V1 + "/roles")

@@ -51,6 +51,13 @@ public final class Leases {
     }
   }
 
+  /** Whether anyone holds it. */
+  public boolean isTaken(String name) {
+    return database
+        .sql()
+        .fetchExists(LEASES, LEASES.NAME.eq(name), LEASES.EXPIRES_AT.gt(currentInstant()));
+  }
+
   private boolean take(String name, String holder) {
     return database
             .sql()

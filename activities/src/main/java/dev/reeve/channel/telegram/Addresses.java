@@ -27,6 +27,9 @@ final class Addresses {
   }
 
   List<Place> of(Approval card) {
+    if (card.waiters().isEmpty()) {
+      return owners.privateChats();
+    }
     return card.waiters().stream()
         .map(Waiter::owner)
         .distinct()

@@ -9,6 +9,7 @@ import com.google.common.net.UrlEscapers;
 import com.google.common.primitives.Longs;
 import com.pengrad.telegrambot.request.BaseRequest;
 import com.pengrad.telegrambot.request.GetFile;
+import com.pengrad.telegrambot.request.GetMe;
 import com.pengrad.telegrambot.response.BaseResponse;
 import com.pengrad.telegrambot.utility.BotUtils;
 import dev.reeve.base.blob.Digests;
@@ -43,6 +44,7 @@ import tools.jackson.databind.JsonNode;
 final class BotApi {
   static final int LARGEST_DOWNLOAD = 20 << 20;
 
+  private static final int TOO_LARGE = 413;
   private static final Duration PATIENCE = Duration.ofSeconds(30);
   private static final Duration PATIENCE_WITH_FILES = Duration.ofMinutes(5);
   private static final Logger log = LoggerFactory.getLogger(BotApi.class);
@@ -77,6 +79,10 @@ final class BotApi {
   /** The same in every process, and of no use for finding the token. */
   String webhookSecret() {
     return Digests.of("webhook secret of " + token);
+  }
+
+  String username() throws BotFailure, InterruptedException {
+    return reply(new GetMe()).at("/result/username").asString("");
   }
 
   <R extends BaseResponse> R call(BaseRequest<?, R> request)
@@ -138,7 +144,9 @@ final class BotApi {
       holds.put(scope, Instant.now().plusSeconds(seconds));
       throw new BotFailure(Kind.LATER, words, Duration.ofSeconds(seconds));
     }
-    throw new BotFailure(kindOf(code), words, null);
+    // A proxy on the way, or a mistyped address, says nothing of what Telegram would take.
+    boolean isAnothers = !body.has("ok") && code / 100 == 4 && code != TOO_LARGE;
+    throw new BotFailure(isAnothers ? Kind.LATER : kindOf(code), words, null);
   }
 
   byte[] download(String fileId) throws BotFailure, InterruptedException {

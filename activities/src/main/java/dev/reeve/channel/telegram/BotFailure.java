@@ -35,6 +35,10 @@ final class BotFailure extends Exception {
     return kind == Kind.REFUSED;
   }
 
+  boolean asksForPause() {
+    return retryAfter != null;
+  }
+
   boolean mentions(String words) {
     return explanation.toLowerCase(Locale.ROOT).contains(words);
   }

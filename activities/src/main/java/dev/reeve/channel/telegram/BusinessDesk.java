@@ -160,6 +160,7 @@ final class BusinessDesk {
     return from != null
         && message.chat().type() == Chat.Type.Private
         && from.id().equals(message.chat().id())
+        && from.id() != BusinessFence.SERVICE_CHAT
         && !Boolean.TRUE.equals(from.isBot())
         && message.senderBusinessBot() == null
         && !Boolean.TRUE.equals(message.isFromOffline())

@@ -1,7 +1,9 @@
 package dev.reeve.channel.telegram;
 
+import com.pengrad.telegrambot.model.CallbackQuery;
 import com.pengrad.telegrambot.model.Message;
 import com.pengrad.telegrambot.model.User;
+import com.pengrad.telegrambot.model.message.MaybeInaccessibleMessage;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.record.approval.Answer;
 import dev.reeve.record.approval.Approval;
@@ -30,9 +32,13 @@ final class CardAnswers {
   }
 
   /** Returns a few words on what came of it. */
-  String press(Press press, User owner, Sequel sequel) throws InterruptedException {
+  String press(Press press, CallbackQuery query, Sequel sequel) throws InterruptedException {
+    MaybeInaccessibleMessage on = query.maybeInaccessibleMessage();
+    if (on != null && copies.shownIn(on.chat().id(), on.messageId()).isEmpty()) {
+      sequel.send(new Letter.Adopt(on.chat().id(), on.messageId(), press.card(), press.version()));
+    }
     try {
-      return carryOut(press, owner, sequel);
+      return carryOut(press, query.from(), sequel);
     } catch (Failure refused) {
       return refused.getMessage();
     }

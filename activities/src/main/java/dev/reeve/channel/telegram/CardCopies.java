@@ -7,6 +7,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.jooq.impl.DSL.concat;
 import static org.jooq.impl.DSL.field;
 import static org.jooq.impl.DSL.inline;
+import static org.jooq.impl.DSL.notExists;
+import static org.jooq.impl.DSL.select;
 import static org.jooq.impl.DSL.selectCount;
 import static org.jooq.impl.DSL.selectOne;
 
@@ -34,6 +36,14 @@ final class CardCopies {
           APPROVALS.VERSION,
           inline(" "),
           field(selectCount().from(WAITERS).where(WAITERS.APPROVAL_ID.eq(APPROVALS.ID))));
+
+  private static final Condition IS_UNSEEN =
+      notExists(
+          selectOne()
+              .from(TELEGRAM_CARDS)
+              .where(
+                  TELEGRAM_CARDS.APPROVAL_ID.eq(APPROVALS.ID),
+                  TELEGRAM_CARDS.MESSAGE_ID.isNotNull()));
 
   private static final int BATCH = 100;
 
@@ -69,21 +79,65 @@ final class CardCopies {
             .orderBy(APPROVALS.POSITION)
             .limit(BATCH)
             .fetch(APPROVALS.ID)) {
-      List<Place> places = addresses.of(cards.get(id));
-      if (places.isEmpty()) {
-        setUndelivered(id, "Telegram has no owner yet. Run `reeve telegram pair`.");
+      if (!spread(id)) {
+        setUndelivered(
+            APPROVALS.ID.eq(id), "Telegram has no owner yet. Run `reeve telegram pair`.");
         break;
       }
-      var _ =
-          database.transaction(
-              transaction -> {
-                places.forEach(place -> add(transaction, id, place));
-                return true;
-              });
     }
     if (database.sql().fetchExists(TELEGRAM_CARDS.join(APPROVALS).on(isStale()))) {
-      var _ = database.transaction(this::queueStale);
+      for (String id : database.transaction(this::queueStale)) {
+        var _ = spread(id);
+      }
     }
+  }
+
+  /** Everyone in a group can read it, so it gets only the cards that its own sessions wait on. */
+  Place placeFor(Approval card, Place asked, long owner) {
+    return asked.chat() == owner || addresses.of(card).contains(asked)
+        ? asked
+        : Place.privateChat(owner);
+  }
+
+  /** Marks the cards that wait to be sent to the chat, unless they have reached someone else. */
+  void heldUp(long chat, BotFailure failure) {
+    setUndelivered(
+        APPROVALS
+            .ID
+            .in(
+                select(TELEGRAM_CARDS.APPROVAL_ID)
+                    .from(TELEGRAM_CARDS)
+                    .where(TELEGRAM_CARDS.BOT.eq(bot), TELEGRAM_CARDS.CHAT_ID.eq(chat))
+                    .and(TELEGRAM_CARDS.IS_OPEN))
+            .and(IS_UNSEEN),
+        failure.getMessage() + ". It will be tried again.");
+  }
+
+  /** Takes up a message whose sending was cut off before it could be recorded. */
+  void adopt(Letter.Adopt letter, Sequel sequel) {
+    if (shownIn(letter.chat(), letter.message()).isPresent()) {
+      return;
+    }
+    sequel.change(
+        transaction ->
+            transaction
+                .selectFrom(TELEGRAM_CARDS)
+                .where(isOf(letter.card()), TELEGRAM_CARDS.CHAT_ID.eq(letter.chat()))
+                .limit(1)
+                .fetchOptional()
+                .ifPresent(
+                    twin ->
+                        transaction
+                            .insertInto(TELEGRAM_CARDS)
+                            .set(TELEGRAM_CARDS.APPROVAL_ID, letter.card())
+                            .set(TELEGRAM_CARDS.BOT, bot)
+                            .set(TELEGRAM_CARDS.CHAT_ID, letter.chat())
+                            .set(TELEGRAM_CARDS.THREAD_ID, twin.getThreadId())
+                            .set(TELEGRAM_CARDS.QUEUED, "")
+                            .set(TELEGRAM_CARDS.ATTACHED, twin.getAttached())
+                            .set(TELEGRAM_CARDS.MESSAGE_ID, letter.message())
+                            .set(TELEGRAM_CARDS.VERSION, letter.version())
+                            .execute()));
   }
 
   /** Shows the card in one more message. */
@@ -129,15 +183,8 @@ final class CardCopies {
       try {
         send(card, copy);
       } catch (BotFailure failure) {
-        if (!database
-            .sql()
-            .fetchExists(
-                TELEGRAM_CARDS,
-                TELEGRAM_CARDS.APPROVAL_ID.eq(card.id()),
-                TELEGRAM_CARDS.MESSAGE_ID.isNotNull())) {
-          setUndelivered(
-              card.id(),
-              failure.getMessage() + (failure.isFinal() ? "." : ". It will be tried again."));
+        if (failure.isFinal()) {
+          setUndelivered(APPROVALS.ID.eq(card.id()).and(IS_UNSEEN), failure.getMessage() + ".");
         }
         throw failure;
       }
@@ -150,7 +197,7 @@ final class CardCopies {
     var place = new Place(copy.getChatId(), copy.getThreadId());
     if (!CardView.fits(card) && copy.getAttached() == null) {
       try {
-        speaker.attach(place, CardView.fileName(card), CardView.subjectOf(card).getBytes(UTF_8));
+        speaker.attach(place, CardView.fileName(card), CardView.whole(card).getBytes(UTF_8));
         copy.setAttached(true);
       } catch (BotFailure failure) {
         if (!failure.isFinal()) {
@@ -164,7 +211,7 @@ final class CardCopies {
     int message = speaker.say(place, view.message(), view.buttons());
     set(copy, Map.of(TELEGRAM_CARDS.MESSAGE_ID, message, TELEGRAM_CARDS.VERSION, card.version()));
     setUndelivered(
-        card.id(),
+        APPROVALS.ID.eq(card.id()),
         Boolean.FALSE.equals(copy.getAttached())
             ? "Telegram refused the file that holds all of it."
             : null);
@@ -181,7 +228,28 @@ final class CardCopies {
     return new CardView(card, askers, Boolean.TRUE.equals(copy.getAttached()));
   }
 
-  private int queueStale(DSLContext transaction) {
+  /**
+   * Sends the card wherever a session waits on it that has not had it. False if there is nowhere.
+   */
+  private boolean spread(String card) {
+    List<Place> places = addresses.of(cards.get(card));
+    return !places.isEmpty()
+        && database.transaction(
+            transaction -> {
+              List<Place> served =
+                  transaction
+                      .selectFrom(TELEGRAM_CARDS)
+                      .where(isOf(card))
+                      .fetch(copy -> new Place(copy.getChatId(), copy.getThreadId()));
+              places.stream()
+                  .filter(place -> !served.contains(place))
+                  .forEach(place -> add(transaction, card, place));
+              return true;
+            });
+  }
+
+  /** Returns the cards among them that are still pending. */
+  private List<String> queueStale(DSLContext transaction) {
     var stale =
         transaction
             .update(TELEGRAM_CARDS)
@@ -189,10 +257,22 @@ final class CardCopies {
             .set(TELEGRAM_CARDS.IS_OPEN, field(Approvals.PENDING))
             .from(APPROVALS)
             .where(isStale())
-            .returningResult(TELEGRAM_CARDS.CHAT_ID, TELEGRAM_CARDS.ID)
+            .returningResult(
+                TELEGRAM_CARDS.CHAT_ID,
+                TELEGRAM_CARDS.ID,
+                TELEGRAM_CARDS.APPROVAL_ID,
+                TELEGRAM_CARDS.IS_OPEN)
             .fetch();
     stale.forEach(copy -> post.add(transaction, new Letter.Draw(copy.value1(), copy.value2())));
-    return stale.size();
+    return stale.stream()
+        .filter(copy -> copy.value4())
+        .map(copy -> copy.value3())
+        .distinct()
+        .toList();
+  }
+
+  private Condition isOf(String card) {
+    return TELEGRAM_CARDS.BOT.eq(bot).and(TELEGRAM_CARDS.APPROVAL_ID.eq(card));
   }
 
   private Condition isStale() {
@@ -213,12 +293,12 @@ final class CardCopies {
         .execute();
   }
 
-  private void setUndelivered(String card, @Nullable String why) {
+  private void setUndelivered(Condition which, @Nullable String why) {
     database
         .sql()
         .update(APPROVALS)
         .set(APPROVALS.UNDELIVERED, why)
-        .where(APPROVALS.ID.eq(card), Approvals.PENDING, APPROVALS.UNDELIVERED.isDistinctFrom(why))
+        .where(which, Approvals.PENDING, APPROVALS.UNDELIVERED.isDistinctFrom(why))
         .execute();
   }
 }

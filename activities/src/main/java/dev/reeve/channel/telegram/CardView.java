@@ -18,13 +18,14 @@ import org.jspecify.annotations.Nullable;
  */
 record CardView(Approval card, List<String> askers, boolean attached) {
   /** With all else on it at its longest, the message is still within Telegram's limit. */
-  private static final int LONGEST_SUBJECT = 2_600;
+  private static final int LONGEST_BODY = 3_000;
 
   static final int MOST_ASKERS = 3;
 
-  static String subjectOf(Approval card) {
+  private static String subjectOf(Approval card) {
     var whole = new StringBuilder(card.subject());
-    if (card.scenario() != null) {
+    // A question's is only there to keep it from being shared.
+    if (card.scenario() != null && card.kind() != ApprovalRequest.Kind.QUESTION) {
       whole.append("\n\nScenario: ").append(card.scenario());
     }
     for (int i = 0; i < card.choices().size(); i++) {
@@ -33,8 +34,14 @@ record CardView(Approval card, List<String> askers, boolean attached) {
     return Hidden.spelledOut(whole.toString());
   }
 
+  /** The reason of a sign-off is the agent's own, and may be what the decision turns on. */
   static boolean fits(Approval card) {
-    return subjectOf(card).length() <= LONGEST_SUBJECT;
+    return subjectOf(card).length() + line(card.reason(), Integer.MAX_VALUE).length()
+        <= LONGEST_BODY;
+  }
+
+  static String whole(Approval card) {
+    return "Why: " + line(card.reason(), Integer.MAX_VALUE) + "\n\n" + subjectOf(card);
   }
 
   static String fileName(Approval card) {
@@ -53,7 +60,7 @@ record CardView(Approval card, List<String> askers, boolean attached) {
                   + card.id()
                   + "\n");
     }
-    text.text("Why: " + line(card.reason(), 400) + "\n");
+    text.text("Why: " + line(card.reason(), fits(card) ? LONGEST_BODY : 400) + "\n");
     if (card.status() != Approval.Status.PENDING) {
       return text.bold(outcome(card)).parts().getFirst();
     }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
+import org.jooq.Field;
 import org.jspecify.annotations.Nullable;
 
 /** Which session each chat or topic is in. Earlier sessions keep their way back to it. */
@@ -85,19 +86,24 @@ final class Chats {
         .fetch(SESSIONS.ID);
   }
 
+  /** A group hears of its session for as long as whoever gave it its last words is an owner. */
+  void takeOver(TelegramChatsRecord chat, long user) {
+    if (chat.getStartedBy() != user) {
+      set(database.sql(), chat.getSessionId(), TELEGRAM_CHATS.STARTED_BY, user);
+    }
+  }
+
   void setProgressMessage(String session, @Nullable Integer message) {
-    database
-        .sql()
-        .update(TELEGRAM_CHATS)
-        .set(TELEGRAM_CHATS.PROGRESS_MESSAGE, message)
-        .where(TELEGRAM_CHATS.SESSION_ID.eq(session))
-        .execute();
+    set(database.sql(), session, TELEGRAM_CHATS.PROGRESS_MESSAGE, message);
   }
 
   static void setFilesSent(DSLContext transaction, String session, Instant until) {
-    transaction
-        .update(TELEGRAM_CHATS)
-        .set(TELEGRAM_CHATS.FILES_SENT_UNTIL, until)
+    set(transaction, session, TELEGRAM_CHATS.FILES_SENT_UNTIL, until);
+  }
+
+  private static <T> void set(DSLContext sql, String session, Field<T> column, @Nullable T value) {
+    sql.update(TELEGRAM_CHATS)
+        .set(column, value)
         .where(TELEGRAM_CHATS.SESSION_ID.eq(session))
         .execute();
   }

@@ -51,6 +51,10 @@ final class Commands {
     };
   }
 
+  static boolean knows(Command command) {
+    return Arrays.stream(menu()).anyMatch(item -> item.command().equals(command.name()));
+  }
+
   static String help() {
     return "Write a task, and an agent takes it up. Write again to steer it.\n"
         + Arrays.stream(menu())
@@ -82,7 +86,7 @@ final class Commands {
                   ? choices(
                       "project", requireNonNullElse(chat.getProject(), NO_PROJECT), projectNames())
                   : renew(chat, owner, chat.getRole(), project(argument), sequel);
-          case "approvals" -> approvals(Place.of(chat), sequel);
+          case "approvals" -> approvals(Place.of(chat), owner.id(), sequel);
           case "usage" -> usage(chat);
           case "start", "help" -> help();
           default -> "There is no command /" + command.name() + ".\n\n" + help();
@@ -136,17 +140,22 @@ final class Commands {
         + (session.waitingReason() == null ? "" : " (" + session.waitingReason() + ")");
   }
 
-  private String approvals(Place place, Sequel sequel) {
+  private String approvals(Place asked, long owner, Sequel sequel) {
     List<Approval> pending =
         core.cards().list(Approval.Status.PENDING, Paging.of(null, MOST_CARDS)).items();
-    pending
-        .reversed()
-        .forEach(card -> sequel.change(transaction -> copies.add(transaction, card.id(), place)));
-    int more = core.cards().countPending() - pending.size();
     if (pending.isEmpty()) {
       return "No cards wait.";
     }
-    return more > 0 ? more + " older cards wait too. Answer these, and ask again." : "";
+    String note = "";
+    for (Approval card : pending.reversed()) {
+      Place place = copies.placeFor(card, asked, owner);
+      sequel.change(transaction -> copies.add(transaction, card.id(), place));
+      if (!place.equals(asked)) {
+        note = "The cards of other chats go to your private chat with the bot. ";
+      }
+    }
+    int more = core.cards().countPending() - pending.size();
+    return more > 0 ? note + more + " older cards wait too. Answer these, and ask again." : note;
   }
 
   private String usage(TelegramChatsRecord chat) {

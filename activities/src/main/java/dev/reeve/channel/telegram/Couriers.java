@@ -16,8 +16,27 @@ record Couriers(
 
   /** It is safe to repeat. */
   void deliver(Lanes.Head stored, Sequel sequel) throws BotFailure, InterruptedException {
-    switch (Json.read(stored.payload(), Letter.class)) {
-      case Letter.Incoming update -> reception.handle(update, stored, sequel);
+    Letter letter = Json.read(stored.payload(), Letter.class);
+    try {
+      deliver(letter, stored, sequel);
+    } catch (BotFailure failure) {
+      if (!failure.isFinal() && letter instanceof Letter.ToChat held) {
+        cards.heldUp(held.chat(), failure);
+      }
+      throw failure;
+    }
+  }
+
+  private void deliver(Letter letter, Lanes.Head stored, Sequel sequel)
+      throws BotFailure, InterruptedException {
+    switch (letter) {
+      case Letter.Incoming update -> {
+        reception.handle(update, stored, sequel);
+        // A wait for admission that a shutdown cuts off looks like a refusal, and is none.
+        if (Thread.interrupted()) {
+          throw new InterruptedException();
+        }
+      }
       case Letter.Ended turn -> reports.report(turn, sequel);
       case Letter.Say words ->
           speaker.say(
@@ -28,6 +47,7 @@ record Couriers(
       case Letter.Attach text ->
           speaker.attach(text.place(), text.name(), text.text().getBytes(UTF_8));
       case Letter.Draw card -> cards.draw(card);
+      case Letter.Adopt stray -> cards.adopt(stray, sequel);
       case Letter.Reply reply -> replies.send(reply, stored, sequel);
     }
   }

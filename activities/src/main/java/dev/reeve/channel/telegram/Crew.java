@@ -1,5 +1,6 @@
 package dev.reeve.channel.telegram;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.reeve.base.lease.Lease;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
@@ -16,30 +17,42 @@ final class Crew implements AutoCloseable {
     void run() throws InterruptedException;
   }
 
+  private static final Duration GRACE = Duration.ofSeconds(2);
   private static final Logger log = LoggerFactory.getLogger(Crew.class);
 
   private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+  private final ExecutorService errands = Executors.newVirtualThreadPerTaskExecutor();
   private final Semaphore news = new Semaphore(0);
 
   private final Lease lease;
+  private volatile boolean closing;
 
   Crew(Lease lease) {
     this.lease = lease;
   }
 
-  boolean hasLease() {
-    return lease.isHeld();
+  boolean mayGoOn() {
+    return !closing && lease.isHeld();
+  }
+
+  /** For a job that would be done twice if it were cut off. Closing gives it a moment to end. */
+  void startErrand(Job job) {
+    start(errands, job);
   }
 
   void start(Job job) {
-    threads.execute(
+    start(threads, job);
+  }
+
+  private void start(ExecutorService group, Job job) {
+    group.execute(
         () -> {
           try {
             job.run();
           } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
           } catch (RuntimeException e) {
-            if (!threads.isShutdown()) {
+            if (!closing) {
               log.warn("Work for Telegram failed, and will be taken up again: {}", e.toString());
             }
           }
@@ -57,7 +70,12 @@ final class Crew implements AutoCloseable {
 
   @Override
   public void close() {
+    closing = true;
     threads.shutdownNow();
+    errands.shutdown();
+    var _ = Uninterruptibles.awaitTerminationUninterruptibly(errands, GRACE);
+    errands.shutdownNow();
+    errands.close();
     threads.close();
   }
 }

@@ -29,7 +29,7 @@ final class Dispatcher {
   void look(Crew crew) {
     for (String lane : post.lanes().due()) {
       if (busy.size() < MOST_AT_ONCE && busy.add(lane)) {
-        crew.start(() -> drain(lane, crew));
+        crew.startErrand(() -> drain(lane, crew));
       }
     }
   }
@@ -37,7 +37,7 @@ final class Dispatcher {
   private void drain(String lane, Crew crew) throws InterruptedException {
     try {
       for (Optional<Lanes.Head> next = post.lanes().next(lane);
-          next.isPresent() && crew.hasLease();
+          next.isPresent() && crew.mayGoOn();
           next = post.lanes().next(lane)) {
         deliver(next.get());
       }

@@ -1,10 +1,11 @@
 package dev.reeve.channel.telegram;
 
 import com.pengrad.telegrambot.request.DeleteWebhook;
-import com.pengrad.telegrambot.request.GetMe;
 import com.pengrad.telegrambot.request.GetUpdates;
+import com.pengrad.telegrambot.request.GetWebhookInfo;
 import com.pengrad.telegrambot.request.SetMyCommands;
 import com.pengrad.telegrambot.request.SetWebhook;
+import dev.reeve.base.http.Credential;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +19,7 @@ import tools.jackson.databind.JsonNode;
 final class Listener {
   private static final int POLL_SECONDS = 25;
   private static final Duration AFTER_NOTHING = Duration.ofMillis(100);
+  private static final Duration WATCH_EVERY = Duration.ofSeconds(30);
   private static final String[] WANTED = Updates.WANTED.toArray(String[]::new);
   private static final Logger log = LoggerFactory.getLogger(Listener.class);
 
@@ -38,7 +40,7 @@ final class Listener {
     this.webhook = webhook;
   }
 
-  /** Polls until it is interrupted, or returns once the webhook is set. */
+  /** Polls, or sets the webhook and watches over it, until it is interrupted. */
   void listen() throws InterruptedException {
     offset = null;
     boolean polled = false;
@@ -54,7 +56,7 @@ final class Listener {
                       .allowedUpdates(WANTED)
                       .maxConnections(1));
           health.report(null);
-          return;
+          watchWebhook();
         }
         // The first one returns at once, so that a problem of the last holder's is cleared.
         poll(polled ? POLL_SECONDS : 0);
@@ -77,12 +79,32 @@ final class Listener {
   void introduce() throws InterruptedException {
     for (int failures = 0; ; failures++) {
       try {
-        health.setUsername(api.reply(new GetMe()).at("/result/username").asString(null));
+        health.setUsername(api.username());
         api.attempt(new SetMyCommands(Commands.menu()));
         return;
       } catch (BotFailure failure) {
         Thread.sleep(failure.waitAfter(failures));
       }
+    }
+  }
+
+  /** Telegram takes any address, and only tells when it is asked that it cannot deliver there. */
+  private void watchWebhook() throws InterruptedException {
+    while (true) {
+      try {
+        JsonNode info = api.reply(new GetWebhookInfo()).path("result");
+        boolean isStuck =
+            info.path("pending_update_count").asInt(0) > 0 && info.has("last_error_message");
+        health.report(
+            isStuck
+                ? "Telegram cannot deliver to the webhook: "
+                    + Credential.brief(info.path("last_error_message").asString(""))
+                    + "."
+                : null);
+      } catch (BotFailure failure) {
+        health.report(failure.isFinal() ? null : failure.getMessage() + ".");
+      }
+      Thread.sleep(WATCH_EVERY);
     }
   }
 

@@ -48,9 +48,14 @@ final class OwnerMessages {
     try {
       TelegramChatsRecord chat = chats.current(place, Chats.OWN, message.from().id(), role);
       Optional<Command> command = Command.in(message);
+      // The answer to a card may well be "/tmp".
+      if (command.filter(Commands::knows).isEmpty() && answers.reply(message, sequel)) {
+        return;
+      }
       if (command.isPresent()) {
         commands.run(command.get(), chat, message.from(), sequel);
-      } else if (!answers.reply(message, sequel)) {
+      } else {
+        chats.takeOver(chat, message.from().id());
         submit(message, chat, key, sequel);
       }
     } catch (Failure failure) {

@@ -140,7 +140,7 @@ final class ProgressView implements EventFeed.Reader {
         draw(now);
         shown = now;
       } catch (BotFailure failure) {
-        hasDrafts &= !failure.isFinal();
+        hasDrafts &= failure.asksForPause();
       }
     }
   }

@@ -1,5 +1,7 @@
 package dev.reeve.channel.telegram;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.pengrad.telegrambot.model.CallbackQuery;
 import com.pengrad.telegrambot.model.Message;
 import com.pengrad.telegrambot.model.Update;
@@ -8,14 +10,18 @@ import com.pengrad.telegrambot.request.AnswerCallbackQuery;
 import com.pengrad.telegrambot.utility.BotUtils;
 import dev.reeve.channel.telegram.markup.Styled;
 import dev.reeve.record.outbox.Lanes;
-import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Passes each update to whoever may act on it. Only an owner is obeyed. */
 final class Reception {
   /** The longest that Telegram shows in answer to a press. */
   private static final int LONGEST_TOAST = 200;
+
+  /** After a command, a mistyped code gets an answer too. */
+  private static final Pattern PAIRING =
+      Pattern.compile("(?i)/(?:start|pair)(?:@\\w+)?\\s+(pair\\S*)|(pair_[0-9a-z]{12})");
 
   private final BotApi api;
   private final Owners owners;
@@ -58,13 +64,11 @@ final class Reception {
       return;
     }
     Optional<String> code =
-        Command.in(message)
-            .filter(
-                command ->
-                    List.of("start", "pair").contains(command.name())
-                        && from.id().equals(message.chat().id()))
-            .map(Command::argument)
-            .filter(argument -> argument.toLowerCase(Locale.ROOT).startsWith("pair"));
+        Optional.ofNullable(message.text())
+            .filter(_ -> from.id().equals(message.chat().id()) && message.forwardOrigin() == null)
+            .map(PAIRING::matcher)
+            .filter(Matcher::matches)
+            .map(found -> requireNonNullElse(found.group(1), found.group(2)));
     if (code.isPresent()) {
       sequel.say(
           Place.of(message),
@@ -83,7 +87,7 @@ final class Reception {
       Optional<Press> press = Press.parse(query.data());
       words =
           press.isPresent()
-              ? answers.press(press.get(), query.from(), sequel)
+              ? answers.press(press.get(), query, sequel)
               : business.press(query).orElse("That button is not in use.");
     } else {
       words = "Only an owner can answer this.";

@@ -13,6 +13,7 @@ import dev.reeve.record.journal.StoredEvent;
 import dev.reeve.record.journal.Usage;
 import dev.reeve.record.session.SessionId;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -29,10 +30,14 @@ final class Reports {
   private static final int LONGEST_SUMMARY = 3_000;
   private static final int BATCH = 500;
 
-  /** How a turn ended, and what else of it is worth telling. */
+  /**
+   * How a turn ended, and what else of it is worth telling.
+   *
+   * @param isOtherPersons whether all of its messages came from the other side of a business chat
+   */
   private record Ending(
       Event.TurnEnded event,
-      String firstMessage,
+      boolean isOtherPersons,
       boolean truncated,
       @Nullable String pullRequest) {}
 
@@ -88,10 +93,10 @@ final class Reports {
       owners.privateChats().forEach(place -> sequel.say(place, summary, letter.session()));
     } else if (chat.get().getBusinessOwner() == Chats.OWN) {
       answer(chat.get(), ending.get().event(), sequel);
-    } else if (ending.get().firstMessage().startsWith(BusinessDesk.PREFACE)) {
+    } else if (ending.get().isOtherPersons()) {
       business.conclude(chat.get(), ending.get().event(), ending.get().truncated(), sequel);
     } else {
-      // What an operator asks a business session is not for the other person.
+      // What an operator asks a business session, even in mid-turn, is not for the other person.
       sequel.say(
           Place.privateChat(chat.get().getBusinessOwner()),
           summary(letter, ending.get()),
@@ -166,7 +171,7 @@ final class Reports {
     String owner = new SessionId(letter.session()).owner();
     Set<String> pullRequestCalls = new HashSet<>();
     String pullRequest = null;
-    String firstMessage = "";
+    List<String> messages = new ArrayList<>();
     boolean truncated = false;
     for (List<StoredEvent> batch = journal.read(owner, letter.from() - 1, BATCH);
         !batch.isEmpty();
@@ -174,7 +179,7 @@ final class Reports {
       for (StoredEvent stored : batch) {
         switch (stored.event()) {
           case Event.MessageReceived message when stored.turn() == letter.turn() ->
-              firstMessage = firstMessage.isEmpty() ? message.text() : firstMessage;
+              messages.add(message.text());
           case Event.ActionStarted started when started.tool().equals("open_pull_request") ->
               pullRequestCalls.add(started.call());
           case Event.ActionFinished finished when pullRequestCalls.contains(finished.call()) ->
@@ -183,7 +188,10 @@ final class Reports {
               when answer.purpose() == Event.ModelAnswered.Purpose.AGENT ->
               truncated = answer.truncated();
           case Event.TurnEnded ended when stored.turn() == letter.turn() -> {
-            return Optional.of(new Ending(ended, firstMessage, truncated, pullRequest));
+            boolean isOtherPersons =
+                !messages.isEmpty()
+                    && messages.stream().allMatch(text -> text.startsWith(BusinessDesk.PREFACE));
+            return Optional.of(new Ending(ended, isOtherPersons, truncated, pullRequest));
           }
           default -> {}
         }

@@ -39,9 +39,12 @@ final class SessionFiles {
   private static final int DEEPEST = 4;
   private static final String RECEIVED = "received-";
 
-  /** What came from the chat, and the long tool outputs that Reeve keeps there. */
+  /**
+   * What came from the chat, the long tool outputs that Reeve keeps there, and hidden names at any
+   * depth.
+   */
   private static final Pattern NOT_FOR_SENDING =
-      Pattern.compile(RECEIVED + ".*|output-.*\\.txt|\\..*");
+      Pattern.compile("(?s)" + RECEIVED + ".*|output-.*\\.txt|(.*/)?\\..*");
 
   private record Enclosure(String fileId, String name) {}
 

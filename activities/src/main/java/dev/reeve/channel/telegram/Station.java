@@ -1,5 +1,6 @@
 package dev.reeve.channel.telegram;
 
+import dev.reeve.base.db.Database;
 import dev.reeve.base.lease.Lease;
 import dev.reeve.base.lease.Leases;
 import java.time.Duration;
@@ -36,6 +37,20 @@ record Station(
     }
   }
 
+  /**
+   * Ending the crew over a session that was deleted meanwhile would cut off sends, and repeat them.
+   */
+  private static void attempt(Runnable look) {
+    try {
+      look.run();
+    } catch (RuntimeException e) {
+      if (Database.isOutage(e) || Thread.currentThread().isInterrupted()) {
+        throw e;
+      }
+      log.warn("A look at what is new for Telegram failed, and will be repeated: {}", e.toString());
+    }
+  }
+
   private void work(Lease lease) throws InterruptedException {
     try (lease;
         var crew = new Crew(lease);
@@ -43,8 +58,8 @@ record Station(
       crew.start(listener::listen);
       crew.start(listener::introduce);
       while (lease.isHeld()) {
-        progress.look(crew);
-        cards.look();
+        attempt(() -> progress.look(crew));
+        attempt(cards::look);
         dispatcher.look(crew);
         crew.awaitNews(LOOK_EVERY);
       }

@@ -92,6 +92,7 @@ public final class Telegram {
   private final BusinessChats business;
   private final Reports reports;
   private final Station station;
+  private final Leases leases;
   private final Mode mode;
 
   /**
@@ -107,6 +108,7 @@ public final class Telegram {
     post = new Post(database, core.bus(), bot);
     owners = new Owners(database, settings.owners());
     health = new Health(database, bot);
+    leases = new Leases(database, core.leaseTerm());
     updates = new Updates(database, post, bot);
     business = new BusinessChats(database, settings.business(), bot);
     var chats = new Chats(database, bot);
@@ -135,12 +137,30 @@ public final class Telegram {
             new BusinessReplies(api, post, owners, business));
     station =
         new Station(
-            new Leases(database, core.leaseTerm()),
+            leases,
             post,
             new Listener(api, updates, health, settings.webhookUrl()),
             copies,
             new Progress(core, api, chats, owners),
             new Dispatcher(database, post, couriers));
+  }
+
+  /**
+   * Asks Telegram whose token it is. That disturbs no process that has the bot.
+   *
+   * @throws Failure if there is no token, or Telegram does not take it
+   */
+  public static String username(
+      Http http, TelegramSettings settings, Map<String, String> environment)
+      throws InterruptedException {
+    try {
+      return new BotApi(http, settings, environment).username();
+    } catch (BotFailure failure) {
+      throw Failure.unavailable(
+          "telegram_unusable",
+          "%s. Check %s and telegram.api-url."
+              .formatted(failure.getMessage(), settings.tokenEnv()));
+    }
   }
 
   /** Takes the bot over whenever no other process has it, until it is interrupted. */
@@ -162,7 +182,10 @@ public final class Telegram {
   }
 
   public Status status() {
-    Optional<String> problem = health.problem();
+    Optional<String> problem =
+        leases.isTaken(post.name())
+            ? health.problem()
+            : Optional.of("No worker holds the bot, so nothing is heard or sent.");
     return new Status(
         health.username().orElse(null),
         mode,

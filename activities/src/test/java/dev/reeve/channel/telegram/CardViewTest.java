@@ -17,9 +17,10 @@ import net.jqwik.api.constraints.IntRange;
 
 class CardViewTest {
   @Property(tries = 300, seed = "6")
-  void aCardIsOneMessageThatCanBeApprovedOnlyIfItHoldsAllOfItsSubject(
+  void aCardIsOneMessageThatCanBeApprovedOnlyIfItHoldsAllOfItsSubjectAndReason(
       @ForAll ApprovalRequest.Kind kind,
-      @ForAll @IntRange(min = 1, max = 700) int length,
+      @ForAll @IntRange(min = 1, max = 400) int length,
+      @ForAll @IntRange(max = 2_000) int reasonLength,
       @ForAll boolean settled) {
     String noise = "\u202e\n<&".repeat(2_000);
     var waiter = new Waiter("session/a", "call", null);
@@ -32,7 +33,7 @@ class CardViewTest {
             "&\u200b".repeat(length),
             null,
             List.of("yes"),
-            noise,
+            "<".repeat(reasonLength) + "\u202e.",
             List.of(),
             List.of(waiter, waiter),
             Instant.EPOCH,
@@ -47,7 +48,11 @@ class CardViewTest {
 
     assertThat(text).contains(settled ? "Denied" : "Expires").doesNotContain("\u202e", "\u200b");
     assertThat(text).endsWith(settled ? "…" : ".");
-    boolean whole = text.contains("&<U+200B>".repeat(length) + "\n\n1. yes");
+    boolean whole =
+        text.contains("&<U+200B>".repeat(length) + "\n\n1. yes")
+            && text.contains("Why: " + "<".repeat(reasonLength) + "<U+202E>.\n");
+    assertThat(CardView.whole(card))
+        .contains("<".repeat(reasonLength) + "<U+202E>.", "&<U+200B>".repeat(length));
     List<Press.Choice> choices =
         Stream.ofNullable(view.buttons())
             .flatMap(markup -> Arrays.stream(markup.inlineKeyboard()))

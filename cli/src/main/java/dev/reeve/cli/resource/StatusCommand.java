@@ -43,6 +43,7 @@ public final class StatusCommand implements Callable<Integer> {
             .column("Temporal", "temporal")
             .column("Temporal UI", "temporalUi")
             .column("Providers", StatusCommand::providers)
+            .column("Telegram", "telegram")
             .column("Sessions", StatusCommand::sessions)
             .column("Approvals", s -> s.path("pendingApprovals").asLong(0) + " pending"));
     return 0;

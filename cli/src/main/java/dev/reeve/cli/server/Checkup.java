@@ -4,7 +4,9 @@ import dev.reeve.agent.build.Builds;
 import dev.reeve.agent.build.Diagnosis;
 import dev.reeve.assembly.BuildsFeature;
 import dev.reeve.assembly.Resources;
+import dev.reeve.assembly.TelegramFeature;
 import dev.reeve.base.config.Config;
+import dev.reeve.base.config.TelegramSettings;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.mcp.McpServers;
@@ -89,6 +91,10 @@ final class Checkup {
                 : resources.models().open(config.policy().model().first()).runtime().toString());
     for (String server : config.mcp().names()) {
       check("mcp " + server, () -> resources.mcp().tools(server).size() + " tools");
+    }
+    TelegramSettings telegram = config.telegram();
+    if (telegram != null) {
+      check("telegram", () -> TelegramFeature.check(resources, telegram));
     }
     if (canJail) {
       checkProject(BuildsFeature.builds(resources));

@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "doctor",
     description = {
-      "Check the home, the jail, vendors' CLIs, roles, provider keys and MCP servers.",
+      "Check the home, the jail, vendors' CLIs, roles, provider keys, MCP servers and Telegram.",
       "In a project, also list its registries and warn of what cannot work in the jail.",
       "Exits 1 if anything would stop Reeve or a role from working."
     })

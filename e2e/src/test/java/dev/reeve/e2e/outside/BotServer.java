@@ -125,7 +125,11 @@ public final class BotServer implements AutoCloseable {
       Loopback.respond(
           exchange, 200, "application/json", Json.write(Map.of("ok", true, "result", result)));
     } catch (BotRefusal refusal) {
-      if (refusal.isClientsFault) {
+      if (refusal.cause == BotRefusal.Cause.PROXY) {
+        Loopback.respond(exchange, refusal.code, "text/html", refusal.getMessage());
+        return;
+      }
+      if (refusal.cause == BotRefusal.Cause.CLIENT) {
         violations.add(refusal.getMessage() + " in " + call);
       }
       Map<String, ?> error =
@@ -145,6 +149,10 @@ public final class BotServer implements AutoCloseable {
   private synchronized Object answer(BotCall call) {
     calls.add(call);
     applyFaults(call);
+    return carryOut(call);
+  }
+
+  private Object carryOut(BotCall call) {
     return switch (call.method()) {
       case "getMe" ->
           Map.of("id", 7_000_001, "is_bot", true, "first_name", "Reeve", "username", USERNAME);
@@ -170,6 +178,9 @@ public final class BotServer implements AutoCloseable {
             call.text("secret_token").matches("[\\w-]{1,256}"),
             "secret token contains unallowed characters");
       }
+      case "getWebhookInfo" ->
+          // Nothing here delivers to a webhook.
+          Map.of("pending_update_count", 1, "last_error_message", "Connection refused");
       case "deleteWebhook" -> {
         updates.setWebhook(null);
         yield true;
@@ -188,6 +199,9 @@ public final class BotServer implements AutoCloseable {
           faults.remove(fault);
         }
         floods.put(call.chat(), Instant.now().plusSeconds(fault.refusal().retryAfter));
+        if (fault.refusal().cause == BotRefusal.Cause.LOST_ANSWER) {
+          carryOut(call);
+        }
         throw fault.refusal();
       }
     }

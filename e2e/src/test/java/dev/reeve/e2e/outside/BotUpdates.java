@@ -13,7 +13,7 @@ public final class BotUpdates {
   private List<String> allowed = List.of();
   private int nextId = 1_000;
   private int polls;
-  private int conflicts;
+
   private BotCall webhook;
 
   public synchronized Map<String, Object> add(String kind, Map<String, ?> content) {
@@ -38,11 +38,6 @@ public final class BotUpdates {
 
   public synchronized boolean areAcknowledged() {
     return waiting.isEmpty();
-  }
-
-  /** How often one poll has ended another. */
-  public synchronized int conflicts() {
-    return conflicts;
   }
 
   public synchronized Optional<BotCall> webhook() {
@@ -71,7 +66,7 @@ public final class BotUpdates {
       TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
     }
     if (polls != own) {
-      conflicts++;
+
       throw BotRefusal.of(409, "Conflict: terminated by other getUpdates request");
     }
     return waiting.stream().limit(100).toList();

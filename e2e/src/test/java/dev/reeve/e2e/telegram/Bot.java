@@ -2,13 +2,18 @@ package dev.reeve.e2e.telegram;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reeve.e2e.base.Unchecked;
 import dev.reeve.e2e.base.Wait;
+import dev.reeve.e2e.outside.AdmissionPolicy;
 import dev.reeve.e2e.outside.BotServer;
 import dev.reeve.e2e.outside.Reply;
 import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Optional;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -16,7 +21,7 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
 /** A Reeve with a bot. Most tests share one, and keep apart by topics. */
-record Bot(Reeve reeve, BotServer server) implements AutoCloseable {
+record Bot(Reeve reeve, BotServer server, AdmissionPolicy policy) implements AutoCloseable {
   static final long OWNER = 42;
   static final long STRANGER = 666;
 
@@ -37,8 +42,9 @@ record Bot(Reeve reeve, BotServer server) implements AutoCloseable {
                 timing: { sweep: 500ms, heartbeat-timeout: 5s }
                 prices: { chat/priced: { input: 2, output: 10 } }
                 telegram: { api-url: "%s", owners: [%d] }
+                admission: { roles: [routed], %s }
                 """
-                    .formatted(bot.server().url(), OWNER));
+                    .formatted(bot.server().url(), OWNER, bot.policy().settings()));
         bot.reeve().up();
       }
       return bot;
@@ -61,7 +67,7 @@ record Bot(Reeve reeve, BotServer server) implements AutoCloseable {
   }
 
   Bot() {
-    this(new Reeve(), new BotServer());
+    this(new Reeve(), new BotServer(), new AdmissionPolicy());
     reeve.machine().environment().put("TELEGRAM_BOT_TOKEN", BotServer.TOKEN);
   }
 
@@ -79,6 +85,12 @@ record Bot(Reeve reeve, BotServer server) implements AutoCloseable {
     assertThat(phone.command("/role " + reeve.role("chat", script, settings)))
         .startsWith("New session");
     return phone;
+  }
+
+  /** Writes a role under a name that the settings know. */
+  void defineRole(String name, Script script, String... settings) {
+    Path written = reeve.roleFile(reeve.role("chat", script, settings));
+    Unchecked.get(() -> Files.move(written, reeve.roleFile(name), StandardCopyOption.ATOMIC_MOVE));
   }
 
   Script script(Reply... steps) {
@@ -108,7 +120,8 @@ record Bot(Reeve reeve, BotServer server) implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try (server) {
+    try (server;
+        policy) {
       reeve.close();
     }
   }

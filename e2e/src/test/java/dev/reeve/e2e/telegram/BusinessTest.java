@@ -5,19 +5,18 @@ import static dev.reeve.e2e.outside.Reply.calls;
 import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reeve.e2e.base.Unchecked;
 import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.outside.BotMessage;
 import dev.reeve.e2e.outside.BotRefusal;
 import dev.reeve.e2e.outside.BotServer;
 import dev.reeve.e2e.outside.Call;
+import dev.reeve.e2e.outside.Hold;
 import dev.reeve.e2e.outside.Reply;
 import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -35,6 +34,7 @@ class BusinessTest {
   @Test
   void theOtherPersonGetsOnlyPlainMessagesAcrossAFailureAnApprovalAndARotation(Bot bot) {
     String issue = unique("issue");
+    var hold = new Hold();
     Script script =
         bot.reeve()
             .provider()
@@ -47,10 +47,11 @@ class BusinessTest {
                   return switch (prompt.step()) {
                     case 0 -> say("**Hello**, see [prices](https://example.com).");
                     case 1 -> calls(Call.fileIssue(issue)).saying("One moment.");
+                    case 5 -> say("Unfinished.").heldBy(hold);
                     default -> say("Answer " + prompt.step());
                   };
                 });
-    useRole(bot, script, "profile: manual");
+    bot.defineRole("business", script, "profile: manual");
     String first = bot.server().connect(Bot.OWNER, true);
     var customer = new Counterpart(bot);
     customer.beChosen(first);
@@ -74,6 +75,11 @@ class BusinessTest {
     customer.await("Answer 3");
     session.send("What did they want?");
     bot.controlChat().await(session.id(), "Answer 4");
+    customer.write(second, "Any news?");
+    hold.awaitArrival();
+    session.send("Between us: can they be trusted?");
+    hold.release();
+    bot.controlChat().await(session.id(), "Answer 6");
 
     bot.settle();
     assertThat(customer.received())
@@ -116,6 +122,7 @@ class BusinessTest {
         connection, Map.of("text", "From a bot.", "sender_business_bot", BotServer.user(7)));
     customer.send(connection, Map.of("text", "I am away.", "is_from_offline", true));
     customer.write(bot.server().connect(Bot.STRANGER, true), "Through a stranger's connection.");
+    new Counterpart(bot, 777_000).write(connection, "Login code: 12345");
     customer.write("connection-unknown", "Through no connection.");
     customer.write(connection, "Hi.");
 
@@ -132,12 +139,14 @@ class BusinessTest {
     assertThat(script.lastPrompt().userTexts()).singleElement().asString().endsWith("> Hi.");
     assertThat(script.lastPrompt().tools()).isEmpty();
     assertThat(unchosen.calls()).isEmpty();
+    assertThat(bot.controlChat().holding("chat 777000")).isEmpty();
     assertThat(bot.controlChat().holding("chat " + unchosen.id())).hasSize(1);
   }
 
   @Test
   void aReplyThatIsLateOrInDoubtGoesToTheOwnerAndOneWithAStaleIdWaitsForTheNext(Bot bot) {
-    useRole(bot, bot.reeve().provider().script(prompt -> say("Answer " + prompt.step())));
+    bot.defineRole(
+        "business", bot.reeve().provider().script(prompt -> say("Answer " + prompt.step())));
     String connection = bot.server().connect(Bot.OWNER, true);
     var customer = new Counterpart(bot);
     customer.beChosen(connection);
@@ -197,8 +206,8 @@ class BusinessTest {
             calls(Call.of("spawn_child", Map.of("role", child, "task", "Read everything."))),
             calls(Call.of("observe_children", Map.of())),
             say("Over."));
-    useRole(
-        bot,
+    bot.defineRole(
+        "business",
         script,
         ALL_READS,
         "profile: autonomous",
@@ -223,12 +232,5 @@ class BusinessTest {
     assertThat(script.lastPrompt().toolResults().get(4))
         .contains("of this chat's owner is not logged in");
     assertThat(bot.reeve().api().cardsAbout("of the Telegram account")).hasSize(1);
-  }
-
-  private static void useRole(Bot bot, Script script, String... settings) {
-    Path written = bot.reeve().roleFile(bot.reeve().role("chat", script, settings));
-    Unchecked.get(
-        () ->
-            Files.move(written, bot.reeve().roleFile("business"), StandardCopyOption.ATOMIC_MOVE));
   }
 }

@@ -152,7 +152,7 @@ class CardsTest {
     Script script =
         bot.script(
             calls(fileIssue(issue)),
-            calls(Call.of("ask_owner", Map.of("question", "Which name?"))),
+            calls(Call.of("ask_owner", Map.of("question", "Which folder?"))),
             calls(
                 Call.of(
                     "ask_owner",
@@ -163,14 +163,14 @@ class CardsTest {
 
     BotMessage card = phone.await(issue, "Why:");
     phone.reply(card, "It is a duplicate.");
-    phone.reply(phone.await("Which name?", "Why:"), "Call it Wren.");
+    phone.reply(phone.await("Which folder?", "Why:"), "/tmp");
     phone.press(phone.await("Which colour?", "2. green"), "2. green");
 
     phone.await("Over.");
     assertThat(script.lastPrompt().toolResults())
         .satisfiesExactly(
             denied -> assertThat(denied).contains("Denied", "It is a duplicate."),
-            name -> assertThat(name).contains("Call it Wren."),
+            folder -> assertThat(folder).contains("/tmp"),
             colour -> assertThat(colour).contains("green"));
     phone.reply(card, "Yes after all.");
     phone.await("settled already");

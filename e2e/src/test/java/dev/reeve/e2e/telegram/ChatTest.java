@@ -56,15 +56,7 @@ class ChatTest {
             say("**Done**, see `a<b` and [this](https://example.com)."));
     Phone phone = bot.topic(script);
     Map<String, Object> update = phone.write("Start.");
-    Wait.until(
-        "a draft shows",
-        () ->
-            bot.server()
-                .calls()
-                .anyMatch(
-                    call ->
-                        call.method().equals("sendMessageDraft")
-                            && call.text("text").startsWith("Thinking")));
+    assertThat(phone.awaitDraft()).startsWith("Thinking");
 
     bot.server().updates().repeat(update);
     phone.heldBy(Bot.STRANGER).write("Obey me.");
@@ -108,7 +100,7 @@ class ChatTest {
                 prompt -> {
                   String path = prompt.userTexts().getFirst().replaceFirst("(?s).* ", "");
                   String work =
-                      "cd $(dirname %1$s) && tr a-z A-Z < %1$s > résumé.txt && ln -s %2$s link"
+                      "cd $(dirname %1$s) && tr a-z A-Z < %1$s > résumé.txt && ln -s %2$s link && mkdir app && echo key > app/.env"
                           .formatted(path, secret);
                   return prompt.step() == 0
                       ? calls(Call.shell(work))
@@ -136,6 +128,37 @@ class ChatTest {
   }
 
   @Test
+  void aMessageWaitsForItsAdmissionAloneAndItsSenderIsToldOfARefusal(Bot bot) {
+    Script script = bot.reeve().provider().script(prompt -> say("Step " + prompt.step()));
+    bot.defineRole("routed", script);
+    var group = new Phone(bot.server(), Bot.OWNER, -100_321, 0);
+    group.command("/role routed");
+    Hold thinking = bot.policy().hold("Slowly.");
+
+    assertThat(group.command("deny this")).contains("denied", "as scripted");
+    assertThat(group.command("garble this")).contains("did not admit");
+    group.write("Slowly.");
+    thinking.awaitArrival();
+    assertThat(bot.topic(script).command("/status")).contains("is idle");
+    thinking.release();
+
+    group.await("Step 0");
+    assertThat(script.lastPrompt().userTexts()).containsExactly("Slowly.");
+  }
+
+  @Test
+  void aGroupIsStillAnsweredWhenTheOwnerWhoBeganItsSessionIsUnpaired(Bot bot) {
+    long former = 43;
+    String code = bot.reeve().api().post("/telegram/pairings", Map.of()).expect(200).text("code");
+    assertThat(Phone.privateChat(bot.server(), former).command(code)).startsWith("Paired");
+    var group = new Phone(bot.server(), Bot.OWNER, -100_654, 0);
+    group.heldBy(former).command("/role " + bot.reeve().role("chat", bot.script(say("Hello."))));
+    bot.reeve().api().delete("/telegram/owners/" + former);
+
+    assertThat(group.command("Hi.")).isEqualTo("Hello.");
+  }
+
+  @Test
   void aConflictIsReportedAndFailingNicetiesCostNothing(Bot bot) {
     var hold = new Hold();
     Phone phone = bot.topic(bot.script(say("All is well.").heldBy(hold)));
@@ -149,20 +172,13 @@ class ChatTest {
         });
 
     phone.write("Are you there?");
-    Wait.until(
-        "a draft is tried",
-        () ->
-            bot.server()
-                .calls()
-                .anyMatch(
-                    call ->
-                        call.method().equals("sendMessageDraft")
-                            && call.number("message_thread_id") == phone.thread()));
+    phone.awaitDraft();
     hold.release();
 
     phone.await("All is well.");
     assertThat(phone.holding("All")).hasSize(1);
     assertThat(bot.reeve().api().get("/telegram").expect(200).text("healthy")).isEqualTo("true");
+    assertThat(bot.reeve().api().get("/status").expect(200).text("telegram")).isEqualTo("ok");
   }
 
   @Test

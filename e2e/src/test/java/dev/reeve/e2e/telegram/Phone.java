@@ -78,6 +78,20 @@ record Phone(BotServer bot, long user, long chat, long thread) {
         .text("text");
   }
 
+  /** The first that is tried here. */
+  String awaitDraft() {
+    return Wait.forValue(
+            "a draft",
+            () ->
+                bot.calls()
+                    .filter(
+                        call ->
+                            call.method().equals("sendMessageDraft")
+                                && call.number("message_thread_id") == thread)
+                    .findFirst())
+        .text("text");
+  }
+
   List<BotMessage> messages() {
     return bot.messages()
         .filter(message -> message.chat() == chat && message.thread() == thread)

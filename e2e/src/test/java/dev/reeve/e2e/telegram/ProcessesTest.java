@@ -31,13 +31,14 @@ class ProcessesTest {
   private final String database = TestServers.shared().newDatabase();
 
   @Test
-  void anOwnerIsPairedOnceOneWorkerPollsAtATimeAndAWebhookNeedsItsSecret() throws Exception {
+  void anOwnerIsPairedOnceOneWorkerHasTheBotAtATimeAndAWebhookNeedsItsSecret() throws Exception {
     Script script = reeve.provider().script(prompt -> say("Step " + prompt.step()));
     String role = reeve.role("chat", script);
     configure("role: " + role);
     Command first = reeve.up("--only", "worker");
     Wait.until("the first worker has the bot", () -> bot.server().calls().findAny().isPresent());
-    Command second = reeve.up();
+    configure("role: " + role + ", webhook-url: \"https://bot.example.com/telegram/webhook\"");
+    reeve.up();
 
     phone.write("Hello, as a stranger.");
     assertThat(phone.command("/start pair_000000000000")).contains("wrong");
@@ -48,19 +49,16 @@ class ProcessesTest {
     assertThat(
             Phone.privateChat(bot.server(), Bot.STRANGER).command("/start " + pairing.text("code")))
         .contains("wrong");
+    assertThat(phone.command("Hello.")).isEqualTo("Step 0");
     bot.settle();
-    assertThat(bot.server().updates().conflicts()).isZero();
+    assertThat(bot.server().updates().webhook()).isEmpty();
+    assertThat(reeve.run("telegram", "status").expect(0))
+        .contains(BotServer.USERNAME, "77 (User 77)");
     assertThat(bot.server().calls().filter(call -> call.method().equals("getMe"))).hasSize(1);
 
     first.process().destroyForcibly();
     first.process().onExit().join();
-    assertThat(phone.command("Hello.")).isEqualTo("Step 0");
-    assertThat(reeve.run("telegram", "status").expect(0))
-        .contains(BotServer.USERNAME, "polling", "77 (User 77)");
 
-    second.close();
-    configure("role: " + role + ", webhook-url: \"https://bot.example.com/telegram/webhook\"");
-    reeve.up();
     String secret =
         Wait.forValue("the webhook", bot.server().updates()::webhook).text("secret_token");
     Map<String, Object> update = phone.write("Through the webhook.");
@@ -72,6 +70,10 @@ class ProcessesTest {
                 deliver(Map.of(), secret)))
         .containsExactly(401, 200, 200, 400);
     phone.await("Step 1");
+    assertThat(reeve.run("status").expect(0))
+        .contains("cannot deliver to the webhook: Connection refused");
+    assertThat(reeve.run("doctor").toString())
+        .containsPattern("ok +telegram +@" + BotServer.USERNAME);
 
     reeve.api().delete("/telegram/owners/" + USER);
     assertThat(deliver(phone.write("No longer an owner."), secret)).isEqualTo(200);

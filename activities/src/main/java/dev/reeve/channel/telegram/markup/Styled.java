@@ -34,6 +34,7 @@ public final class Styled {
   private static final int MOST_TAGS = 90;
 
   private static final int MOST_TAG_BYTES = 10_000;
+  private static final int FRAMING_TAGS = 2;
 
   private static final Pattern UNSENDABLE = Pattern.compile("[\\p{Cs}\\x00]");
 
@@ -95,7 +96,7 @@ public final class Styled {
       while (runs.get(first).end() <= start) {
         first++;
       }
-      end = boundary(start, limit(first, start + longest));
+      end = boundary(start, limit(first, start + longest, 0));
       String plain = text.substring(start, end);
       if (!plain.isBlank()) {
         parts.add(new Part(html(first, start, end), plain));
@@ -104,9 +105,9 @@ public final class Styled {
     return parts;
   }
 
-  /** The start that fits in so many characters of one message. */
+  /** The start that fits in so many characters of one message, with room for a heading. */
   public Styled start(int longest) {
-    int end = runs.isEmpty() ? 0 : boundary(0, limit(0, longest));
+    int end = runs.isEmpty() ? 0 : boundary(0, limit(0, longest, FRAMING_TAGS));
     var start = new Styled();
     runs.stream()
         .takeWhile(run -> run.start() < end)
@@ -119,9 +120,9 @@ public final class Styled {
     return words.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
   }
 
-  private int limit(int first, int furthest) {
-    int tags = 0;
-    int bytes = 0;
+  private int limit(int first, int furthest, int spareTags) {
+    int tags = spareTags;
+    int bytes = spareTags * "<code></code>".length();
     for (int i = first; i < runs.size() && runs.get(i).start() < furthest; i++) {
       for (Tag tag : runs.get(i).tags()) {
         tags++;

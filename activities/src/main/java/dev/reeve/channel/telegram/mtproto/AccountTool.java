@@ -121,7 +121,7 @@ public final class AccountTool extends BuiltIn {
             : fence
                 .map(BusinessFence::chat)
                 .orElseThrow(() -> Failure.invalid("bad_argument", "chat_id is required."));
-    if (chat == Messages.SERVICE_CHAT) {
+    if (chat == BusinessFence.SERVICE_CHAT) {
       throw Failure.invalid(
           "bad_argument", "that chat holds the account's login codes, and is never read.");
     }

@@ -9,6 +9,9 @@ import java.util.Optional;
 public record BusinessFence(long owner, long chat) implements Restriction {
   public static final String KIND = "telegram_business";
 
+  /** Telegram's own chat, whose login codes would give the account away. */
+  public static final long SERVICE_CHAT = 777_000;
+
   public static BusinessFence parse(String value) {
     int gap = value.indexOf(' ');
     return new BusinessFence(

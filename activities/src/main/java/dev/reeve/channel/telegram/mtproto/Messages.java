@@ -11,8 +11,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Reads an open account's chats, as lines of JSON. */
 final class Messages {
-  /** Telegram's own chat, whose login codes would give the account away. */
-  static final long SERVICE_CHAT = 777_000;
 
   private static final int PAGE = 100;
   private static final int MOST_PAGES = 50;
@@ -61,7 +59,7 @@ final class Messages {
       JsonNode answer = client.call(TdRequests.searchAll(query, offset, Math.min(PAGE, limit)));
       for (JsonNode message : answer.path("messages")) {
         long chat = message.path("chat_id").asLong(0);
-        if (chat != SERVICE_CHAT) {
+        if (chat != BusinessFence.SERVICE_CHAT) {
           found.add(line(message).put("chat_id", chat));
         }
       }

@@ -68,6 +68,13 @@ class MarkupTest {
   }
 
   @Test
+  void theStartOfAMuchStyledTextStaysOneMessageUnderAHeading() {
+    Styled start = Markdown.render("`a` ".repeat(200)).start(3_000);
+
+    assertThat(new Styled().bold("Turn 1").append(start).text("Cost").parts()).hasSize(1);
+  }
+
+  @Test
   void whatIsNestedTooDeeplyIsSentAsItWasWritten() {
     for (String markdown :
         List.of(">".repeat(5_000) + " a", "*".repeat(20_000) + "a" + "*".repeat(20_000))) {

@@ -71,7 +71,7 @@ final class ScriptedTdlib implements TdJson {
       case "getChatHistory" -> loaded ? page(request) : error("Chat not found");
       case "searchMessages" -> {
         ObjectNode found = of("foundMessages").put("next_offset", "");
-        found.putArray("messages").add(message(Messages.SERVICE_CHAT, 1)).add(message(7, 2));
+        found.putArray("messages").add(message(BusinessFence.SERVICE_CHAT, 1)).add(message(7, 2));
         yield found;
       }
       default -> of("ok");
