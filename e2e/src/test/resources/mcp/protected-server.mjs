@@ -9,7 +9,7 @@ const { default: Provider } = await import(peers.resolve('oidc-provider'));
 const server = http.createServer();
 await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
 const origin = `http://127.0.0.1:${server.address().port}`;
-const seen = { secrets: [], refreshes: 0, registrations: 0, revocations: 0, effects: [], live: [] };
+const seen = { secrets: [], refreshes: 0, registrations: 0, revocations: 0, calls: 0, effects: [], live: [] };
 const accessTokens = [];
 const refreshTokens = [];
 let gathered = [];
@@ -45,6 +45,7 @@ function send(response, status, body, headers) {
 
 async function mcp(request, response) {
   const { id, method, params } = await json(request);
+  if (method === 'tools/call') seen.calls += 1;
   const bearer = request.headers.authorization?.replace('Bearer ', '');
   const token = bearer && (await provider.AccessToken.find(bearer));
   const refuse = (status, details) =>

@@ -1,7 +1,10 @@
 package dev.reeve.agent.tool;
 
+import dev.reeve.govern.gate.PermittedCall;
 import dev.reeve.record.journal.Event;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Asks for a sign-in again when an earlier one has lapsed, but not for ever. */
 public final class ConsentRounds {
@@ -16,10 +19,23 @@ public final class ConsentRounds {
    */
   public static Event.ApprovalSettled ask(Function<String, Event.ApprovalSettled> card) {
     for (int round = 1; ; round++) {
-      Event.ApprovalSettled answer = card.apply("consent-" + round);
+      Event.ApprovalSettled answer = card.apply(nameOf(round));
       if (round == MOST || answer.status() != Event.ApprovalSettled.Status.APPROVED) {
         return answer;
       }
     }
+  }
+
+  /** The answer with which a person has ended this call's wait, other than by signing in. */
+  static Optional<Event.ApprovalSettled> refusalOf(PermittedCall call) {
+    return IntStream.rangeClosed(1, MOST)
+        .mapToObj(round -> call.answer(nameOf(round)))
+        .flatMap(Optional::stream)
+        .filter(answer -> answer.status() != Event.ApprovalSettled.Status.APPROVED)
+        .findFirst();
+  }
+
+  private static String nameOf(int round) {
+    return "consent-" + round;
   }
 }

@@ -12,6 +12,7 @@ import dev.reeve.resource.mcp.McpTool;
 import dev.reeve.resource.model.ToolSpec;
 import dev.reeve.resource.oauth.ConsentCards;
 import dev.reeve.resource.oauth.Tokens;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** A tool of an MCP server. What the server says of its own harmlessness grants nothing. */
@@ -32,6 +33,10 @@ record McpServerTool(McpServers servers, McpTool tool) implements Tool {
   /** A call that is refused for want of consent has not run, so it can wait and be sent again. */
   private ActionResult call(JsonNode arguments, ToolContext context, Permit permit)
       throws InterruptedException {
+    Optional<Event.ApprovalSettled> refused = ConsentRounds.refusalOf(permit.call());
+    if (refused.isPresent()) {
+      return notRun(refused.get());
+    }
     try {
       return servers.call(tool, arguments, context.workplace().artifacts());
     } catch (Failure refusal) {
@@ -39,11 +44,17 @@ record McpServerTool(McpServers servers, McpTool tool) implements Tool {
         throw refusal;
       }
     }
-    Event.ApprovalSettled answer =
+    return notRun(
         ConsentRounds.ask(
-            name -> permit.call().ask(name, ConsentCards.request(servers.resource(tool.server()))));
-    return ActionResult.error(
-        "Error, and not run: %s needs a sign-in, and its card was %s."
-            .formatted(tool.server(), Words.of(answer.status())));
+            name ->
+                permit.call().ask(name, ConsentCards.request(servers.resource(tool.server())))));
+  }
+
+  private ActionResult notRun(Event.ApprovalSettled answer) {
+    String why =
+        answer.status() == Event.ApprovalSettled.Status.APPROVED
+            ? "refuses the token of each new sign-in"
+            : "needs a sign-in, and its card was " + Words.of(answer.status());
+    return ActionResult.error("Error, and not run: %s %s.".formatted(tool.server(), why));
   }
 }

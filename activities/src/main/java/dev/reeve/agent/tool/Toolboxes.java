@@ -51,6 +51,7 @@ public final class Toolboxes {
         .filter(tool -> role.hasTool(tool.spec().name()) && tool.isOffered(context))
         .forEach(tool -> offered.add(tool.spec()));
     List<String> missing = new ArrayList<>();
+    servers.prefetch(role.mcp());
     for (String server : role.mcp()) {
       try {
         for (Toolbox.Checked checked : listings.get(servers.tools(server))) {

@@ -15,6 +15,7 @@ import dev.reeve.resource.oauth.Tokens;
 public record ConsentHook(McpServers servers, ConsentCards cards) implements TurnHook {
   @Override
   public void opening(Turn turn) throws InterruptedException {
+    servers.prefetch(turn.role().mcp());
     for (String server : turn.role().mcp()) {
       if (needsConsent(server) && !cards.wasDenied(turn.journal().owner(), server)) {
         ApprovalRequest request = ConsentCards.request(servers.resource(server));

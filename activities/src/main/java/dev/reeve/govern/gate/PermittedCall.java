@@ -4,6 +4,7 @@ import dev.reeve.record.action.Action;
 import dev.reeve.record.approval.ApprovalRequest;
 import dev.reeve.record.journal.CallState;
 import dev.reeve.record.journal.Event;
+import java.util.Optional;
 
 /**
  * The journaled call that a permit is for, through which a tool can park its turn.
@@ -21,6 +22,14 @@ public record PermittedCall(Caller caller, String id, Action action) {
    */
   public Event.ApprovalSettled ask(String name, ApprovalRequest request) {
     return caller.ask(id + CallState.ASKS + name, request, action.summary());
+  }
+
+  /** How that card was settled, if it was. It raises none. */
+  public Optional<Event.ApprovalSettled> answer(String name) {
+    return caller.journal().history().call(id + CallState.ASKS + name)
+            instanceof CallState.Answered answered
+        ? Optional.of(answered.answer())
+        : Optional.empty();
   }
 
   /**

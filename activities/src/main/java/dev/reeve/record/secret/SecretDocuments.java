@@ -3,9 +3,13 @@ package dev.reeve.record.secret;
 import static dev.reeve.migrations.jooq.Tables.SECRETS;
 
 import dev.reeve.base.json.Json;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jooq.exception.DataAccessException;
 import tools.jackson.core.json.JsonWriteFeature;
 
 /** Records that Reeve keeps in the secret store for itself, under names that no role can grant. */
@@ -24,6 +28,34 @@ public final class SecretDocuments {
   public void write(String name, Object document) {
     var writer = Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
     var _ = store.set(name, writer.writeValueAsString(document));
+  }
+
+  /**
+   * Stores the tokens of a refresh. The old ones are spent by now, so it waits out an outage of
+   * PostgreSQL. It leaves those alone that someone has put in their place since.
+   *
+   * @param token tells one document from another
+   * @return what is stored afterwards
+   */
+  public <T> Optional<T> replace(
+      String name, Class<T> type, Function<T, String> token, T before, T next, Duration patience)
+      throws InterruptedException {
+    Instant deadline = Instant.now().plus(patience);
+    while (true) {
+      try {
+        Optional<T> stored = read(name, type);
+        if (stored.map(token).filter(token.apply(before)::equals).isEmpty()) {
+          return stored;
+        }
+        write(name, next);
+        return Optional.of(next);
+      } catch (DataAccessException e) {
+        if (Instant.now().isAfter(deadline)) {
+          throw e;
+        }
+        Thread.sleep(Duration.ofMillis(500));
+      }
+    }
   }
 
   /** As it is stored now. */

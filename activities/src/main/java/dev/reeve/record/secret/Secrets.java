@@ -60,27 +60,16 @@ public final class Secrets {
   public Secret set(String name, String pasted) {
     String value = Secret.cleaned(pasted);
     Secret secret =
-        locked(
-            sql -> {
-              SealingKey key =
-                  sql.select(SECRETS.KEY_ID)
-                      .from(SECRETS)
-                      .limit(1)
-                      .fetchOptional(SECRETS.KEY_ID)
-                      .map(id -> SealingKey.read(keys, id))
-                      .orElseGet(() -> SealingKey.create(keys));
-              byte[] sealed = key.seal(name, value);
-              return shown(
-                  sql.insertInto(SECRETS, SECRETS.NAME, SECRETS.KEY_ID, SECRETS.SEALED)
-                      .values(name, key.id(), sealed)
-                      .onConflict(SECRETS.NAME)
-                      .doUpdate()
-                      .set(SECRETS.KEY_ID, key.id())
-                      .set(SECRETS.SEALED, sealed)
-                      .set(SECRETS.UPDATED_AT, DSL.currentInstant())
-                      .returning()
-                      .fetchSingle());
-            });
+        besideOthers(sql -> keyInUse(sql).map(key -> put(sql, key, name, value)))
+            .orElseGet(
+                () ->
+                    alone(
+                        sql ->
+                            put(
+                                sql,
+                                keyInUse(sql).orElseGet(() -> SealingKey.create(keys)),
+                                name,
+                                value)));
     bus.publish(CHANGED, "");
     return secret;
   }
@@ -118,14 +107,14 @@ public final class Secrets {
   }
 
   int removeWhere(Condition which) {
-    int removed = locked(sql -> sql.deleteFrom(SECRETS).where(which).execute());
+    int removed = database.sql().deleteFrom(SECRETS).where(which).execute();
     bus.publish(CHANGED, "");
     return removed;
   }
 
   /** Encrypts every secret under a new key, deletes the older keys, and returns how many. */
   public int rotateKey() {
-    Rotation rotation = locked(this::reseal);
+    Rotation rotation = alone(this::reseal);
     for (Path file : rotation.retired()) {
       try {
         Files.deleteIfExists(file);
@@ -162,7 +151,7 @@ public final class Secrets {
 
   Opened open() {
     return database.sql().fetchExists(SECRETS)
-        ? locked(this::open)
+        ? besideOthers(this::open)
         : new Opened(Map.of(), Map.of());
   }
 
@@ -180,11 +169,42 @@ public final class Secrets {
     return opened;
   }
 
-  /** Readers lock too, since a rotation deletes the key of the rows that they have just read. */
-  private <T> T locked(Function<DSLContext, T> work) {
+  private Optional<SealingKey> keyInUse(DSLContext sql) {
+    return sql.select(SECRETS.KEY_ID)
+        .from(SECRETS)
+        .limit(1)
+        .fetchOptional(SECRETS.KEY_ID)
+        .map(id -> SealingKey.read(keys, id));
+  }
+
+  private static Secret put(DSLContext sql, SealingKey key, String name, String value) {
+    byte[] sealed = key.seal(name, value);
+    return shown(
+        sql.insertInto(SECRETS, SECRETS.NAME, SECRETS.KEY_ID, SECRETS.SEALED)
+            .values(name, key.id(), sealed)
+            .onConflict(SECRETS.NAME)
+            .doUpdate()
+            .set(SECRETS.KEY_ID, key.id())
+            .set(SECRETS.SEALED, sealed)
+            .set(SECRETS.UPDATED_AT, DSL.currentInstant())
+            .returning()
+            .fetchSingle());
+  }
+
+  /** For using the key, which a rotation would otherwise delete meanwhile. */
+  private <T> T besideOthers(Function<DSLContext, T> work) {
+    return locked("lock table secrets in row exclusive mode", work);
+  }
+
+  /** For making a key. */
+  private <T> T alone(Function<DSLContext, T> work) {
+    return locked("lock table secrets in exclusive mode", work);
+  }
+
+  private <T> T locked(String lock, Function<DSLContext, T> work) {
     return database.transaction(
         sql -> {
-          sql.execute("lock table secrets in exclusive mode");
+          sql.execute(lock);
           return work.apply(sql);
         });
   }

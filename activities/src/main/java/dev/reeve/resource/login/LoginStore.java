@@ -1,18 +1,14 @@
 package dev.reeve.resource.login;
 
 import dev.reeve.base.failure.Failure;
+import dev.reeve.base.lease.Lease;
 import dev.reeve.base.lease.Leases;
+import dev.reeve.base.lease.Locks;
 import dev.reeve.record.secret.SecretDocuments;
 import dev.reeve.resource.login.Logins.Logout.Outcome;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
-import org.jooq.exception.DataAccessException;
 
 /**
  * The stored logins. A refresh token works once, so each change is made under a lease, from what
@@ -27,12 +23,13 @@ final class LoginStore {
   private final SecretDocuments secrets;
   private final Leases leases;
   private final TokenServer server;
-  private final Map<Issuer, Future<Grant>> refreshes = new ConcurrentHashMap<>();
+  private final Locks locks;
 
   LoginStore(SecretDocuments secrets, Leases leases, TokenServer server) {
     this.secrets = secrets;
     this.leases = leases;
     this.server = server;
+    locks = new Locks(leases);
   }
 
   Optional<Grant> find(Issuer issuer) {
@@ -59,30 +56,9 @@ final class LoginStore {
     }
   }
 
-  /**
-   * The grant that follows one which is of no more use. The refresh has a thread of its own, since
-   * stopping a turn in the middle of it would lose the only refresh token.
-   */
+  /** The grant that follows one which is of no more use. */
   Grant replacing(Issuer issuer, Grant stale) throws InterruptedException {
-    Future<Grant> refresh =
-        refreshes.compute(
-            issuer,
-            (_, running) -> {
-              if (running != null && !running.isDone()) {
-                return running;
-              }
-              var task = new FutureTask<>(() -> refresh(issuer, stale));
-              Thread.ofVirtual().name("login-refresh").start(task);
-              return task;
-            });
-    try {
-      return refresh.get();
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof RuntimeException cause) {
-        throw cause;
-      }
-      throw new IllegalStateException(e);
-    }
+    return locks.renewing(issuer.key(), lease -> refresh(issuer, stale, lease));
   }
 
   void put(Issuer issuer, Grant grant) throws InterruptedException {
@@ -110,40 +86,19 @@ final class LoginStore {
         : Outcome.FORGOTTEN;
   }
 
-  private Grant refresh(Issuer issuer, Grant stale) throws InterruptedException {
-    try (var lease = leases.acquire(issuer.key())) {
-      Grant stored = alive(issuer, find(issuer));
-      if (!stored.accessToken().equals(stale.accessToken())) {
-        return stored;
-      }
-      Grant next = server.refresh(issuer, stored);
-      // A refusal after a lapse may only mean that another process has used the token.
-      if (lease.isHeld() || !next.dead()) {
-        keep(issuer, stored, next);
-      }
-      return alive(issuer, find(issuer));
+  private Grant refresh(Issuer issuer, Grant stale, Lease lease) throws InterruptedException {
+    Grant stored = alive(issuer, find(issuer));
+    if (!stored.accessToken().equals(stale.accessToken())) {
+      return stored;
     }
-  }
-
-  /** The old token is spent by now, so the new one waits out an outage of PostgreSQL. */
-  private void keep(Issuer issuer, Grant replaced, Grant next) throws InterruptedException {
-    Instant deadline = Instant.now().plus(STORE_PATIENCE);
-    while (true) {
-      try {
-        // If the lease has lapsed, someone may have logged out or in since.
-        if (find(issuer)
-            .filter(it -> it.accessToken().equals(replaced.accessToken()))
-            .isPresent()) {
-          secrets.write(issuer.key(), next);
-        }
-        return;
-      } catch (DataAccessException e) {
-        if (Instant.now().isAfter(deadline)) {
-          throw e;
-        }
-        Thread.sleep(Duration.ofSeconds(1));
-      }
-    }
+    Grant next = server.refresh(issuer, stored);
+    // A refusal after a lapse may only mean that another process has used the token.
+    return alive(
+        issuer,
+        lease.isHeld() || !next.dead()
+            ? secrets.replace(
+                issuer.key(), Grant.class, Grant::accessToken, stored, next, STORE_PATIENCE)
+            : find(issuer));
   }
 
   private static Grant alive(Issuer issuer, Optional<Grant> stored) {

@@ -47,6 +47,10 @@ final class Connection implements AutoCloseable {
     return tools.get();
   }
 
+  void prefetchTools() {
+    tools.prefetch();
+  }
+
   void forgetTools() {
     changedAt.set(System.nanoTime());
   }

@@ -60,7 +60,7 @@ final class Keys {
     } catch (Failure failure) {
       throw unauthorised(failure);
     } catch (DataAccessException _) {
-      throw redaction.failure(McpFailure.Kind.FAILED, "was not asked, as PostgreSQL is away", "");
+      throw withoutStore();
     }
   }
 
@@ -74,6 +74,8 @@ final class Keys {
         return null;
       }
       throw unauthorised(failure);
+    } catch (DataAccessException _) {
+      throw withoutStore();
     }
   }
 
@@ -91,6 +93,10 @@ final class Keys {
   private synchronized void hide(String token) {
     redaction = redaction.and(token);
     hidden = token;
+  }
+
+  private McpFailure withoutStore() {
+    return redaction.failure(McpFailure.Kind.FAILED, "got no token, as PostgreSQL is away", "");
   }
 
   private McpFailure unauthorised(Failure cause) {

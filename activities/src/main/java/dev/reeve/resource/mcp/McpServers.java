@@ -1,5 +1,6 @@
 package dev.reeve.resource.mcp;
 
+import com.google.common.collect.Iterables;
 import dev.reeve.base.config.McpCatalog;
 import dev.reeve.base.config.McpServer;
 import dev.reeve.base.failure.Failure;
@@ -52,6 +53,20 @@ public final class McpServers implements AutoCloseable {
    */
   public List<McpTool> tools(String server) throws InterruptedException {
     return open(server).tools();
+  }
+
+  /**
+   * Has them all list their tools at once, so that a turn waits for the slowest and not the sum.
+   */
+  public void prefetch(List<String> servers) {
+    // The caller asks for the first one next.
+    for (String server : Iterables.skip(servers, 1)) {
+      try {
+        open(server).prefetchTools();
+      } catch (Failure _) {
+        // Asking for its tools gives the same failure.
+      }
+    }
   }
 
   /**

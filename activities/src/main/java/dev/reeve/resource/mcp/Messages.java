@@ -3,7 +3,7 @@ package dev.reeve.resource.mcp;
 import dev.reeve.base.json.Json;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -13,9 +13,6 @@ import tools.jackson.databind.node.ObjectNode;
 /** Reads what servers send, so that one odd tool or part does not cost all that is beside it. */
 final class Messages {
   static final int MOST_BYTES = 16 << 20;
-
-  private static final Set<String> CONTENT =
-      Set.of("text", "image", "audio", "resource", "resource_link");
 
   private Messages() {}
 
@@ -68,12 +65,28 @@ final class Messages {
   private static ArrayNode content(JsonNode result) {
     ArrayNode parts = Json.MAPPER.createArrayNode();
     for (JsonNode part : result.path("content")) {
-      if (part instanceof ObjectNode known && CONTENT.contains(part.path("type").asString(""))) {
+      if (part instanceof ObjectNode known && isWhole(known)) {
         parts.add(known.remove(List.of("annotations", "_meta")));
       } else {
         parts.addObject().put("type", "text").put("text", part.toString());
       }
     }
     return parts;
+  }
+
+  private static boolean isWhole(JsonNode part) {
+    return switch (part.path("type").asString("")) {
+      case "text" -> hasTexts(part, "text");
+      case "image", "audio" -> hasTexts(part, "data", "mimeType");
+      case "resource_link" -> hasTexts(part, "uri", "name");
+      case "resource" ->
+          hasTexts(part.path("resource"), "uri", "text")
+              || hasTexts(part.path("resource"), "uri", "blob");
+      default -> false;
+    };
+  }
+
+  private static boolean hasTexts(JsonNode part, String... fields) {
+    return Stream.of(fields).allMatch(field -> part.path(field).isString());
   }
 }

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reeve.base.db.Ids;
 import dev.reeve.base.json.Json;
 import dev.reeve.sandbox.JailedProcess;
+import io.modelcontextprotocol.modern.McpSchema;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -71,6 +72,10 @@ final class StdioProcess implements AutoCloseable {
       }
       return response;
     } catch (TimeoutException | ExecutionException _) {
+      // A slow tool proves nothing, and neither does a server that is busy with one.
+      if (!request.method().equals(McpSchema.METHOD_TOOLS_CALL) && waiting.size() == 1) {
+        close();
+      }
       throw failure("gave no answer in " + timeout.toSeconds() + " s");
     } finally {
       waiting.remove(request.id());

@@ -1,5 +1,7 @@
 package dev.reeve.resource.mcp;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.reeve.base.config.McpServer;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.resource.oauth.Tokens;
@@ -13,6 +15,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -22,18 +25,30 @@ import org.jspecify.annotations.Nullable;
 final class ToolList implements AutoCloseable {
   private static final Duration FRESH_FOR = Duration.ofSeconds(30);
   private static final Duration DOWN_FOR = Duration.ofSeconds(5);
+
+  /** For the whole list, however many pages it has. */
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+  /** For a server that has just kept a turn waiting in vain. */
+  private static final Duration SHORT_PATIENCE = Duration.ofSeconds(1);
+
+  private static final Duration DOUBTED_FOR = Duration.ofMinutes(10);
   private static final int MAX_PAGES = 100;
   private static final int MAX_TOOLS = 2_000;
 
   private record Listing(
-      List<McpTool> tools, @Nullable McpFailure failure, Instant expires, long changedAt) {}
+      List<McpTool> tools,
+      @Nullable McpFailure failure,
+      Instant expires,
+      long changedAt,
+      Instant doubtedUntil) {}
 
   private final McpServer server;
   private final ToolClient client;
   private final AtomicLong changedAt;
   private final InstantSource clock;
   private final ExecutorService fetcher = Executors.newVirtualThreadPerTaskExecutor();
-  private volatile Listing latest = new Listing(List.of(), null, Instant.MIN, 0);
+  private volatile Listing latest = new Listing(List.of(), null, Instant.MIN, 0, Instant.MIN);
   private @Nullable Future<Listing> fetching;
 
   /** A list is out of date once {@code changedAt} has moved. */
@@ -48,7 +63,11 @@ final class ToolList implements AutoCloseable {
     var listing = latest;
     if (!isFresh(listing)) {
       try {
-        listing = refresh().get();
+        Future<Listing> next = refresh();
+        listing =
+            isDoubted(listing) ? next.get(SHORT_PATIENCE.toMillis(), MILLISECONDS) : next.get();
+      } catch (TimeoutException _) {
+        // The attempt goes on, for the turns that come later.
       } catch (ExecutionException e) {
         if (e.getCause() instanceof RuntimeException unexpected) {
           throw unexpected;
@@ -65,6 +84,13 @@ final class ToolList implements AutoCloseable {
         : Failure.unavailable("mcp_unavailable", failure.getMessage());
   }
 
+  /** Starts what {@link #get} would wait for. */
+  void prefetch() {
+    if (!isFresh(latest)) {
+      var _ = refresh();
+    }
+  }
+
   @Override
   public synchronized void close() {
     fetcher.shutdownNow();
@@ -72,6 +98,11 @@ final class ToolList implements AutoCloseable {
 
   private boolean isFresh(Listing listing) {
     return listing.changedAt() == changedAt.get() && clock.instant().isBefore(listing.expires());
+  }
+
+  private boolean isDoubted(Listing listing) {
+    return listing.changedAt() == changedAt.get()
+        && clock.instant().isBefore(listing.doubtedUntil());
   }
 
   private synchronized Future<Listing> refresh() {
@@ -90,22 +121,30 @@ final class ToolList implements AutoCloseable {
     Instant began = clock.instant();
     Listing listing;
     try {
-      var tools = ToolSpecs.of(server, readPages());
+      var tools = ToolSpecs.of(server, readPages(began.plus(PATIENCE)));
       Instant expires = clock.instant().plus(FRESH_FOR);
-      listing = new Listing(tools.equals(before) ? before : tools, null, expires, seen);
+      listing =
+          new Listing(tools.equals(before) ? before : tools, null, expires, seen, Instant.MIN);
     } catch (McpFailure e) {
       // A server that hangs is left alone for longer, or turns would spend most of their time on
       // it. A sign-in may come at any moment, and through any process.
       var wasted = Duration.between(began, clock.instant());
       var retry = clock.instant().plus(DOWN_FOR).plus(wasted.multipliedBy(4));
       boolean waitsForPerson = e.kind() == McpFailure.Kind.CONSENT_NEEDED;
-      listing = new Listing(before, e, waitsForPerson ? Instant.MIN : retry, changedAt.get());
+      boolean hung = !waitsForPerson && wasted.compareTo(DOWN_FOR) > 0;
+      listing =
+          new Listing(
+              before,
+              e,
+              waitsForPerson ? Instant.MIN : retry,
+              changedAt.get(),
+              hung ? retry.plus(DOUBTED_FOR) : Instant.MIN);
     }
     latest = listing;
     return listing;
   }
 
-  private List<McpSchema.Tool> readPages() throws McpFailure, InterruptedException {
+  private List<McpSchema.Tool> readPages(Instant deadline) throws McpFailure, InterruptedException {
     var tools = new ArrayList<McpSchema.Tool>();
     String cursor = null;
     for (int pages = 0; pages < MAX_PAGES; pages++) {
@@ -117,6 +156,12 @@ final class ToolList implements AutoCloseable {
       cursor = page.nextCursor();
       if (cursor == null || cursor.isEmpty()) {
         return tools;
+      }
+      if (clock.instant().isAfter(deadline)) {
+        throw new McpFailure(
+            McpFailure.Kind.FAILED,
+            "The MCP server %s took more than a minute to list its tools."
+                .formatted(server.name()));
       }
     }
     throw new McpFailure(

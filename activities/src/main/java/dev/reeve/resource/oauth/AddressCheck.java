@@ -46,6 +46,12 @@ record AddressCheck(Resolver resolver) {
     return address;
   }
 
+  /** Its tokens could be read on the way, and its choice of an issuer could be changed. */
+  boolean isInTheOpen(URI server) {
+    return !server.getScheme().equals("https")
+        && addressesOf(server).stream().anyMatch(Addresses::isPublic);
+  }
+
   boolean admits(URI server, String learnt) {
     try {
       var _ = admit(server, learnt);

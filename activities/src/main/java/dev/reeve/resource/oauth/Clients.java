@@ -9,6 +9,7 @@ import com.nimbusds.oauth2.sdk.client.ClientMetadata;
 import com.nimbusds.oauth2.sdk.client.ClientRegistrationRequest;
 import dev.reeve.base.blob.Digests;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.base.lease.Locks;
 import dev.reeve.record.secret.SecretDocuments;
 import java.net.URI;
 import java.time.Instant;
@@ -47,7 +48,7 @@ record Clients(Requests requests, SecretDocuments store, Locks locks, URI usualR
     String name = nameOf(resource, authority.issuer().id());
     return locks.holding(
         name,
-        () -> {
+        _ -> {
           Optional<Client> known = store.read(name, Client.class).filter(Clients::isCurrent);
           if (known.isPresent()) {
             return known.get();

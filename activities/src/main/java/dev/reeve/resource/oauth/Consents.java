@@ -10,6 +10,7 @@ import com.nimbusds.oauth2.sdk.id.State;
 import com.nimbusds.oauth2.sdk.pkce.CodeChallengeMethod;
 import com.nimbusds.oauth2.sdk.pkce.CodeVerifier;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.base.lease.Locks;
 import dev.reeve.record.approval.Approval;
 import java.net.URI;
 import java.time.Instant;
@@ -59,7 +60,11 @@ public final class Consents {
     if (!resource.needsPerson()) {
       throw Failure.conflict("no_sign_in", server + " uses client credentials, and no sign-in.");
     }
-    return about(server, () -> begin(resource));
+    try {
+      return begin(resource);
+    } catch (Failure failure) {
+      throw about(server, failure);
+    }
   }
 
   /** Finishes a sign-in from the address that it ended at, and returns the server's name. */
@@ -89,7 +94,11 @@ public final class Consents {
             new AuthorizationCode(callback.code()),
             attempt.redirect(),
             new CodeVerifier(attempt.verifier()));
-    return about(server, () -> locked(server, () -> redeem(resource, attempt.terms(), proof, by)));
+    try {
+      return locked(server, _ -> redeem(resource, attempt.terms(), proof, by));
+    } catch (Failure failure) {
+      throw about(server, failure);
+    }
   }
 
   /** When the tokens in use were first given. */
@@ -106,7 +115,7 @@ public final class Consents {
   public boolean signOut(String server) throws InterruptedException {
     return locked(
         server,
-        () -> {
+        _ -> {
           boolean revoked = false;
           try {
             Resource resource = resources.apply(server);
@@ -191,8 +200,9 @@ public final class Consents {
     // A turn may have come to need more since the link was made. Its card stays.
     List<String> wanted = challenge(resource, Optional.empty()).scopes();
     if (terms.scopes().containsAll(wanted)) {
-      cards.settle(resource.name(), Approval.Status.APPROVED, by);
+      // In this order, a sweep finishes what a crash between them leaves.
       parts.challenges().clear(resource.name());
+      cards.settle(resource.name(), Approval.Status.APPROVED, by);
     }
     return resource.name();
   }
@@ -213,15 +223,11 @@ public final class Consents {
     return parts.clients().locks().holding(Grants.nameOf(server), work);
   }
 
-  private static <T> T about(String server, Locks.Work<T> work) throws InterruptedException {
-    try {
-      return work.run();
-    } catch (Failure failure) {
-      throw new Failure(
-          failure.kind(),
-          failure.code(),
-          "Reeve cannot sign in to %s. %s".formatted(server, failure.getMessage()),
-          failure);
-    }
+  private static Failure about(String server, Failure failure) {
+    return new Failure(
+        failure.kind(),
+        failure.code(),
+        "Reeve cannot sign in to %s. %s".formatted(server, failure.getMessage()),
+        failure);
   }
 }

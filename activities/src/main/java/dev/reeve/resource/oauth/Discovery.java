@@ -25,6 +25,10 @@ record Discovery(Requests requests) {
     if (metadataUrl == null && !requests.check().admits(resource.url(), origin)) {
       throw notOffered();
     }
+    if (requests.check().isInTheOpen(resource.url())) {
+      throw unusable(
+          "Reeve sends no token to a public server over plain HTTP. Give it an https:// url.");
+    }
     List<String> places =
         metadataUrl == null
             ? List.of(origin + RESOURCE + path(resource.url()), origin + RESOURCE)

@@ -2,6 +2,7 @@ package dev.reeve.resource.oauth;
 
 import dev.reeve.base.http.Http;
 import dev.reeve.base.lease.Leases;
+import dev.reeve.base.lease.Locks;
 import dev.reeve.base.redis.OneShots;
 import dev.reeve.record.secret.KeyDirectory;
 import dev.reeve.record.secret.SecretDocuments;

@@ -4,10 +4,16 @@ import com.nimbusds.oauth2.sdk.ClientCredentialsGrant;
 import com.nimbusds.oauth2.sdk.RefreshTokenGrant;
 import com.nimbusds.oauth2.sdk.token.RefreshToken;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.base.lease.Lease;
+import dev.reeve.base.lease.Locks;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,6 +31,10 @@ public final class Tokens {
 
   private static final Logger log = LoggerFactory.getLogger(Tokens.class);
 
+  /** After a failed renewal. Only a token that the server refuses is renewed meanwhile. */
+  private static final Duration PAUSE = Duration.ofSeconds(30);
+
+  private final Map<String, Instant> pausedUntil = new ConcurrentHashMap<>();
   private final Grants grants;
   private final Discovery discovery;
   private final Clients clients;
@@ -40,11 +50,13 @@ public final class Tokens {
   /** The token to send, if there is one. */
   public Optional<String> current(Resource resource) throws InterruptedException {
     Optional<Grant> held = grants.recent(resource);
-    if (held.filter(grant -> grant.isDue() && isRenewable(resource, grant)).isPresent()) {
+    if (held.filter(grant -> grant.isDue() && isRenewable(resource, grant)).isPresent()
+        && Instant.now().isAfter(pausedUntil.getOrDefault(resource.name(), Instant.MIN))) {
       try {
-        held = locked(resource, () -> renewedIfDue(resource));
+        held = locked(resource, lease -> renewedIfDue(resource, lease));
       } catch (Failure failure) {
         // It may have a little life left, and a refusal of it will say what is wrong.
+        pausedUntil.put(resource.name(), Instant.now().plus(PAUSE));
         log.warn("The token of {} was not renewed. {}", resource, failure.getMessage());
       }
     }
@@ -60,7 +72,8 @@ public final class Tokens {
   public String after(
       Resource resource, @Nullable String refused, Challenge challenge, boolean mayRenew)
       throws InterruptedException {
-    return locked(resource, () -> replace(resource, refused, challenge, mayRenew)).accessToken();
+    return locked(resource, lease -> replace(resource, refused, challenge, mayRenew, lease))
+        .accessToken();
   }
 
   /** Asks for what the server demands and all that was asked before, or else for what it lists. */
@@ -72,13 +85,19 @@ public final class Tokens {
     return scopes.isEmpty() ? authority.resourceScopes() : List.copyOf(scopes);
   }
 
-  private Optional<Grant> renewedIfDue(Resource resource) throws InterruptedException {
+  private Optional<Grant> renewedIfDue(Resource resource, Lease lease) throws InterruptedException {
     Optional<Grant> held = grants.read(resource);
-    return held.filter(Grant::isDue).isEmpty() ? held : renew(resource, held.get()).or(() -> held);
+    return held.filter(Grant::isDue).isEmpty()
+        ? held
+        : renew(resource, held.get(), lease).or(() -> held);
   }
 
   private Grant replace(
-      Resource resource, @Nullable String refused, Challenge challenge, boolean mayRenew)
+      Resource resource,
+      @Nullable String refused,
+      Challenge challenge,
+      boolean mayRenew,
+      Lease lease)
       throws InterruptedException {
     Optional<Grant> held = grants.read(resource);
     if (held.isPresent()) {
@@ -91,7 +110,9 @@ public final class Tokens {
             "oauth_scope_refused", "It wants more than its authorization server grants.");
       }
       Optional<Grant> renewed =
-          mayRenew && !challenge.wantsMoreScope() ? renew(resource, grant) : Optional.empty();
+          mayRenew && !challenge.wantsMoreScope()
+              ? renew(resource, grant, lease)
+              : Optional.empty();
       if (renewed.isPresent()) {
         return renewed.get();
       }
@@ -123,7 +144,8 @@ public final class Tokens {
   }
 
   /** Empty if the grant has ended. An issuer that is merely down ends nothing. */
-  private Optional<Grant> renew(Resource resource, Grant grant) throws InterruptedException {
+  private Optional<Grant> renew(Resource resource, Grant grant, Lease lease)
+      throws InterruptedException {
     if (!isRenewable(resource, grant)) {
       return Optional.empty();
     }
@@ -142,15 +164,19 @@ public final class Tokens {
           : !failure.code().equals(TokenEndpoint.REFUSED)) {
         throw failure;
       }
+      if (!lease.isHeld()) {
+        // The refusal may only mean that another process has used the refresh token.
+        throw Failure.unavailable("oauth_unavailable", "Its renewal was held up. Try again.");
+      }
       if (unknownClient) {
         clients.forget(resource, grant.terms().issuer().id());
       }
       // Its terms stay, so that the next sign-in asks for no less.
       var spent = new Grant(grant.terms(), grant.accessToken(), null, null, grant.signedInAt());
-      var _ = grants.save(resource, spent);
+      var _ = grants.replace(resource, grant, spent);
       return Optional.empty();
     }
-    return Optional.of(grants.save(resource, next));
+    return grants.replace(resource, grant, next);
   }
 
   private static boolean isRenewable(Resource resource, Grant grant) {
@@ -158,6 +184,6 @@ public final class Tokens {
   }
 
   private <T> T locked(Resource resource, Locks.Work<T> work) throws InterruptedException {
-    return clients.locks().holding(Grants.nameOf(resource.name()), work);
+    return clients.locks().renewing(Grants.nameOf(resource.name()), work);
   }
 }

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
 import org.jooq.exception.DataAccessException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -141,6 +142,21 @@ class SecretsTest {
 
     assertThat(secrets.open().values()).hasSize(8).containsEntry("S3", VALUE + 3);
     assertThat(SealingKey.files(keys)).hasSize(1);
+  }
+
+  @Test
+  void aWriteThatIsUnderWayHoldsUpNoOther() {
+    secrets.set("A", VALUE);
+
+    Map<String, String> meanwhile =
+        DATABASE.transaction(
+            sql -> {
+              sql.deleteFrom(SECRETS).where(SECRETS.NAME.eq("A")).execute();
+              secrets.set("B", VALUE);
+              return secrets.open().values();
+            });
+
+    assertThat(meanwhile).containsOnlyKeys("A", "B");
   }
 
   @Test

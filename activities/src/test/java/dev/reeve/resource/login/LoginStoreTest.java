@@ -6,6 +6,7 @@ import static dev.reeve.record.Stores.atOnce;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.io.MoreFiles;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.config.RuntimeChain;
 import dev.reeve.base.http.Http;
@@ -107,6 +108,15 @@ class LoginStoreTest {
     }
 
     assertThat(issuer.requests).hasSize(1);
+  }
+
+  @Test
+  void aLoginWhoseKeyIsLostCanBeLoggedOut() throws Exception {
+    LoginStore store = loggedIn(3600);
+    MoreFiles.deleteDirectoryContents(home.resolve("keys"));
+
+    assertThat(store.revoke(CLAUDE)).isEqualTo(Logins.Logout.Outcome.FORGOTTEN);
+    assertThat(loggedIn(3600).current(CLAUDE).accessToken()).isEqualTo("first");
   }
 
   @Test

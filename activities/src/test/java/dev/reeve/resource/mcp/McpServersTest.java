@@ -162,6 +162,44 @@ class McpServersTest {
   }
 
   @Test
+  void aServerThatHungIsTriedAgainWithoutHoldingATurnUp() throws Exception {
+    onList =
+        request -> {
+          now = now.plusSeconds(15);
+          request.drop();
+        };
+    assertThatThrownBy(() -> servers.tools("tracker")).hasMessageContaining("gave no answer");
+    now = now.plusSeconds(66);
+    onList = _ -> {};
+
+    assertThatThrownBy(() -> servers.tools("tracker")).hasMessageContaining("gave no answer");
+    await().until(() -> sent("tools/list").size() == 2);
+    listing("[{'name':'back'}]").answer(sent("tools/list").getLast());
+
+    await().ignoreExceptions().until(() -> servers.tools("tracker").size() == 1);
+    assertThat(sent("tools/list")).hasSize(2);
+  }
+
+  @Test
+  void givesUpOnPagesThatTakeMoreThanAMinuteInAll() {
+    onList =
+        request -> {
+          now = now.plusSeconds(14);
+          request.replyJson(result(request, "{'tools':[],'nextCursor':'again'}"));
+        };
+
+    assertThatThrownBy(() -> servers.tools("tracker")).hasMessageContaining("more than a minute");
+    assertThat(sent("tools/list")).hasSize(5);
+  }
+
+  @Test
+  void startsOnEveryListBeforeOneIsWaitedFor() {
+    servers.prefetch(List.of("first", "unknown", "tracker"));
+
+    await().until(() -> sent("tools/list").size() == 1);
+  }
+
+  @Test
   void findsItsResultInAStreamAndAnswersAPingOnTheWay() throws Exception {
     onCall =
         request -> {
@@ -294,6 +332,9 @@ class McpServersTest {
           {'content':[{'type':'text','text':'one'}],'structuredContent':{'n':1}} | OK | one
           {'content':[{'type':'resource_link','uri':'x:1','name':'One'}]} | OK | [resource x:1: One]
           {'content':[{'type':'novel','n':1}]} | OK | {"type":"novel","n":1}
+          {'content':[{'type':'text'}]} | OK | {"type":"text"}
+          {'content':[{'type':'image','mimeType':'a/b'}]} | OK | {"type":"image","mimeType":"a/b"}
+          {'content':[{'type':'resource','resource':1}]} | OK | {"type":"resource","resource":1}
           """)
   void givesEachKindOfResultAsText(String result, ActionResult.Status status, String text)
       throws Exception {

@@ -56,6 +56,18 @@ class AddressCheckTest {
     assertThatThrownBy(() -> check.admit(server, learnt)).hasMessageContaining(reason);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "http://public.test/mcp, true",
+    "http://both.test/mcp, true",
+    "https://public.test/mcp, false",
+    "http://inside.test/mcp, false",
+    "http://localhost/mcp, false"
+  })
+  void knowsAServerWhoseTokensWouldCrossTheInternetInClear(URI server, boolean open) {
+    assertThat(check.isInTheOpen(server)).isEqualTo(open);
+  }
+
   private static InetAddress[] resolve(String host) throws UnknownHostException {
     try {
       return Stream.of(NAMES.getOrDefault(host, host).split(" ", -1))

@@ -4,6 +4,7 @@ import static dev.reeve.record.Stores.BUS;
 import static dev.reeve.record.Stores.RECORDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.nimbusds.oauth2.sdk.util.URLUtils;
 import dev.reeve.base.config.McpServer;
@@ -24,6 +25,8 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -118,6 +121,79 @@ class OAuthFlowTest {
     caller.get().join();
 
     assertThat(refused("access-1")).isEqualTo("access-2");
+  }
+
+  @Test
+  void callsThatWaitBehindAnOutageShareItsFailure() throws Exception {
+    signIn();
+    Queue<Thread> callers = new ConcurrentLinkedQueue<>();
+    var attempts = new AtomicInteger();
+    onToken =
+        request -> {
+          attempts.incrementAndGet();
+          Awaitility.await()
+              .until(
+                  () ->
+                      callers.size() == 8
+                          && callers.stream()
+                              .allMatch(caller -> caller.getState() == Thread.State.WAITING));
+          request.reply(503, "text/plain", "away");
+        };
+
+    assertThat(
+            Stores.atOnce(
+                8,
+                _ ->
+                    () -> {
+                      callers.add(Thread.currentThread());
+                      return catchThrowable(() -> refused("access-1"));
+                    }))
+        .allSatisfy(failure -> assertThat(failure).hasMessageContaining("HTTP 503"));
+    assertThat(attempts).hasValue(1);
+  }
+
+  @Test
+  void aRenewalThatFailedIsNotTriedBeforeEachRequest() throws Exception {
+    life = 1;
+    signIn();
+    var attempts = new AtomicInteger();
+    onToken = request -> request.reply(503, "text/plain", "away " + attempts.incrementAndGet());
+
+    Awaitility.await().until(() -> current(1).equals("access-1") && attempts.get() > 0);
+
+    assertThat(current(1)).isEqualTo("access-1");
+    assertThat(attempts).hasValue(1);
+  }
+
+  @Test
+  void aRefreshOutlastsAFaultOfTheDatabase() throws Exception {
+    signIn();
+    // A sequence counts the attempts that are rolled back, too.
+    DATABASE
+        .sql()
+        .execute(
+            """
+            create sequence writes;
+            alter table secrets add constraint once check (nextval('writes') > 1) not valid""");
+    try {
+      assertThat(refused("access-1")).isEqualTo("access-2");
+    } finally {
+      DATABASE.sql().execute("alter table secrets drop constraint once");
+    }
+  }
+
+  @Test
+  void aRefresherThatLostItsLeaseDoesNotUndoASignOut() throws Exception {
+    signIn();
+    onToken =
+        request -> {
+          DATABASE.sql().execute("delete from leases");
+          var _ = both.getLast().consents().signOut(name);
+          issue(request);
+        };
+
+    assertThatThrownBy(() -> refused("access-1")).hasMessageContaining("reeve mcp login");
+    assertThat(both.getLast().consents().signedInAt(resource)).isEmpty();
   }
 
   @Test

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.partitioningBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Size;
-import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.SharedReeve;
 import java.io.IOException;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -26,6 +26,9 @@ class ConformanceTest {
 
   /** It times a wait, which the other scenarios of a suite stretch, so it is judged alone. */
   private static final String TIMED = "sse-retry";
+
+  /** A busy machine can make the client later than the scenario allows. */
+  private static final int TIMED_TRIES = 5;
 
   private record Results(List<String> passed, List<String> failed, Map<String, String> outcomes) {}
 
@@ -52,9 +55,12 @@ class ConformanceTest {
   @Test
   void aBrokenStreamIsTakenUpWhenTheServerAsks(Reeve reeve) throws IOException {
     try (var client = new ConformanceClient(reeve)) {
-      Wait.until(
-          "the machine is calm enough for " + TIMED,
-          () -> run(reeve, client, "stable", "--scenario", TIMED).contains("Passed: 3/3"));
+      assertThat(
+              Stream.generate(() -> run(reeve, client, "stable", "--scenario", TIMED))
+                  .limit(TIMED_TRIES)
+                  .anyMatch(report -> report.contains("Passed: 3/3")))
+          .as("%s passes in one of %d tries", TIMED, TIMED_TRIES)
+          .isTrue();
       assertThat(client.outcomes().get(TIMED)).contains("completed successfully");
     }
   }

@@ -129,6 +129,12 @@ class OAuthTest {
   void aCallThatNeedsMoreScopeWaitsForAPastedAddressAndRunsOnce() throws IOException {
     String server = add();
     complete(Browser.signIn(login(server))).expect(200);
+    long calls = report().number("calls");
+    Session denied = caller(server, "write");
+    denied.park("Write.").decide(Map.of("decision", "deny")).expect(200);
+    assertThat(denied.awaitAnswer(1)).endsWith("its card was denied.");
+    assertThat(report().number("calls") - calls).as("sendings of a call that was denied").isOne();
+
     Session session = caller(server, "write", "manual");
     // The server calls this tool read-only, which spares it no card.
     session.park("Write.").approve();
