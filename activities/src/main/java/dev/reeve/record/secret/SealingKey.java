@@ -60,7 +60,7 @@ final class SealingKey {
       problem = "cannot be read";
     }
     throw unusable(
-        "The secrets are encrypted under the key %s, which %s. Restore that file. If it is lost, remove every secret with \"reeve secrets rm\" and set them again."
+        "The secrets are encrypted under the key %s, which %s. Restore that file. If it is lost, remove every secret with \"reeve secrets rm\" and every login with \"reeve logout\", and set them again."
             .formatted(file, problem));
   }
 
