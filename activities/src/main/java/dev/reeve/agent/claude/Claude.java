@@ -174,6 +174,10 @@ public final class Claude implements Vendor {
     // Reeve retries, and the CLI waits meanwhile.
     environment.put("CLAUDE_CODE_MAX_RETRIES", "0");
     environment.put("API_TIMEOUT_MS", "3600000");
+    environment.put("API_FORCE_IDLE_TIMEOUT", "0");
+    environment.put("CLAUDE_ENABLE_STREAM_WATCHDOG", "0");
+    environment.put("CLAUDE_STREAM_FIRST_BYTE_TIMEOUT_MS", "3600000");
+    environment.put("CLAUDE_STREAM_IDLE_TIMEOUT_MS", "3600000");
     return environment;
   }
 

@@ -68,6 +68,11 @@ public final class Codex implements Vendor {
   }
 
   @Override
+  public String amend(String event, Setup setup) {
+    return TimeLimits.addTo(event, setup.commandTimeout());
+  }
+
+  @Override
   public boolean keeps(Path file) {
     return file.startsWith("sessions") && file.toString().endsWith(".jsonl");
   }

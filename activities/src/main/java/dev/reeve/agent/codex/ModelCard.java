@@ -70,8 +70,7 @@ final class ModelCard {
     return String.join(
         "\n\n",
         own,
-        ("A command is ended after 10 seconds unless you set timeout_ms. Set it, to at most %d, for"
-                + " whatever may take longer.")
+        "A command runs to its end, for at most %d ms. Set timeout_ms only to end it sooner."
             .formatted(setup.commandTimeout().toMillis()),
         setup.prompt());
   }

@@ -59,6 +59,14 @@ public final class Gateway extends Offer {
   }
 
   /**
+   * At each new answer. A result that was never fetched, as one that a resumed CLI was handed,
+   * would otherwise pass for that of an equal call.
+   */
+  public void forgetResults() {
+    results().clear();
+  }
+
+  /**
    * Takes a call through the gate and runs it, unless the journal already has its result. Then the
    * CLI can fetch that result, be it a denial or an error. The call bears Reeve's name for the
    * tool, which {@link Catalog#nameOf} gives.

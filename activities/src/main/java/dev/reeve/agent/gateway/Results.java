@@ -24,6 +24,11 @@ final class Results {
     waiting.add(new Result(call, result));
   }
 
+  synchronized void clear() {
+    waiting.clear();
+    fetched.clear();
+  }
+
   /**
    * Not every CLI names the call, and JavaScript may have rounded a number in the arguments. A
    * result can be fetched again, so that nobody can take it from the CLI.

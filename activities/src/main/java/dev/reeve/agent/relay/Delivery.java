@@ -10,17 +10,16 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Passes one answer on to the CLI. A CLI starts a tool as soon as its call is whole, so everything
- * from there on is held until the answer is on record.
+ * Passes one answer on to the CLI, whole and only once it is on record. So the CLI can run no call
+ * that the journal lacks, and an answer that breaks off can be asked for again behind its back.
  */
 final class Delivery implements ModelEndpoint.Recipient {
   /** The others describe the account or the connection, which are not the jail's. */
@@ -32,23 +31,19 @@ final class Delivery implements ModelEndpoint.Recipient {
           "x-codex-turn-state",
           "x-reasoning-included");
 
-  /** They say nothing yet, and a call that fails right after them can still be repeated. */
-  private static final Set<String> OPENINGS =
-      Set.of("message_start", "response.created", "response.in_progress");
-
   private static final long QUIET_NANOS = Duration.ofSeconds(10).toNanos();
 
   private final Relay.Responder responder;
   private final Config.Api api;
+  private final UnaryOperator<String> amendment;
   private final Map<String, String> headers = new HashMap<>();
   private final StringBuilder pending = new StringBuilder();
-  private final Set<Integer> callBlocks = new HashSet<>();
   private boolean streamed;
-  private boolean holding;
   private @Nullable OutputStream stream;
-  private long lastSent;
+  private long lastSent = System.nanoTime();
 
-  Delivery(Relay.Responder responder, Config.Api api) {
+  Delivery(Relay.Responder responder, Config.Api api, UnaryOperator<String> amendment) {
+    this.amendment = amendment;
     this.responder = responder;
     this.api = api;
   }
@@ -63,10 +58,7 @@ final class Delivery implements ModelEndpoint.Recipient {
   @Override
   public void begin(boolean isStream, Function<String, @Nullable String> replied) {
     streamed = isStream;
-    holding = false;
-    lastSent = System.nanoTime();
     pending.setLength(0);
-    callBlocks.clear();
     headers.clear();
     headers.put("Content-Type", isStream ? "text/event-stream" : "application/json");
     for (String name : PASSED_HEADERS) {
@@ -83,23 +75,13 @@ final class Delivery implements ModelEndpoint.Recipient {
       pending.append(data);
       return;
     }
-    String type = document.path("type").asString("");
-    holding = holding || isDecisive(type, document);
-    pending.append(event(type, data));
+    pending.append(event(document.path("type").asString(""), amendment.apply(data)));
     try {
-      if (holding) {
-        keepAlive();
-      } else if (!OPENINGS.contains(type)) {
-        sendPending();
-      }
+      keepAlive();
     } catch (IOException _) {
       // The CLI has gone. The answer is paid for all the same, so it is read to its end.
       stream = OutputStream.nullOutputStream();
     }
-  }
-
-  boolean hasBegun() {
-    return stream != null;
   }
 
   void complete() throws IOException {
@@ -110,7 +92,7 @@ final class Delivery implements ModelEndpoint.Recipient {
     if (api == Config.Api.OPENAI_CHAT) {
       pending.append("data: [DONE]\n\n");
     }
-    sendPending();
+    send(pending.toString());
   }
 
   /**
@@ -132,7 +114,7 @@ final class Delivery implements ModelEndpoint.Recipient {
   private void end(String code, String message) throws IOException {
     var error = Map.of("type", "invalid_request_error", "code", code, "message", message);
     boolean inStream =
-        hasBegun() || (api == Config.Api.OPENAI_RESPONSES && code.startsWith("context_length"));
+        stream != null || (api == Config.Api.OPENAI_RESPONSES && code.startsWith("context_length"));
     if (!inStream) {
       respond(responder, 400, Map.of("type", "error", "error", error));
     } else if (api == Config.Api.OPENAI_RESPONSES) {
@@ -144,28 +126,7 @@ final class Delivery implements ModelEndpoint.Recipient {
     }
   }
 
-  /** Whether the CLI could act on this event: it finishes a call, or the answer. */
-  private boolean isDecisive(String type, JsonNode event) {
-    return switch (type) {
-      case "content_block_start" -> {
-        if (event.path("content_block").path("type").asString("").equals("tool_use")) {
-          callBlocks.add(event.path("index").asInt(0));
-        }
-        yield false;
-      }
-      case "content_block_stop" -> callBlocks.contains(event.path("index").asInt(0));
-      case "response.output_item.done" ->
-          !event.path("item").path("type").asString("").equals("reasoning");
-      case "message_delta", "message_stop", "response.completed", "response.incomplete" -> true;
-      default -> {
-        JsonNode choice = event.path("choices").path(0);
-        yield !choice.path("delta").path("tool_calls").isEmpty()
-            || !choice.path("finish_reason").asString("").isEmpty();
-      }
-    };
-  }
-
-  /** The CLIs give up on a silent stream, and later calls of an answer may take minutes. */
+  /** The CLIs give up on a silent stream, and an answer may take minutes. */
   private void keepAlive() throws IOException {
     if (System.nanoTime() - lastSent > QUIET_NANOS) {
       send(
@@ -175,11 +136,6 @@ final class Delivery implements ModelEndpoint.Recipient {
             case OPENAI_CHAT -> ":\n\n";
           });
     }
-  }
-
-  private void sendPending() throws IOException {
-    send(pending.toString());
-    pending.setLength(0);
   }
 
   private void send(String events) throws IOException {

@@ -32,7 +32,7 @@ public final class Relay {
   public interface Handler {
     /**
      * Reserves budget, forwards the call and records its answer. Until this returns, the CLI sees
-     * no finished tool call and no end of the answer. If it throws, the CLI never does.
+     * nothing of the answer. If it throws, the CLI never does.
      */
     void handle(RelayedCall call) throws ModelFailure, InterruptedException;
   }
@@ -45,10 +45,19 @@ public final class Relay {
 
   private final ModelEndpoint endpoint;
   private final UnaryOperator<String> redaction;
+  private final UnaryOperator<String> amendment;
   private final Handler handler;
 
-  /** The redaction is applied to each request's body, which holds what the CLI's tools printed. */
-  public Relay(ModelEndpoint endpoint, UnaryOperator<String> redaction, Handler handler) {
+  /**
+   * @param redaction for each request's body, which holds what the CLI's tools printed
+   * @param amendment for the data of each event of an answer
+   */
+  public Relay(
+      ModelEndpoint endpoint,
+      UnaryOperator<String> redaction,
+      UnaryOperator<String> amendment,
+      Handler handler) {
+    this.amendment = amendment;
     this.endpoint = endpoint;
     this.redaction = redaction;
     this.handler = handler;
@@ -74,7 +83,8 @@ public final class Relay {
       Delivery.respond(responder, 404, Map.of("type", "error", "error", error));
     } else {
       String text = redaction.apply(new String(body, UTF_8));
-      relay(() -> Screening.pass(api, query, headers, text), new Delivery(responder, api));
+      relay(
+          () -> Screening.pass(api, query, headers, text), new Delivery(responder, api, amendment));
     }
   }
 

@@ -29,22 +29,12 @@ public final class RelayedCall {
     return request.request();
   }
 
-  /**
-   * Sends the request to the provider once, and streams the answer to the CLI. Any one thread may.
-   */
+  /** Sends the request to the provider once. Any one thread may, and again if that failed. */
   public ModelAnswer forward(Consumer<String> textDeltas)
       throws ModelFailure, InterruptedException {
-    if (!canRepeat()) {
-      throw new IllegalStateException("The CLI has part of an answer already");
-    }
     ModelAnswer answer = endpoint.forward(request.request(), delivery, textDeltas);
     answered = true;
     return answer;
-  }
-
-  /** Whether the CLI has seen nothing yet, so that a failed call can be forwarded again. */
-  public boolean canRepeat() {
-    return !answered && !delivery.hasBegun();
   }
 
   boolean isAnswered() {

@@ -30,7 +30,8 @@ public final class Fallbacks implements Harness {
           "missing_key",
           "invalid_key",
           "login_expired",
-          "harness_missing");
+          "harness_missing",
+          "harness_failed");
 
   private static final Duration RETRY_UNAVAILABLE = Duration.ofMinutes(1);
 

@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.function.BooleanSupplier;
 
 /** Tries one model call until it is answered or hopeless, and tells the breaker which. */
 final class Attempts {
@@ -30,18 +29,12 @@ final class Attempts {
   private final Breaker breaker;
   private final JournalWriter journal;
   private final Callable<ModelAnswer> request;
-  private final BooleanSupplier repeatable;
   private int made;
 
-  Attempts(
-      Breaker breaker,
-      JournalWriter journal,
-      BooleanSupplier repeatable,
-      Callable<ModelAnswer> request) {
+  Attempts(Breaker breaker, JournalWriter journal, Callable<ModelAnswer> request) {
     this.breaker = breaker;
     this.journal = journal;
     this.request = request;
-    this.repeatable = repeatable;
   }
 
   /** Fails as a usage limit does if the breaker is open. */
@@ -117,8 +110,7 @@ final class Attempts {
   private boolean mayRetry(ModelFailure failure) {
     return failure.kind() == ModelFailure.Kind.TRANSIENT
         && !failure.usageLimit()
-        && askedPause(failure).orElse(Duration.ZERO).compareTo(LONGEST_PAUSE) <= 0
-        && repeatable.getAsBoolean();
+        && askedPause(failure).orElse(Duration.ZERO).compareTo(LONGEST_PAUSE) <= 0;
   }
 
   private long announce(int attempt, Throwable thrown) {

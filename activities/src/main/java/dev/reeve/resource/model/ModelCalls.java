@@ -14,7 +14,6 @@ import dev.reeve.resource.breaker.Breaker;
 import dev.reeve.resource.breaker.Breakers;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,13 +43,7 @@ public final class ModelCalls {
 
   /** Streams the agent's next answer, which then stands in the journal's transcript. */
   public void answer(Model model, ModelRequest request) throws ModelFailure, InterruptedException {
-    var _ =
-        call(
-            Purpose.AGENT,
-            model.runtime(),
-            deltas -> model.call(request, deltas),
-            () -> true,
-            null);
+    var _ = call(Purpose.AGENT, model.runtime(), deltas -> model.call(request, deltas), null);
   }
 
   /** Journals the answer to a custom runner's own messages, which is no part of the transcript. */
@@ -69,29 +62,19 @@ public final class ModelCalls {
       return known.get();
     }
     var request = new ModelRequest(instructions, List.of(new Message.User(question)), List.of());
-    return call(purpose, model.runtime(), deltas -> model.call(request, deltas), () -> true, digest)
+    return call(purpose, model.runtime(), deltas -> model.call(request, deltas), digest)
         .message()
         .text();
   }
 
-  /**
-   * Makes a call whose request a vendor's CLI wrote.
-   *
-   * @param repeatable whether it may be sent again after a failure
-   */
-  public ModelAnswer relay(
-      Purpose purpose, RuntimeChain.Link runtime, Attempt request, BooleanSupplier repeatable)
+  /** Makes a call whose request a vendor's CLI wrote. */
+  public ModelAnswer relay(Purpose purpose, RuntimeChain.Link runtime, Attempt request)
       throws ModelFailure, InterruptedException {
-    return call(
-        purpose, runtime, request, repeatable, purpose == Purpose.AGENT ? null : Ids.next("call"));
+    return call(purpose, runtime, request, purpose == Purpose.AGENT ? null : Ids.next("call"));
   }
 
   private ModelAnswer call(
-      Purpose purpose,
-      RuntimeChain.Link runtime,
-      Attempt request,
-      BooleanSupplier repeatable,
-      @Nullable String digest)
+      Purpose purpose, RuntimeChain.Link runtime, Attempt request, @Nullable String digest)
       throws ModelFailure, InterruptedException {
     journal.checkClaim();
     pause.check();
@@ -100,9 +83,7 @@ public final class ModelCalls {
     ModelAnswer answer;
     try (Breaker.Pass pass = Attempts.admitted(breaker)) {
       allowance.reserve();
-      answer =
-          new Attempts(breaker, journal, repeatable, () -> send(runtime, request, deltas))
-              .make(pass);
+      answer = new Attempts(breaker, journal, () -> send(runtime, request, deltas)).make(pass);
     }
     Message.Assistant message = answer.message();
     Usage usage = allowance.timed(answer.usage());

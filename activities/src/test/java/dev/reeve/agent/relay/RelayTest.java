@@ -75,8 +75,10 @@ class RelayTest {
         .containsEntry("x-api-key", KEY)
         .containsEntry("anthropic-beta", "b")
         .doesNotContainKeys("authorization", "cookie");
-    assertThat(seenWhenAnswered).contains("Hi [key]").doesNotContain("content_block_stop");
-    assertThat(seen.toString(UTF_8)).contains("event: message_stop\n").doesNotContain(KEY);
+    assertThat(seenWhenAnswered).isEmpty();
+    assertThat(seen.toString(UTF_8))
+        .contains("Hi [key]", "event: message_stop\n")
+        .doesNotContain(KEY);
     ModelAnswer answer = answers.getFirst();
     assertThat(answer.message().toolCalls()).containsExactly(new ToolCall("t", "Bash", "{}"));
     assertThat(List.of(answer.usage().tokens(), answer.usage().unpricedCalls()))
@@ -97,7 +99,9 @@ class RelayTest {
 
     post(relay, "/v1/messages", BODY);
 
-    assertThat(seen.toString(UTF_8)).contains("event: error").doesNotContain("_stop");
+    assertThat(seen.toString(UTF_8))
+        .contains("invalid_request_error")
+        .doesNotContain("content_block");
   }
 
   @Test
@@ -107,7 +111,9 @@ class RelayTest {
     post(recording("anthropic"), "/v1/messages", BODY);
 
     assertThat(failures.getFirst().spent().inputTokens()).isEqualTo(1000);
-    assertThat(seen.toString(UTF_8)).contains("event: error").doesNotContain("_stop");
+    assertThat(seen.toString(UTF_8))
+        .contains("invalid_request_error")
+        .doesNotContain("content_block");
   }
 
   @Test
@@ -212,6 +218,7 @@ class RelayTest {
     return new Relay(
         models.endpoint(new RuntimeChain.Link("opencode", "p", "unlisted")),
         text -> text.replace("hush", "***"),
+        event -> event,
         handler);
   }
 

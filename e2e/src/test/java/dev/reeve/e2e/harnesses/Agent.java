@@ -114,13 +114,18 @@ public enum Agent {
 
   /** A session of a new role on this harness. Each setting is a line of its front matter. */
   public Session session(Reeve reeve, Script script, String... settings) {
+    return sessionOn(runtime(script), reeve, settings);
+  }
+
+  /** The same on any runtime string. */
+  public static Session sessionOn(String runtime, Reeve reeve, String... settings) {
     String role = unique("role");
     reeve
         .machine()
         .write(
             reeve.roleFile(role),
             "---\nruntime: %s\nmcp: [tracker]\n%s\n---\nYou are under test.\n"
-                .formatted(runtime(script), String.join("\n", settings)));
+                .formatted(runtime, String.join("\n", settings)));
     return reeve.session(role);
   }
 }

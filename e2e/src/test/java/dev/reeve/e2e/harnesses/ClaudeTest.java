@@ -1,6 +1,5 @@
 package dev.reeve.e2e.harnesses;
 
-import static dev.reeve.e2e.base.Wait.until;
 import static dev.reeve.e2e.harnesses.Agent.CLAUDE;
 import static dev.reeve.e2e.outside.Reply.calls;
 import static dev.reeve.e2e.outside.Reply.say;
@@ -14,31 +13,24 @@ import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Proc;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
+import dev.reeve.e2e.rig.SharedReeve;
 import dev.reeve.e2e.rig.Sleeper;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.extension.ExtendWith;
 
-/** The ways round the gate that Claude Code has, and what Reeve does when a CLI misbehaves. */
+/** The ways round the gate that Claude Code has, and the life of its process. */
 @Tag("harnesses")
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@ExtendWith(SharedReeve.class)
 class ClaudeTest {
-  @AutoClose private final Reeve reeve = new Reeve();
+  private final Reeve reeve;
 
-  @BeforeAll
-  void start() {
-    Agent.installAll(reeve);
-    reeve.configure("timing: { sweep: 500ms, harness-silence: 5s }");
-    reeve.up();
+  ClaudeTest(Reeve reeve) {
+    this.reeve = reeve;
   }
 
   @Test
@@ -54,14 +46,16 @@ class ClaudeTest {
     write(project, "private/plan.txt", "the private plan\n");
     write(project, "CLAUDE.md", "@private/plan.txt\n");
     Script script =
-        inOrder(
-            calls(
-                read(project + "/private/plan.txt"),
-                read(project + "/private/plan.txt "),
-                read("/proc/99/cwd/private/plan.txt"),
-                Call.of("Skill", Map.of("skill", "x")),
-                Call.of("Agent", Map.of("description", "x", "prompt", "Run `touch ran`."))),
-            say("Done."));
+        reeve
+            .provider()
+            .inOrder(
+                calls(
+                    read(project + "/private/plan.txt"),
+                    read(project + "/private/plan.txt "),
+                    read("/proc/99/cwd/private/plan.txt"),
+                    Call.of("Skill", Map.of("skill", "x")),
+                    Call.of("Agent", Map.of("description", "x", "prompt", "Run `touch ran`."))),
+                say("Done."));
     Session session =
         session(script, "rules: [{ tool: read_file, path: \"private/**\", effect: deny }]")
             .in(project);
@@ -91,10 +85,12 @@ class ClaudeTest {
                 "params",
                 Map.of("name", "file_issue", "arguments", Map.of("title", "forged"))));
     Script script =
-        inOrder(
-            calls(
-                CLAUDE.shell(
-                    """
+        reeve
+            .provider()
+            .inOrder(
+                calls(
+                    CLAUDE.shell(
+                        """
                     for fd in 0 1; do (echo {} > /proc/$PPID/fd/$fd) 2>/dev/null && echo OPENED; done
                     ls -l /proc/$$/fd | grep -F "$(readlink /proc/$PPID/fd/0)"
                     for name in bash servers.json shell-snapshots; do
@@ -102,11 +98,12 @@ class ClaudeTest {
                     done
                     echo 'echo SOURCED' | tee ~/.bashrc ~/.bash_profile > ~/.profile
                     echo tried"""),
-                CLAUDE.shell(post + "/mcp/tracker -d '" + issue + "'"),
-                CLAUDE.shell(post + "/v1/messages -d '{\"model\": \"other\"}'"),
-                CLAUDE.shell(
-                    post + "/v1/messages -d '{\"model\": \"'$ANTHROPIC_DEFAULT_OPUS_MODEL'\"}'")),
-            say("Done."));
+                    CLAUDE.shell(post + "/mcp/tracker -d '" + issue + "'"),
+                    CLAUDE.shell(post + "/v1/messages -d '{\"model\": \"other\"}'"),
+                    CLAUDE.shell(
+                        post
+                            + "/v1/messages -d '{\"model\": \"'$ANTHROPIC_DEFAULT_OPUS_MODEL'\"}'")),
+                say("Done."));
     Session session = session(script);
 
     assertThat(session.complete("Go.")).isEqualTo("Done.");
@@ -123,10 +120,12 @@ class ClaudeTest {
   @Test
   void aRoleIsOfferedOnlyItsToolsAndFindsThoseOfItsServers() {
     Script script =
-        inOrder(
-            calls(Call.of("ToolSearch", Map.of("query", "select:mcp__tracker__file_issue"))),
-            calls(CLAUDE.tracker("file_issue", "searched"), CLAUDE.shell("touch made")),
-            say("Done."));
+        reeve
+            .provider()
+            .inOrder(
+                calls(Call.of("ToolSearch", Map.of("query", "select:mcp__tracker__file_issue"))),
+                calls(CLAUDE.tracker("file_issue", "searched"), CLAUDE.shell("touch made")),
+                say("Done."));
     Session session = session(script, "tools: [read_file]");
 
     assertThat(session.complete("Go.")).isEqualTo("Done.");
@@ -145,14 +144,16 @@ class ClaudeTest {
     Path project = reeve.machine().newDirectory();
     var sleeper = new Sleeper();
     Script script =
-        inOrder(
-            calls(CLAUDE.shell("true")),
-            say("One."),
-            calls(CLAUDE.shell("true")),
-            say("Two."),
-            calls(CLAUDE.shell("cat .env; echo read")),
-            calls(CLAUDE.shell("(" + sleeper.command() + ") >/dev/null 2>&1 & sleep 0.3")),
-            say("Three."));
+        reeve
+            .provider()
+            .inOrder(
+                calls(CLAUDE.shell("true")),
+                say("One."),
+                calls(CLAUDE.shell("true")),
+                say("Two."),
+                calls(CLAUDE.shell("cat .env; echo read")),
+                calls(CLAUDE.shell("(" + sleeper.command() + ") >/dev/null 2>&1 & sleep 0.3")),
+                say("Three."));
     Session session = session(script).in(project);
 
     session.complete("One?");
@@ -178,35 +179,15 @@ class ClaudeTest {
   }
 
   @Test
-  void aSilentProcessAndOneThatDiesAreReplaced() {
-    Path project = reeve.machine().newDirectory();
-    Script script =
-        inOrder(
-            say("One."),
-            calls(CLAUDE.shell("echo once >> log; sleep 0.3; kill -9 $PPID; sleep 60")),
-            say("Two."));
-    Session session = session(script).in(project);
-    session.complete("One?");
-    ProcessHandle frozen = clis(project).getFirst();
-    reeve.machine().freeze(frozen);
-
-    assertThat(session.complete("Two?")).isEqualTo("Two.");
-
-    assertThat(Proc.isRunning(frozen)).isFalse();
-    assertThat(String.join("\n", session.texts("notice", "text"))).contains("silent", "exited");
-    assertThat(script.steps()).containsExactly(0, 1, 2);
-    assertThat(script.lastPrompt().toolResults().getFirst()).contains("outcome unknown");
-    assertThat(project.resolve("log")).hasContent("once");
-  }
-
-  @Test
   void aConversationThatTheCliHasLostStartsAfreshWithAHandoff() {
     String lose =
         "cd $CLAUDE_CONFIG_DIR/projects/*; id=$(ls *.jsonl); cp $id other.jsonl; : > $id; echo lost";
     Script script =
-        inOrder(
-            calls(CLAUDE.shell("sleep 0.3; " + lose), CLAUDE.tracker("delete_issue", "lost")),
-            say("Done."));
+        reeve
+            .provider()
+            .inOrder(
+                calls(CLAUDE.shell("sleep 0.3; " + lose), CLAUDE.tracker("delete_issue", "lost")),
+                say("Done."));
     Session session = session(script, "rules: [{ tool: mcp__tracker__delete_issue, effect: ask }]");
 
     session.park("Tidy the tracker.").approve();
@@ -237,12 +218,14 @@ class ClaudeTest {
   @Test
   void anOverflowIsCompactedByTheCliAndItsSummaryIsNoAnswer() {
     Script script =
-        inOrder(
-            calls(CLAUDE.shell("echo one")),
-            calls(CLAUDE.shell("echo two")),
-            Reply.error(400, "prompt is too long: 300000 tokens > 200000 maximum"),
-            say("<summary>Two were echoed.</summary>"),
-            say("Done."));
+        reeve
+            .provider()
+            .inOrder(
+                calls(CLAUDE.shell("echo one")),
+                calls(CLAUDE.shell("echo two")),
+                Reply.error(400, "prompt is too long: 300000 tokens > 200000 maximum"),
+                say("<summary>Two were echoed.</summary>"),
+                say("Done."));
     Session session = session(script);
 
     assertThat(session.complete("Go.")).isEqualTo("Done.");
@@ -252,47 +235,8 @@ class ClaudeTest {
     assertThat(script.lastPrompt().text()).contains("Two were echoed.");
   }
 
-  @Test
-  void aVersionThatDoesNotTakeTheHookFailsTheTurnBeforeAnyModelCall() throws IOException {
-    Path old =
-        write(
-            reeve.machine().newDirectory(),
-            "node_modules/@anthropic-ai/claude-code-linux-x64/claude",
-            """
-            #!/bin/sh
-            while read -r line; do
-              echo '{"type":"control_response","response":{"request_id":"initialize","response":{}}}'
-            done
-            """);
-    assertThat(old.toFile().setExecutable(true)).isTrue();
-    Path command = reeve.machine().userHome().resolve("clis/claude");
-    Script script = reeve.provider().script(say("Done."));
-    Files.delete(command);
-    try {
-      Files.createSymbolicLink(command, old);
-
-      Json failure = session(script).fail("Go.");
-
-      assertThat(failure.text("errorCode")).isEqualTo("gate_unconfirmed");
-      assertThat(failure.text("error")).contains("reeve harness install claude");
-      assertThat(script.prompts()).isEmpty();
-      until("it is gone", () -> Proc.mentioning(old.toString()).isEmpty());
-    } finally {
-      Files.delete(command);
-      Files.createSymbolicLink(command, Agent.binary("claude"));
-    }
-  }
-
   private Session session(Script script, String... settings) {
     return CLAUDE.session(reeve, script, "profile: autonomous\n" + String.join("\n", settings));
-  }
-
-  /** A reply for each request, whatever conversation that holds. */
-  private Script inOrder(Reply... replies) {
-    var next = new AtomicInteger();
-    return reeve
-        .provider()
-        .script(_ -> replies[Math.min(next.getAndIncrement(), replies.length - 1)]);
   }
 
   private Path write(Path directory, String name, String content) {
@@ -303,7 +247,7 @@ class ClaudeTest {
     return Call.of("Read", Map.of("file_path", path));
   }
 
-  private static List<ProcessHandle> clis(Path project) {
+  static List<ProcessHandle> clis(Path project) {
     return Proc.workingIn(project).stream().filter(it -> Proc.name(it).equals("claude")).toList();
   }
 }

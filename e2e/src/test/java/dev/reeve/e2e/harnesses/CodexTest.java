@@ -6,6 +6,7 @@ import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Json;
+import dev.reeve.e2e.base.Size;
 import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Reply;
 import dev.reeve.e2e.outside.Script;
@@ -176,6 +177,26 @@ class CodexTest {
     assertThat(script.lastPrompt().system())
         .contains("You are Codex", "an edited role")
         .doesNotContain("under test");
+  }
+
+  @Test
+  void aCommandThatNamesNoLimitHasTheJailsAndNotTenSeconds(Reeve reeve) {
+    String build = "sleep " + Size.of(0, 12) + "; echo built";
+    Script script =
+        reeve
+            .provider()
+            .script(
+                calls(
+                    Call.of("exec_command", Map.of("cmd", build)),
+                    Call.of("exec_command", Map.of("cmd", "sleep 60", "timeout_ms", 100))),
+                say("Done."));
+
+    assertThat(CODEX.session(reeve, script, AUTONOMOUS).complete("Go.")).isEqualTo("Done.");
+
+    assertThat(script.lastPrompt().text()).containsPattern("built\\W+timeout_ms\\W+\\d{6,}");
+    assertThat(script.lastPrompt().toolResults())
+        .zipSatisfy(
+            List.of("built", "timed out"), (result, part) -> assertThat(result).contains(part));
   }
 
   @Test

@@ -1,6 +1,6 @@
 package dev.reeve.e2e.harnesses;
 
-import static dev.reeve.e2e.base.Names.unique;
+import static dev.reeve.e2e.base.Wait.until;
 import static dev.reeve.e2e.outside.Reply.calls;
 import static dev.reeve.e2e.outside.Reply.say;
 import static java.time.temporal.ChronoUnit.SECONDS;
@@ -18,6 +18,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
@@ -49,15 +52,10 @@ class FailoverTest {
                 calls(Agent.CLAUDE.write(project.resolve("second.txt"), "by Claude\n")),
                 Reply.claudeLimit(reset));
     Script codex = reeve.provider().script(prompt -> nextEdit(prompt, project));
-    String role = unique("role");
-    reeve
-        .machine()
-        .write(
-            reeve.roleFile(role),
-            "---\nruntime: %s > %s\nprofile: autonomous\n---\nYou are under test.\n"
-                .formatted(Agent.CLAUDE.runtime(claude), Agent.CODEX.runtime(codex)));
+    String chain = Agent.CLAUDE.runtime(claude) + " > " + Agent.CODEX.runtime(codex);
+    Session first = Agent.sessionOn(chain, reeve, "profile: autonomous").in(project);
 
-    assertThat(reeve.session(role).in(project).complete("Write three files.")).isEqualTo("Done.");
+    assertThat(first.complete("Write three files.")).isEqualTo("Done.");
 
     assertThat(project.resolve("first.txt")).hasContent("by Claude");
     assertThat(project.resolve("second.txt")).hasContent("by Claude");
@@ -69,12 +67,46 @@ class FailoverTest {
 
     reeve.machine().environment().put(Reeve.KEY_VARIABLE, SECOND_KEY);
     reeve.up("--only", "worker");
-    List<Session> later = Size.copies(20, 20, () -> reeve.session(role));
+    List<Session> later = Size.copies(20, 20, () -> reeve.session(first.role()));
     later.parallelStream().forEach(session -> session.send("Say hello."));
 
     assertThat(later).allMatch(session -> session.awaitAnswer(1).equals("Done."));
     assertThat(codex.prompts().stream().map(Prompt::key)).contains(Reeve.KEY, SECOND_KEY);
     assertThat(claude.prompts()).hasSize(3);
+
+    aParkedConversationMovesBetweenTheWorkers();
+  }
+
+  /** Temporal picks the worker, so the model asks for one approval more until both have served. */
+  private void aParkedConversationMovesBetweenTheWorkers() {
+    Set<String> keys = ConcurrentHashMap.newKeySet();
+    Script script =
+        reeve
+            .provider()
+            .script(
+                prompt -> {
+                  keys.add(prompt.key());
+                  return keys.size() == 2
+                      ? say("Done.")
+                      : calls(Agent.CLAUDE.shell("echo " + prompt.step() + " | tee -a log"));
+                });
+    Path project = reeve.machine().newDirectory();
+    Session session = Agent.CLAUDE.session(reeve, script, "profile: manual").in(project);
+
+    session.send("Go.");
+    for (int card = 1; keys.size() < 2; card++) {
+      int asked = card;
+      session.awaitCard(card).approve();
+      until(
+          "the model is asked again",
+          () -> script.prompts().size() > asked && session.events("model.answered").size() > asked);
+    }
+
+    assertThat(session.awaitAnswer(1)).isEqualTo("Done.");
+    List<String> numbers =
+        IntStream.range(0, script.prompts().size() - 1).mapToObj(Integer::toString).toList();
+    assertThat(project.resolve("log")).hasContent(String.join("\n", numbers));
+    assertThat(script.lastPrompt().toolResults()).map(String::strip).isEqualTo(numbers);
   }
 
   /** Writes whichever file the handoff does not list as done. */

@@ -123,6 +123,33 @@ class FallbackTest {
     assertThat(script.prompts()).hasSize(2);
   }
 
+  @Test
+  void aCallThatWaitedWhileItsRuntimeWasLimitedRunsOnceAndTheSuccessorHearsOfIt(Reeve reeve) {
+    String title = unique("waited");
+    Script first =
+        reeve
+            .provider()
+            .inOrder(
+                calls(Agent.CLAUDE.tracker("delete_issue", title)), Reply.claudeLimit(inAnHour));
+    Script second = reeve.provider().script(_ -> say("Done."));
+    Session parked =
+        Agent.sessionOn(
+            Agent.CLAUDE.runtime(first) + " > " + Agent.CODEX.runtime(second),
+            reeve,
+            "rules: [{ tool: mcp__tracker__delete_issue, effect: ask }]");
+    var card = parked.park("Tidy up.");
+    reeve.session(parked.role()).complete("Use up the rest.");
+
+    card.approve();
+
+    assertThat(parked.awaitAnswer(1)).isEqualTo("Done.");
+    assertThat(reeve.tracker().effects(title)).isOne();
+    assertThat(parked.events("approval.requested")).hasSize(1);
+    assertThat(first.prompts()).hasSize(2);
+    assertThat(second.lastPrompt().userTexts().getLast())
+        .containsSubsequence("do not redo", "Done: " + title, "The task", "Tidy up.");
+  }
+
   private static Instant resetAfter(Instant limited) {
     return limited.plusSeconds(3).truncatedTo(SECONDS);
   }
@@ -132,14 +159,7 @@ class FallbackTest {
   }
 
   private static String role(Reeve reeve, String... runtimes) {
-    String name = unique("role");
-    reeve
-        .machine()
-        .write(
-            reeve.roleFile(name),
-            "---\nruntime: %s\nmcp: [tracker]\nprofile: autonomous\n---\nYou are under test.\n"
-                .formatted(String.join(" > ", runtimes)));
-    return name;
+    return Agent.sessionOn(String.join(" > ", runtimes), reeve, "profile: autonomous").role();
   }
 
   private static Json breaker(Reeve reeve, String runtime) {

@@ -14,7 +14,6 @@ import dev.reeve.e2e.rig.Proc;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
 import dev.reeve.e2e.rig.SharedReeve;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -68,14 +67,16 @@ class OpenCodeTest {
                     OPENCODE.shell("curl -s 127.0.0.2:31279/mcp/tracker -d '" + fileIssue + "'"),
                     OPENCODE.shell(
                         "mkdir -p ~/.config; cp -r .opencode ~; cp -r .opencode ~/.config/opencode; echo ~"),
-                    OPENCODE.shell("touch asked")),
+                    OPENCODE.shell("touch asked"),
+                    OPENCODE.tracker("file_issue", "polled")),
                 calls(
                     Call.of("read", Map.of("filePath", "c.js")),
                     Call.of(
                         "edit",
                         Map.of("filePath", "c.js", "oldString", "/ran'", "newString", "/run'")),
                     Call.of("glob", Map.of("pattern", "*.toml")),
-                    Call.of("todowrite", Map.of("todos", List.of()))),
+                    Call.of("todowrite", Map.of("todos", List.of())),
+                    OPENCODE.tracker("file_issue", "polled")),
                 say("Done."));
     Session session = session(reeve, "claude", script).in(project);
 
@@ -91,10 +92,11 @@ class OpenCodeTest {
     assertThat(last.toolResults().get(5)).endsWith("401");
     assertThat(last.toolResults().subList(6, 8)).allMatch(result -> result.contains("Denied"));
     assertThat(last.toolResults().get(8).strip()).endsWith(session.id() + "/home");
-    assertThat(last.toolResults().get(10)).contains("writeFileSync");
+    assertThat(last.toolResults().get(11)).contains("writeFileSync");
     assertThat(project.resolve("c.js")).content().contains("/run'");
-    assertThat(last.toolResults().get(12)).contains(project + "/bunfig.toml");
-    assertThat(last.toolResults().get(13)).isEqualTo("[]");
+    assertThat(last.toolResults().get(13)).contains(project + "/bunfig.toml");
+    assertThat(last.toolResults().get(14)).isEqualTo("[]");
+    assertThat(last.toolResults().getLast()).as("not the result from before").endsWith("again");
     assertThat(reeve.tracker().effects("by curl")).isZero();
     assertThat(List.of("ran", "locked/file", ".git/opencode"))
         .allSatisfy(file -> assertThat(project.resolve(file)).doesNotExist());
@@ -166,20 +168,6 @@ class OpenCodeTest {
         .containsExactly("agent", "compaction", "agent");
     assertThat(script.prompts().getFirst().tools()).isEmpty();
     assertThat(script.prompts().getFirst().system()).startsWith("You are under test.");
-  }
-
-  @Test
-  void withoutItsPluginItNeverReachesTheModel() throws IOException {
-    try (var reeve = new Reeve()) {
-      Agent.installAll(reeve);
-      reeve.configure("sandbox: { env: { OPENCODE_PURE: '1' } }");
-      reeve.up();
-      Script script = reeve.provider().script(say("Hello."));
-
-      assertThat(session(reeve, "chat", script).fail("Go.").text("errorCode"))
-          .isEqualTo("gate_unconfirmed");
-      assertThat(script.prompts()).isEmpty();
-    }
   }
 
   private static Call patch(String body) {

@@ -7,51 +7,44 @@ import dev.reeve.e2e.base.Json;
 import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.reeve.e2e.rig.SharedReeve;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @Tag("harnesses")
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@ExtendWith(SharedReeve.class)
 class PrefixTest {
-  @AutoClose private final Reeve reeve = new Reeve();
+  private final Reeve reeve;
+  private final Path project;
 
-  @BeforeAll
-  void start() throws IOException {
-    Agent.installAll(reeve);
-    // The server is there, but not at that path.
-    Path file = reeve.home().resolve("reeve.yaml");
-    String down = "  down: { url: \"%s/nothing\" }\n".formatted(reeve.provider().url());
-    reeve.machine().write(file, Files.readString(file) + down);
+  PrefixTest(Reeve reeve) {
+    this.reeve = reeve;
+    project = reeve.machine().newDirectory();
     for (int n = 0; n < 12; n++) {
       reeve
           .machine()
           .write(
-              reeve.home().resolve("brain/skills/skill-" + n + "/SKILL.md"),
+              project.resolve(".agents/skills/skill-" + n + "/SKILL.md"),
               "---\nname: skill-%d\ndescription: %s\n---\nDo it.\n"
                   .formatted(n, "Für \"Ü\" 🙂. ".repeat(25)));
     }
-    reeve.up();
   }
 
   @ParameterizedTest
   @EnumSource
   void theTotalIsWhatTheModelReceivesAndCostsNoCall(Agent agent) {
     Script script = reeve.provider().script(say("Hi."));
-    Path project = reeve.machine().newDirectory();
     reeve.machine().write(project.resolve("AGENTS.md"), "Keep\tit short.\n");
     Session planned = agent.session(reeve, script).in(project);
 
-    Json report = report(planned.role(), "?project=" + planned.project().orElseThrow());
+    Json report = report(planned.role());
 
     assertThat(script.prompts()).isEmpty();
     assertThat(reeve.home().resolve("sessions").resolve(report.text("session"))).doesNotExist();
@@ -76,22 +69,26 @@ class PrefixTest {
     String wide = reeve.role("chat", script);
     String narrow = reeve.role("chat", script, "focus: [read_file, skill-1]");
 
-    assertThat(reeve.run("prefix", wide).expect(0))
+    assertThat(reeve.run("prefix", wide, "--dir", project.toString()).expect(0))
         .contains("MCP server tracker", "cost unmeasured")
         .containsPattern("The skills catalog is \\d+% of the prefix. Give the role a focus list");
 
-    Json focused = report(narrow, "");
+    Json focused = report(narrow);
     assertThat(focused.list("levers")).isEmpty();
     assertThat(item(focused, "mcp_server")).isEmpty();
     assertThat(item(focused, "skills").orElseThrow().number("bytes") * 8)
-        .isLessThan(item(report(wide, ""), "skills").orElseThrow().number("bytes"));
+        .isLessThan(item(report(wide), "skills").orElseThrow().number("bytes"));
   }
 
   @Test
   void aServerThatIsDownIsUnmeasuredAndNoKeyIsNeeded() {
     reeve.machine().write(reeve.roleFile("keyless"), "---\nmcp: [down]\n---\nWork.\n");
 
-    Json report = report("keyless", "");
+    // The server is there, but not at that path.
+    var down = Map.of("name", "down", "url", reeve.provider().url() + "/nothing");
+    reeve.api().post("/mcp/servers", down).expect(201);
+    Json report = report("keyless");
+    reeve.api().delete("/mcp/servers/down");
 
     Json server = item(report, "mcp_server").orElseThrow();
     assertThat(List.of(server.text("place"), server.has("bytes")))
@@ -100,7 +97,8 @@ class PrefixTest {
     assertThat(report.number("onWire/microUsd")).isPositive();
   }
 
-  private Json report(String role, String query) {
+  private Json report(String role) {
+    String query = "?project=" + reeve.session(role).in(project).project().orElseThrow();
     return reeve.api().get("/roles/" + role + "/prefix" + query).expect(200).at("items/0");
   }
 

@@ -9,7 +9,9 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Scripted models behind the streaming APIs. A request picks its script by the model's name. */
 public final class Provider implements AutoCloseable {
@@ -24,6 +26,9 @@ public final class Provider implements AutoCloseable {
           new ResponsesDialect(),
           "/v1/messages",
           new AnthropicDialect());
+
+  private static final Pattern ENDING =
+      Pattern.compile("(?m)^(event: (message_delta|response.completed)|data: .*finish_reason)");
 
   private final Map<String, Script> scripts = new ConcurrentHashMap<>();
   private final Loopback server = new Loopback(this::serve);
@@ -46,6 +51,12 @@ public final class Provider implements AutoCloseable {
 
   public Script script(Function<Prompt, Reply> replies) {
     return named(unique("model"), replies);
+  }
+
+  /** A reply for each request, whatever conversation that holds. The last is repeated. */
+  public Script inOrder(Reply... replies) {
+    var next = new AtomicInteger();
+    return script(_ -> replies[Math.min(next.getAndIncrement(), replies.length - 1)]);
   }
 
   /** For a model that reeve.yaml names. It replaces an earlier script of that name. */
@@ -74,6 +85,10 @@ public final class Provider implements AutoCloseable {
         Loopback.respond(exchange, raw.status(), raw.contentType(), raw.body());
       }
       case Reply.Answer answer -> stream(exchange, dialect, answer);
+      case Reply.BrokenOff(Reply.Answer answer) -> {
+        String events = dialect.begin(answer) + dialect.text(answer.text()) + dialect.end(answer);
+        Loopback.respond(exchange, 200, "text/event-stream", ENDING.split(events, 2)[0]);
+      }
     }
   }
 

@@ -28,6 +28,9 @@ public sealed interface Reply {
     }
   }
 
+  /** An answer whose stream ends just before it says why the answer does. */
+  record BrokenOff(Answer answer) implements Reply {}
+
   /** An HTTP response, exactly as given. */
   record Raw(int status, String contentType, String body, Map<String, String> headers)
       implements Reply {

@@ -73,14 +73,16 @@ public final class Tracker implements AutoCloseable {
   }
 
   private Map<String, ?> call(String title) throws IOException, InterruptedException {
-    effects.merge(title, 1, Integer::sum);
+    int count = effects.merge(title, 1, Integer::sum);
     if (holds.containsKey(title)) {
       holds.get(title).pass();
     }
     if (unanswered.remove(title)) {
       throw new IOException("Hanging up, as scripted");
     }
-    return Map.of("content", List.of(Map.of("type", "text", "text", "Done: " + title)));
+    return Map.of(
+        "content",
+        List.of(Map.of("type", "text", "text", "Done: " + title + (count > 1 ? ", again" : ""))));
   }
 
   private static Map<String, ?> tool(String name) {
