@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.springframework.boot</groupId>
     <artifactId>spring-boot-starter-parent</artifactId>
-    <version>4.2.0</version>
+    <version>4.2.1</version>
     <relativePath/>
   </parent>
 
@@ -33,22 +33,9 @@
     <java.version>25</java.version>
     <jooq.version>3.21.10</jooq.version>
     <test.forks>1</test.forks>
-    <temporal.version>1.38.0</temporal.version>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/src/generated/.*</errorprone.flags>
   </properties>
-
-  <dependencyManagement>
-    <dependencies>
-      <dependency>
-        <groupId>io.temporal</groupId>
-        <artifactId>temporal-bom</artifactId>
-        <version>${temporal.version}</version>
-        <type>pom</type>
-        <scope>import</scope>
-      </dependency>
-    </dependencies>
-  </dependencyManagement>
 
   <dependencies>
     <dependency>
@@ -86,6 +73,28 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <inherited>false</inherited>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+                <requireJavaVersion>
+                  <version>25</version>
+                </requireJavaVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
@@ -94,7 +103,7 @@
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
-            <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
+            <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
             <org.jooq.no-logo>true</org.jooq.no-logo>
             <org.jooq.no-tips>true</org.jooq.no-tips>
           </systemPropertyVariables>
@@ -103,11 +112,11 @@
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>3.12.0</version>
         <configuration>
           <java>
             <googleJavaFormat>
-              <version>1.36.1</version>
+              <version>2.0.0</version>
             </googleJavaFormat>
           </java>
         </configuration>
@@ -134,7 +143,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.50.0</version>
+                  <version>2.54.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>

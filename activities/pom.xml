@@ -38,7 +38,7 @@
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
-      <version>33.7.2-jre</version>
+      <version>33.8.0-jre</version>
     </dependency>
     <dependency>
       <groupId>tools.jackson.core</groupId>
@@ -78,7 +78,7 @@
     <dependency>
       <groupId>org.eclipse.jgit</groupId>
       <artifactId>org.eclipse.jgit</artifactId>
-      <version>7.8.1.202611041320-r</version>
+      <version>8.0.0.202612020050-r</version>
     </dependency>
     <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>
@@ -88,7 +88,7 @@
     <dependency>
       <groupId>com.nimbusds</groupId>
       <artifactId>oauth2-oidc-sdk</artifactId>
-      <version>11.39</version>
+      <version>11.39.1</version>
     </dependency>
     <dependency>
       <groupId>com.github.pengrad</groupId>
@@ -105,12 +105,12 @@
     <dependency>
       <groupId>org.commonmark</groupId>
       <artifactId>commonmark-ext-gfm-tables</artifactId>
-      <version>0.28.0</version>
+      <version>0.33.0</version>
     </dependency>
     <dependency>
       <groupId>org.commonmark</groupId>
       <artifactId>commonmark-ext-gfm-strikethrough</artifactId>
-      <version>0.28.0</version>
+      <version>0.33.0</version>
     </dependency>
     <dependency>
       <groupId>dev.langchain4j</groupId>

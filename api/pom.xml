@@ -24,7 +24,7 @@
     <dependency>
       <groupId>org.springdoc</groupId>
       <artifactId>springdoc-openapi-starter-webmvc-api</artifactId>
-      <version>3.2.0</version>
+      <version>3.4.0</version>
     </dependency>
   </dependencies>
 </project>

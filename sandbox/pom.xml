@@ -19,7 +19,7 @@
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
-      <version>1.84</version>
+      <version>1.87</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

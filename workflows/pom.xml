@@ -15,10 +15,12 @@
     <dependency>
       <groupId>io.temporal</groupId>
       <artifactId>temporal-sdk</artifactId>
+      <version>1.42.0</version>
     </dependency>
     <dependency>
       <groupId>io.temporal</groupId>
       <artifactId>temporal-testing</artifactId>
+      <version>1.38.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

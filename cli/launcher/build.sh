@@ -3,7 +3,8 @@
 # complete and is kept while anything runs from it.
 
 maven() {
-  JAVA_HOME=$REEVE_TOOLS/lib/jvm MAVEN_OPTS="${trust[*]} ${MAVEN_OPTS:-}" "$REEVE_TOOLS/bin/mvn" --batch-mode "$@"
+  hash mvn 2>/dev/null || fail "Reeve is built with Maven 3.10 or later. Put its mvn on the PATH."
+  JAVA_HOME=$REEVE_TOOLS/lib/jvm MAVEN_OPTS="${trust[*]} ${MAVEN_OPTS:-}" mvn --batch-mode "$@"
 }
 
 # Lists the files under the current directory that the product is made from.

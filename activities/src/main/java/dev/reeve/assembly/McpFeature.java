@@ -34,18 +34,17 @@ public final class McpFeature implements Feature {
     cards =
         new ConsentCards(database, foundation.records().cards(), foundation.records().decisions());
     oauth =
-        Suppliers.memoize(
-            () ->
-                OAuth.on(
-                    new OAuth.Stores(
-                        secrets,
-                        new KeyDirectory(site.home().resolve("keys")),
-                        new OneShots(bus.redis()),
-                        foundation.records().leases(),
-                        cards),
-                    resources.http(),
-                    URI.create(site.apiUrl().get() + OAuth.CALLBACK_PATH),
-                    servers::resource));
+        Suppliers.memoize(() ->
+            OAuth.on(
+                new OAuth.Stores(
+                    secrets,
+                    new KeyDirectory(site.home().resolve("keys")),
+                    new OneShots(bus.redis()),
+                    foundation.records().leases(),
+                    cards),
+                resources.http(),
+                URI.create(site.apiUrl().get() + OAuth.CALLBACK_PATH),
+                servers::resource));
     servers.use(
         new McpServers.Services(
             secrets, () -> oauth.get().tokens(), new McpJails(resources.jails().host())));

@@ -18,23 +18,20 @@ final class PrefixFeature {
       Foundation foundation, SecretsFeature secrets, Toolboxes toolboxes, Briefing briefing) {
     Resources resources = foundation.resources();
     Supplier<OneCall> cli =
-        Suppliers.memoize(
-            () ->
-                new OneCall(
-                    VendorsFeature.vendors(resources.programs()),
-                    VendorsFeature.launcher(resources, secrets)));
+        Suppliers.memoize(() ->
+            new OneCall(
+                VendorsFeature.vendors(resources.programs()),
+                VendorsFeature.launcher(resources, secrets)));
     resources
         .models()
-        .askClisThrough(
-            (endpoint, instructions, question) ->
-                new CliQuestions(cli.get(), foundation.workplaces(), resources.brain())
-                    .ask(endpoint, instructions, question));
-    return Suppliers.memoize(
-        () ->
-            new Prefixes(
-                resources.brain(),
-                resources.runtimeChoice(),
-                new Capture(
-                    resources.models(), toolboxes, foundation.workplaces(), cli.get(), briefing)));
+        .askClisThrough((endpoint, instructions, question) ->
+            new CliQuestions(cli.get(), foundation.workplaces(), resources.brain())
+                .ask(endpoint, instructions, question));
+    return Suppliers.memoize(() ->
+        new Prefixes(
+            resources.brain(),
+            resources.runtimeChoice(),
+            new Capture(
+                resources.models(), toolboxes, foundation.workplaces(), cli.get(), briefing)));
   }
 }

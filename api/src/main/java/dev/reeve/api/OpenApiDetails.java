@@ -28,11 +28,9 @@ final class OpenApiDetails implements GlobalOpenApiCustomizer {
                         new MediaType().schema(new Schema<>().$ref("Problem"))));
     api.getPaths()
         .values()
-        .forEach(
-            path ->
-                path.readOperations()
-                    .forEach(
-                        operation -> operation.getResponses().addApiResponse("default", problem)));
+        .forEach(path ->
+            path.readOperations()
+                .forEach(operation -> operation.getResponses().addApiResponse("default", problem)));
     api.getComponents().getSchemas().values().forEach(OpenApiDetails::lower);
     api.getPaths().values().stream()
         .flatMap(path -> path.readOperations().stream())

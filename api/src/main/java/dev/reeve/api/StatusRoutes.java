@@ -83,10 +83,9 @@ final class StatusRoutes {
         settings.temporal().get(),
         settings.temporalUi().get(),
         resources.config().providers().values().stream()
-            .map(
-                provider ->
-                    new ProviderStatus(
-                        provider.name(), provider.apiKeyEnv(), resources.models().ready(provider)))
+            .map(provider ->
+                new ProviderStatus(
+                    provider.name(), provider.apiKeyEnv(), resources.models().ready(provider)))
             .toList(),
         new SessionCounts(
             sessions.count(Session.Status.RUNNING), sessions.count(Session.Status.WAITING)),

@@ -66,11 +66,10 @@ final class Bridge implements Closeable {
             .collect(Collectors.joining(","));
     String address = "http://127.0.0.1:" + port;
     Map.of("HTTP_PROXY", address, "HTTPS_PROXY", address, "NO_PROXY", direct)
-        .forEach(
-            (name, value) -> {
-              environment.put(name, value);
-              environment.put(name.toLowerCase(Locale.ROOT), value);
-            });
+        .forEach((name, value) -> {
+          environment.put(name, value);
+          environment.put(name.toLowerCase(Locale.ROOT), value);
+        });
     environment.merge(
         JAVA_OPTIONS,
         ("-Dhttp.proxyHost=127.0.0.1 -Dhttp.proxyPort=%1$d -Dhttps.proxyHost=127.0.0.1"

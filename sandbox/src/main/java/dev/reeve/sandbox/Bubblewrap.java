@@ -91,29 +91,27 @@ public final class Bubblewrap extends Backend {
     // As root, a writable /proc would hand over the host's kernel settings.
     List<String> arguments = new ArrayList<>(List.of("--proc", "/proc", "--dev", "/dev"));
     List<Path> sealed = new ArrayList<>(List.of(Path.of("/"), Path.of("/proc")));
-    places.forEach(
-        (target, entry) -> {
-          switch (entry) {
-            case MountTable.Link link ->
-                arguments.addAll(List.of("--symlink", link.text().toString()));
-            case MountTable.EmptyDirectory _ -> {
-              arguments.add("--tmpfs");
-              sealed.add(target);
-            }
-            case MountTable.Bind(Mount mount) -> {
-              boolean needsMountPoints =
-                  mount.source().equals(table.etc())
-                      && places.tailMap(target, false).keySet().stream()
-                          .anyMatch(next -> next.startsWith(target));
-              arguments.add(mount.writable() || needsMountPoints ? "--bind" : "--ro-bind");
-              arguments.add(mount.source().toString());
-              if (needsMountPoints) {
-                sealed.add(target);
-              }
-            }
+    places.forEach((target, entry) -> {
+      switch (entry) {
+        case MountTable.Link link -> arguments.addAll(List.of("--symlink", link.text().toString()));
+        case MountTable.EmptyDirectory _ -> {
+          arguments.add("--tmpfs");
+          sealed.add(target);
+        }
+        case MountTable.Bind(Mount mount) -> {
+          boolean needsMountPoints =
+              mount.source().equals(table.etc())
+                  && places.tailMap(target, false).keySet().stream()
+                      .anyMatch(next -> next.startsWith(target));
+          arguments.add(mount.writable() || needsMountPoints ? "--bind" : "--ro-bind");
+          arguments.add(mount.source().toString());
+          if (needsMountPoints) {
+            sealed.add(target);
           }
-          arguments.add(target.toString());
-        });
+        }
+      }
+      arguments.add(target.toString());
+    });
     sealed.forEach(path -> arguments.addAll(List.of("--remount-ro", path.toString())));
     return arguments;
   }

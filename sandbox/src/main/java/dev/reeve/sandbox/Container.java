@@ -61,11 +61,10 @@ final class Container implements Supervised.Tree {
       process.awaitSetUp();
       container.init =
           findInit(mark)
-              .orElseThrow(
-                  () ->
-                      SandboxException.unsupported(
-                          "The engine's containers are not processes that Reeve can see, so it cannot"
-                              + " check them. It needs an engine on this kernel, not in a virtual machine."));
+              .orElseThrow(() ->
+                  SandboxException.unsupported(
+                      "The engine's containers are not processes that Reeve can see, so it cannot"
+                          + " check them. It needs an engine on this kernel, not in a virtual machine."));
       // The client's warnings are not the command's output.
       process.stderr().readNBytes(process.stderr().available());
       return process;

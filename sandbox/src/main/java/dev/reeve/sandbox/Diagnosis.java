@@ -35,10 +35,11 @@ final class Diagnosis {
     }
     if (restricted) {
       return """
-          AppArmor restricts user namespaces. Put this in /etc/apparmor.d/reeve-bwrap:
-            abi <abi/4.0>,
-            profile reeve-bwrap "%s" flags=(unconfined) { userns, }
-          Then run: sudo apparmor_parser -r /etc/apparmor.d/reeve-bwrap"""
+      AppArmor restricts user namespaces. Put this in /etc/apparmor.d/reeve-bwrap:
+        abi <abi/4.0>,
+        profile reeve-bwrap "%s" flags=(unconfined) { userns, }
+      Then run: sudo apparmor_parser -r /etc/apparmor.d/reeve-bwrap\
+      """
           .formatted(bwrap);
     }
     return "Allow this user to create user, mount, pid and network namespaces. A seccomp filter,"

@@ -107,11 +107,10 @@ final class Doors implements Closeable {
       while (true) {
         slots.acquireUninterruptibly();
         SocketChannel visitor = tracked(listener.accept());
-        Thread.startVirtualThread(
-            () -> {
-              serve(visitor, service);
-              slots.release();
-            });
+        Thread.startVirtualThread(() -> {
+          serve(visitor, service);
+          slots.release();
+        });
       }
     } catch (IOException e) {
       LOG.debug("A jail's endpoints have closed", e);

@@ -109,9 +109,8 @@ final class EtcCopy {
     }
     Map<String, String> written = ownFiles(User.current());
     var identity = new StringBuilder(written.toString());
-    files.forEach(
-        (path, file) ->
-            identity.append(path).append(file.size()).append(file.lastModifiedTime().toMillis()));
+    files.forEach((path, file) ->
+        identity.append(path).append(file.size()).append(file.lastModifiedTime().toMillis()));
     Path copy =
         copies.resolve("copy-" + UUID.nameUUIDFromBytes(identity.toString().getBytes(UTF_8)));
     if (!Files.isDirectory(copy)) {

@@ -129,9 +129,8 @@ public final class HostExchange {
       throws IOException {
     answered = true;
     var head = new StringBuilder("HTTP/1.1 " + status + " \r\n");
-    fields.forEach(
-        (name, value) ->
-            head.append(name).append(": ").append(value.replaceAll("[\r\n]", " ")).append("\r\n"));
+    fields.forEach((name, value) ->
+        head.append(name).append(": ").append(value.replaceAll("[\r\n]", " ")).append("\r\n"));
     wire.write(head.append(framing).append("\r\n\r\n"));
   }
 }

@@ -85,11 +85,9 @@ final class HostView {
             List.of(),
             table ->
                 Stream.of("passwd", "group", "hosts")
-                    .forEach(
-                        name ->
-                            table.bind(
-                                new Mount(
-                                    etc.resolve(name), MountTable.ETC.resolve(name), false))));
+                    .forEach(name ->
+                        table.bind(
+                            new Mount(etc.resolve(name), MountTable.ETC.resolve(name), false))));
     MountTable table = core.table();
     Path workspace = core.workspace();
     Path tools = real(host.tools());
@@ -229,12 +227,11 @@ final class HostView {
       Stream.concat(guarded.stream(), Stream.of(tools))
           .filter(path -> path.startsWith(directory))
           .findFirst()
-          .ifPresent(
-              path -> {
-                throw new SandboxException(
-                    "%s cannot be writable, since it holds %s. Choose a narrower directory."
-                        .formatted(directory, path));
-              });
+          .ifPresent(path -> {
+            throw new SandboxException(
+                "%s cannot be writable, since it holds %s. Choose a narrower directory."
+                    .formatted(directory, path));
+          });
       for (Path link : links) {
         if (link.startsWith(directory)) {
           throw new SandboxException(

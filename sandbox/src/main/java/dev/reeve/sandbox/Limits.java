@@ -77,14 +77,11 @@ final class Limits {
         .lines()
         .map(line -> line.split(":", 3))
         .filter(fields -> fields[1].isEmpty() || List.of(fields[1].split(",")).contains(controller))
-        .flatMap(
-            fields -> {
-              Path top = root.resolve("sys/fs/cgroup").resolve(fields[1]);
-              return Stream.iterate(
-                  Path.of(top + fields[2]).normalize(),
-                  group -> group.startsWith(top),
-                  Route::parent);
-            });
+        .flatMap(fields -> {
+          Path top = root.resolve("sys/fs/cgroup").resolve(fields[1]);
+          return Stream.iterate(
+              Path.of(top + fields[2]).normalize(), group -> group.startsWith(top), Route::parent);
+        });
   }
 
   private static boolean hasQuota(Path group, double cpus) {

@@ -37,13 +37,12 @@ final class MountCheck {
             .splitAsStream(mountinfo)
             .map(line -> line.split(" ", 6))
             .filter(fields -> fields.length == 6)
-            .map(
-                fields ->
-                    new Line(
-                        fields[2],
-                        unescaped(fields[3]),
-                        unescaped(fields[4]),
-                        fields[5].startsWith("rw")))
+            .map(fields ->
+                new Line(
+                    fields[2],
+                    unescaped(fields[3]),
+                    unescaped(fields[4]),
+                    fields[5].startsWith("rw")))
             .toList();
   }
 
@@ -73,10 +72,8 @@ final class MountCheck {
     String bytes =
         ESCAPE
             .matcher(field)
-            .replaceAll(
-                code ->
-                    Matcher.quoteReplacement(
-                        Character.toString(Integer.parseInt(code.group(1), 8))));
+            .replaceAll(code ->
+                Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 8))));
     return new String(bytes.getBytes(ISO_8859_1), UTF_8);
   }
 }

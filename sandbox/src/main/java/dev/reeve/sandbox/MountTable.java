@@ -85,12 +85,11 @@ final class MountTable {
   /** Checks the mounts whose places an agent can write. */
   void verify(ProcessHandle jail) {
     var built = new MountCheck(ProcessTree.read(jail.pid(), "mountinfo"));
-    entries.forEach(
-        (target, entry) -> {
-          if (!(entry instanceof Link) && isMovable(target)) {
-            built.require(target, entry instanceof Bind(Mount mount) && isInPlace(mount));
-          }
-        });
+    entries.forEach((target, entry) -> {
+      if (!(entry instanceof Link) && isMovable(target)) {
+        built.require(target, entry instanceof Bind(Mount mount) && isInPlace(mount));
+      }
+    });
   }
 
   /** A place that was to be read-only and is not, such as a disk mounted below one. */
@@ -98,12 +97,11 @@ final class MountTable {
     return new MountCheck(ProcessTree.read(jail.pid(), "mountinfo"))
         .writablePoints().stream()
             .map(Path::of)
-            .filter(
-                point -> {
-                  Entry entry = entries.get(point);
-                  Mount mount = entry instanceof Bind(Mount own) ? own : enclosing(point);
-                  return entry instanceof EmptyDirectory || (mount != null && !mount.writable());
-                })
+            .filter(point -> {
+              Entry entry = entries.get(point);
+              Mount mount = entry instanceof Bind(Mount own) ? own : enclosing(point);
+              return entry instanceof EmptyDirectory || (mount != null && !mount.writable());
+            })
             .findFirst();
   }
 
@@ -118,12 +116,11 @@ final class MountTable {
   NavigableMap<Path, Entry> places() {
     coverHidden();
     shieldTemp();
-    entries.forEach(
-        (target, entry) -> {
-          if (!(entry instanceof Link)) {
-            requireDirectMountPoint(target);
-          }
-        });
+    entries.forEach((target, entry) -> {
+      if (!(entry instanceof Link)) {
+        requireDirectMountPoint(target);
+      }
+    });
     return Collections.unmodifiableNavigableMap(entries);
   }
 

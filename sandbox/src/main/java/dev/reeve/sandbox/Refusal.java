@@ -33,12 +33,13 @@ final class Refusal extends Exception {
   byte[] answer(String subject) {
     String body = "Reeve did not carry out " + subject + ": " + reason + "\n";
     return """
-        HTTP/1.1 %s\r
-        Content-Type: text/plain; charset=utf-8\r
-        Content-Length: %d\r
-        Connection: close\r
-        \r
-        %s"""
+    HTTP/1.1 %s\r
+    Content-Type: text/plain; charset=utf-8\r
+    Content-Length: %d\r
+    Connection: close\r
+    \r
+    %s\
+    """
         .formatted(status, body.getBytes(UTF_8).length, body)
         .getBytes(UTF_8);
   }

@@ -60,14 +60,13 @@ final class Supervised implements JailedProcess {
     builder.environment().clear();
     builder.environment().putAll(environment);
     var started = new CompletableFuture<Process>();
-    Threads.PARENT.execute(
-        () -> {
-          try {
-            started.complete(builder.start());
-          } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            started.completeExceptionally(e);
-          }
-        });
+    Threads.PARENT.execute(() -> {
+      try {
+        started.complete(builder.start());
+      } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        started.completeExceptionally(e);
+      }
+    });
     try {
       // Not interruptible, or the process would start with nobody to end it.
       return new Supervised(started.join(), mark, tree);

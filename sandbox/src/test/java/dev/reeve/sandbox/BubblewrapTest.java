@@ -88,7 +88,8 @@ class BubblewrapTest {
             machine.succeeds(
                 """
                 cat ~/.m2/settings.xml /etc/ssl/certs/ca-certificates.crt /etc/os-release
-                cd '%s'; echo kept > file; ls ../.."""
+                cd '%s'; echo kept > file; ls ../..\
+                """
                     .formatted(cache)))
         .isEqualTo("made\nmade\nmade\ncaches\nsession\n");
     assertThat(cache.resolve("file")).hasContent("kept");

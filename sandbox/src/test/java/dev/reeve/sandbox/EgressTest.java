@@ -82,7 +82,8 @@ class EgressTest {
     String upload =
         """
         { printf 'POST http://localhost:%d/ HTTP/1.1\\r\\nHost: forged\\r\\nContent-Length: 5000000\\r\\n\\r\\n'
-          head -c 5000000 /dev/zero; } | socat -t 20 - TCP:${HTTP_PROXY#http://}"""
+          head -c 5000000 /dev/zero; } | socat -t 20 - TCP:${HTTP_PROXY#http://}\
+        """
             .formatted(port);
 
     assertThat(machine.succeeds(upload)).endsWith("served localhost:" + port + " 5000000\n");
@@ -130,8 +131,9 @@ class EgressTest {
 
   private String tunnel() {
     return """
-        printf 'GET / HTTP/1.0\\r\\nHost: tunnelled\\r\\n\\r\\n' |
-          socat -t 20 - PROXY:127.0.0.1:localhost:%d,proxyport=${HTTPS_PROXY##*:}"""
+    printf 'GET / HTTP/1.0\\r\\nHost: tunnelled\\r\\n\\r\\n' |
+      socat -t 20 - PROXY:127.0.0.1:localhost:%d,proxyport=${HTTPS_PROXY##*:}\
+    """
         .formatted(port);
   }
 }

@@ -54,7 +54,8 @@ class FurnishedJailTest {
     machine.prepare(
         """
         echo secret > real; echo shown > other; ln -s real linked; ln -s nowhere dangling
-        ln -s loop loop; ln -s /usr/bin system; ln -s . here; ln -s /bin/bash shell""");
+        ln -s loop loop; ln -s /usr/bin system; ln -s . here; ln -s /bin/bash shell\
+        """);
     hide("gone", "gone-too/.env", "linked", "dangling", "loop", "system", "here", "shell");
     String before = machine.outside("ls -A").output();
 

@@ -29,7 +29,8 @@ class GitGuardTest {
         """
         git config --global user.name User; git config --global user.email user@example.com
         git config --global protocol.file.allow always
-        git init -q; git commit -q --allow-empty -m first""");
+        git init -q; git commit -q --allow-empty -m first\
+        """);
   }
 
   @Test
@@ -57,7 +58,8 @@ class GitGuardTest {
     machine.prepare(
         """
         git config core.hooksPath .husky/_; git config include.path ../team.gitconfig
-        git config extensions.worktreeConfig true""");
+        git config extensions.worktreeConfig true\
+        """);
 
     machine.succeeds(COMMIT);
     machine.deniesOnlyInside(

@@ -62,11 +62,10 @@ class ParsingPropertiesTest {
       @ForAll @Chars({'a', 'F', '1', '0', '.', ':', '[', ']', '@'}) @StringLength(max = 8)
           String text) {
     Endpoint.parse(text, 80)
-        .ifPresent(
-            endpoint -> {
-              assertThat(Endpoint.parse(endpoint.toString(), 1)).contains(endpoint);
-              assertThat(endpoint.host()).doesNotContain("@", "[", "F");
-            });
+        .ifPresent(endpoint -> {
+          assertThat(Endpoint.parse(endpoint.toString(), 1)).contains(endpoint);
+          assertThat(endpoint.host()).doesNotContain("@", "[", "F");
+        });
   }
 
   @Property(seed = "4", tries = 500)

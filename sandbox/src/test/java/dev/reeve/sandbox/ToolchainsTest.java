@@ -92,7 +92,8 @@ class ToolchainsTest {
         PROGRAM
             + """
             program private/deploy 'echo secret'; program project/bin/own 'echo own'
-            ln -s ~/private/deploy project/bin/planted""");
+            ln -s ~/private/deploy project/bin/planted\
+            """);
     onPath("project/bin");
 
     assertThat(machine.succeeds("own; touch bin/new")).isEqualTo("own\n");

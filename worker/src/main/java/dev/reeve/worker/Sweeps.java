@@ -69,17 +69,16 @@ final class Sweeps implements SmartLifecycle {
         Thread.ofPlatform()
             .daemon()
             .name("sweep of " + subject)
-            .start(
-                () -> {
-                  try {
-                    while (true) {
-                      attempt(subject, sweep);
-                      Thread.sleep(period);
-                    }
-                  } catch (InterruptedException _) {
-                    Thread.currentThread().interrupt();
-                  }
-                }));
+            .start(() -> {
+              try {
+                while (true) {
+                  attempt(subject, sweep);
+                  Thread.sleep(period);
+                }
+              } catch (InterruptedException _) {
+                Thread.currentThread().interrupt();
+              }
+            }));
   }
 
   private static void attempt(String subject, Runnable sweep) {

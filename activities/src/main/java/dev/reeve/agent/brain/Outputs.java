@@ -16,6 +16,7 @@ import dev.reeve.resource.snapshot.SharedTree;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -129,7 +130,7 @@ public final class Outputs implements TurnHook {
     } catch (IOException | Failure e) {
       turn.notice("Not all files in the artifacts directory are stored: " + e.getMessage());
     }
-    return stored;
+    return Collections.unmodifiableList(stored);
   }
 
   private Artifact store(Workplace workplace, String path) throws IOException {

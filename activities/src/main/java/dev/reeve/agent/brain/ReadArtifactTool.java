@@ -31,7 +31,8 @@ public final class ReadArtifactTool extends BuiltIn {
           "id": {"type": "string", "maxLength": 64},
           "offset": {"type": "integer", "minimum": 0},
           "length": {"type": "integer", "minimum": 1},
-          "base64": {"type": "boolean"}}}""");
+          "base64": {"type": "boolean"}}}\
+        """);
     this.artifacts = artifacts;
   }
 

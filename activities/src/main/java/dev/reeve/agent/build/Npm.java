@@ -59,17 +59,16 @@ final class Npm implements PackageManager {
 
   private static Map<String, String> carried(Map<String, String> own, JailSettings jail) {
     Map<String, String> carried = new LinkedHashMap<>();
-    own.forEach(
-        (key, value) -> {
-          Matcher login = LOGIN.matcher(key);
-          if (REGISTRY.matcher(key).matches()) {
-            carried.put(key, jail.withoutLogins(value));
-          } else if (login.matches() && jail.isReference(value)) {
-            carried.put(key, value);
-          } else if (login.matches()) {
-            jail.withheld.addAll(List.of("https:" + login.group(1), "http:" + login.group(1)));
-          }
-        });
+    own.forEach((key, value) -> {
+      Matcher login = LOGIN.matcher(key);
+      if (REGISTRY.matcher(key).matches()) {
+        carried.put(key, jail.withoutLogins(value));
+      } else if (login.matches() && jail.isReference(value)) {
+        carried.put(key, value);
+      } else if (login.matches()) {
+        jail.withheld.addAll(List.of("https:" + login.group(1), "http:" + login.group(1)));
+      }
+    });
     return carried;
   }
 
@@ -97,13 +96,12 @@ final class Npm implements PackageManager {
 
   private static Map<String, String> read(ProjectFiles.File npmrc, Needs needs) {
     Map<String, String> settings = Ini.npm(npmrc.text());
-    settings.forEach(
-        (key, value) -> {
-          Matcher login = LOGIN.matcher(key);
-          if (login.matches() && value.contains("${")) {
-            needs.logins.addAll(List.of("https:" + login.group(1), "http:" + login.group(1)));
-          }
-        });
+    settings.forEach((key, value) -> {
+      Matcher login = LOGIN.matcher(key);
+      if (login.matches() && value.contains("${")) {
+        needs.logins.addAll(List.of("https:" + login.group(1), "http:" + login.group(1)));
+      }
+    });
     return settings;
   }
 
@@ -115,11 +113,10 @@ final class Npm implements PackageManager {
     Optional<ProjectFiles.File> modern = project.nearest(manifest, ".yarnrc.yml");
     String variable = modern.isPresent() ? "YARN_NPM_REGISTRY_SERVER" : "YARN_REGISTRY";
     return Optional.ofNullable(jail.variables.get(variable))
-        .or(
-            () ->
-                modern
-                    .or(() -> project.nearest(manifest, ".yarnrc"))
-                    .flatMap(settings -> settings.find(YARN_REGISTRY).stream().findFirst()));
+        .or(() ->
+            modern
+                .or(() -> project.nearest(manifest, ".yarnrc"))
+                .flatMap(settings -> settings.find(YARN_REGISTRY).stream().findFirst()));
   }
 
   private static void readDependencies(ProjectFiles.File manifest, Needs needs) {

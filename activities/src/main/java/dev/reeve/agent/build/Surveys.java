@@ -67,9 +67,8 @@ final class Surveys {
   private final Cache<String, Survey> known =
       Caffeine.newBuilder()
           .maximumWeight(REMEMBERED_BYTES)
-          .weigher(
-              (String _, Survey survey) ->
-                  survey.files().all().stream().mapToInt(it -> it.text().length()).sum() + 4096)
+          .weigher((String _, Survey survey) ->
+              survey.files().all().stream().mapToInt(it -> it.text().length()).sum() + 4096)
           .build();
 
   Surveys(Jails jails, List<PackageManager> managers) {

@@ -44,7 +44,8 @@ public final class Claude implements Vendor {
    */
   private static final String SETTINGS =
       """
-      {"permissions": {"ask": ["*"]}, "cleanupPeriodDays": 3650}""";
+      {"permissions": {"ask": ["*"]}, "cleanupPeriodDays": 3650}\
+      """;
 
   private static final List<String> SWITCHED_ON =
       List.of(

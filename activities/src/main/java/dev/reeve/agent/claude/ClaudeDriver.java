@@ -109,16 +109,10 @@ final class ClaudeDriver implements Driver {
   private void ask(String id, JsonNode call, Function<Optional<String>, Map<String, ?>> answer) {
     var _ =
         link.ask(call.asString(""))
-            .thenAccept(
-                denial ->
-                    respond(
-                        Map.of(
-                            "subtype",
-                            "success",
-                            "request_id",
-                            id,
-                            "response",
-                            answer.apply(denial))));
+            .thenAccept(denial ->
+                respond(
+                    Map.of(
+                        "subtype", "success", "request_id", id, "response", answer.apply(denial))));
   }
 
   private static Map<String, ?> hookAnswer(Optional<String> denial) {

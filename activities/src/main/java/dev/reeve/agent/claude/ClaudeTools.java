@@ -33,12 +33,11 @@ final class ClaudeTools {
   /** Subagents and the web tools are left out: they act where the gate cannot park or see. */
   static String offered(Setup setup) {
     Set<String> names = new TreeSet<>();
-    NAMES.forEach(
-        (reeves, claudes) -> {
-          if (setup.tools().contains(reeves)) {
-            names.add(claudes);
-          }
-        });
+    NAMES.forEach((reeves, claudes) -> {
+      if (setup.tools().contains(reeves)) {
+        names.add(claudes);
+      }
+    });
     if (!setup.servers().isEmpty()) {
       names.add(SEARCH);
     }

@@ -98,13 +98,12 @@ final class CodexDriver implements Driver {
       denial = Optional.of("Reeve gave no verdict.");
     }
     ObjectNode verdict = Json.MAPPER.createObjectNode();
-    denial.ifPresent(
-        reason ->
-            verdict
-                .putObject("hookSpecificOutput")
-                .put("hookEventName", "PreToolUse")
-                .put("permissionDecision", "deny")
-                .put("permissionDecisionReason", reason));
+    denial.ifPresent(reason ->
+        verdict
+            .putObject("hookSpecificOutput")
+            .put("hookEventName", "PreToolUse")
+            .put("permissionDecision", "deny")
+            .put("permissionDecisionReason", reason));
     return verdict;
   }
 
@@ -122,9 +121,8 @@ final class CodexDriver implements Driver {
         var _ =
             ask(request.at("/params/itemId"))
                 .handle((denial, failure) -> failure == null && denial.isEmpty())
-                .thenAccept(
-                    allowed ->
-                        rpc.answer(request, Map.of("decision", allowed ? "accept" : "decline")));
+                .thenAccept(allowed ->
+                    rpc.answer(request, Map.of("decision", allowed ? "accept" : "decline")));
       }
       default -> rpc.refuse(request);
     }

@@ -71,17 +71,16 @@ final class CodexTools {
     List<Use> cut = new ArrayList<>();
     setup
         .servers()
-        .forEach(
-            (server, tools) -> {
-              for (String tool : tools) {
-                String known = ("mcp__" + server + "__" + tool).replaceAll("\\W", "_");
-                if (known.equals(name)) {
-                  exact.add(new Use.Hosted(server, tool));
-                } else if (!stem.isEmpty() && known.startsWith(stem)) {
-                  cut.add(new Use.Hosted(server, tool));
-                }
-              }
-            });
+        .forEach((server, tools) -> {
+          for (String tool : tools) {
+            String known = ("mcp__" + server + "__" + tool).replaceAll("\\W", "_");
+            if (known.equals(name)) {
+              exact.add(new Use.Hosted(server, tool));
+            } else if (!stem.isEmpty() && known.startsWith(stem)) {
+              cut.add(new Use.Hosted(server, tool));
+            }
+          }
+        });
     List<Use> meant = exact.isEmpty() ? cut : exact;
     if (meant.size() != 1) {
       throw refused("The tool \"" + name + "\" cannot be used here.");

@@ -119,17 +119,17 @@ final class Settings {
 
         // It uses nothing but bash, so no program on the agent's PATH can answer in Reeve's place.
         """
-      LC_ALL=C
-      call=$(</dev/stdin)
-      exec 3<>/dev/tcp/%s/%d || exit 2
-      printf 'POST %s HTTP/1.1\\r\\nHost: reeve\\r\\nConnection: close\\r\\nContent-Length: %%d\\r\\n\\r\\n%%s' \
-      "${#call}" "$call" >&3
-      read -r _ status _ <&3 && [[ $status == 200 ]] || exit 2
-      while IFS= read -r line <&3 || [[ $line ]]; do
-        [[ $line == '{'* ]] && printf %%s "$line" && exit
-      done
-      exit 2
-      """
+        LC_ALL=C
+        call=$(</dev/stdin)
+        exec 3<>/dev/tcp/%s/%d || exit 2
+        printf 'POST %s HTTP/1.1\\r\\nHost: reeve\\r\\nConnection: close\\r\\nContent-Length: %%d\\r\\n\\r\\n%%s' \
+        "${#call}" "$call" >&3
+        read -r _ status _ <&3 && [[ $status == 200 ]] || exit 2
+        while IFS= read -r line <&3 || [[ $line ]]; do
+          [[ $line == '{'* ]] && printf %%s "$line" && exit
+        done
+        exit 2
+        """
             .formatted(setup.hook().getHost(), setup.hook().getPort(), setup.hook().getPath()));
     // A rule that allows a command would skip Codex's request for approval.
     files.put("rules/", "");

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -81,7 +82,7 @@ public final class Instructions {
       }
       above.addFirst(directory);
     }
-    return above;
+    return Collections.unmodifiableList(above);
   }
 
   private void addWide(WorkspaceText files, String path, String up) {

@@ -53,9 +53,8 @@ public final class SkillInstalls {
     Page<String> names =
         paging.slice(
             names().stream()
-                .filter(
-                    name ->
-                        project == null || isFor(brain.resolve("skills").resolve(name), project))
+                .filter(name ->
+                    project == null || isFor(brain.resolve("skills").resolve(name), project))
                 .toList());
     return new Page<>(names.items().stream().map(this::show).toList(), names.next());
   }
@@ -70,12 +69,11 @@ public final class SkillInstalls {
   public synchronized Installed uninstall(String skill, String project) {
     SortedSet<String> projects =
         projectsOf(folder(skill))
-            .orElseThrow(
-                () ->
-                    Failure.conflict(
-                        "skill_for_all",
-                        "Every project has %s. Install it for those that should keep it."
-                            .formatted(skill)));
+            .orElseThrow(() ->
+                Failure.conflict(
+                    "skill_for_all",
+                    "Every project has %s. Install it for those that should keep it."
+                        .formatted(skill)));
     projects.remove(project);
     return store(skill, projects);
   }

@@ -98,16 +98,15 @@ public final class Skills {
   /** The folders of the brain that a jail must not show: out of focus, or other projects'. */
   public static List<Path> hidden(Role role, Workplace workplace) {
     return Shelf.ofBrain(role).folders(_ -> {}).stream()
-        .flatMap(
-            folder -> {
-              Path path = role.brain().resolve(folder.path());
-              if (!SkillInstalls.isFor(path, workplace.projectName())) {
-                return real(path).stream();
-              }
-              return role.focus().includes(folder.name()) || Files.isSymbolicLink(path)
-                  ? Stream.empty()
-                  : Stream.of(path).filter(Files::isDirectory);
-            })
+        .flatMap(folder -> {
+          Path path = role.brain().resolve(folder.path());
+          if (!SkillInstalls.isFor(path, workplace.projectName())) {
+            return real(path).stream();
+          }
+          return role.focus().includes(folder.name()) || Files.isSymbolicLink(path)
+              ? Stream.empty()
+              : Stream.of(path).filter(Files::isDirectory);
+        })
         .toList();
   }
 

@@ -46,11 +46,12 @@ public final class SystemPrompt {
             ? " git push does not work: to propose commits, use open_pull_request."
             : "";
     return """
-        # Where you work
+    # Where you work
 
-        Your tools run in a jail, without Docker or SSH. The workspace is %s. Files for the user that do not belong there go in %s. %s
-        Files that may hold secrets, such as .env, appear empty and cannot be changed.%s
-        A call may be denied or may wait for a person's approval. Do not work around a denial."""
+    Your tools run in a jail, without Docker or SSH. The workspace is %s. Files for the user that do not belong there go in %s. %s
+    Files that may hold secrets, such as .env, appear empty and cannot be changed.%s
+    A call may be denied or may wait for a person's approval. Do not work around a denial.\
+    """
         .formatted(workplace.workspace(), workplace.artifacts(), network, publishing);
   }
 

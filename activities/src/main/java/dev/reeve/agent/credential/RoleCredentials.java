@@ -38,12 +38,11 @@ public final class RoleCredentials implements Furnisher, Egress.Credentials {
   public Optional<Interception> of(Role role, String host, int port) {
     List<Interception.Credential> credentials =
         role.secretsFor(host, port).stream()
-            .map(
-                name ->
-                    new Interception.Credential(
-                        SecretValues.placeholder(name),
-                        () -> value(name),
-                        port != HTTPS_PORT && isListedWithPort(role, name, host, port)))
+            .map(name ->
+                new Interception.Credential(
+                    SecretValues.placeholder(name),
+                    () -> value(name),
+                    port != HTTPS_PORT && isListedWithPort(role, name, host, port)))
             .toList();
     return credentials.isEmpty()
         ? Optional.empty()

@@ -77,13 +77,12 @@ public final class McpEndpoint {
     ArrayNode tools = listing.putArray("tools");
     catalog
         .toolsOf(server)
-        .forEach(
-            (name, spec) ->
-                tools
-                    .addObject()
-                    .put("name", name)
-                    .put("description", spec.description())
-                    .set("inputSchema", spec.schema()));
+        .forEach((name, spec) ->
+            tools
+                .addObject()
+                .put("name", name)
+                .put("description", spec.description())
+                .set("inputSchema", spec.schema()));
     return listing;
   }
 

@@ -39,14 +39,13 @@ final class Results {
             call.name().equals(tool)
                 && (id == null ? isEqual(call.arguments(), arguments) : id.equals(call.id()));
     Optional<Result> next = find(waiting, same);
-    next.ifPresent(
-        result -> {
-          waiting.remove(result);
-          fetched.addFirst(result);
-          if (fetched.size() > MOST_KEPT) {
-            fetched.removeLast();
-          }
-        });
+    next.ifPresent(result -> {
+      waiting.remove(result);
+      fetched.addFirst(result);
+      if (fetched.size() > MOST_KEPT) {
+        fetched.removeLast();
+      }
+    });
     return next.or(() -> find(fetched, same)).map(Result::result);
   }
 

@@ -37,11 +37,10 @@ public record Notes(Knowledge knowledge, KnowledgeOrigins origins) {
     Knowledge.Text text =
         knowledge
             .read(name)
-            .orElseThrow(
-                () ->
-                    Failure.notFound(
-                        "knowledge_not_found",
-                        "The brain has no UTF-8 file knowledge/%s.md.".formatted(name)));
+            .orElseThrow(() ->
+                Failure.notFound(
+                    "knowledge_not_found",
+                    "The brain has no UTF-8 file knowledge/%s.md.".formatted(name)));
     return new Note(
         name,
         knowledge.entry(name).map(Knowledge.Entry::description).orElse(""),

@@ -92,11 +92,10 @@ public final class OriginsHook implements TurnHook {
   private static List<ToolCall> callsOfTurn(History history) {
     return history.transcript().entries().stream()
         .filter(entry -> entry.sequence() >= history.firstSequenceOfTurn())
-        .flatMap(
-            entry ->
-                entry.message() instanceof Message.Assistant answer
-                    ? answer.toolCalls().stream()
-                    : Stream.empty())
+        .flatMap(entry ->
+            entry.message() instanceof Message.Assistant answer
+                ? answer.toolCalls().stream()
+                : Stream.empty())
         .toList();
   }
 }

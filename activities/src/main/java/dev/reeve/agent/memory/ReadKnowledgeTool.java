@@ -21,7 +21,8 @@ public final class ReadKnowledgeTool extends BuiltIn {
         "Read a note of the knowledge, or without a name its catalog.",
         """
         {"type": "object", "additionalProperties": false, "properties": {
-          "name": {"type": "string"}}}""");
+          "name": {"type": "string"}}}\
+        """);
     this.readFile = readFile;
   }
 

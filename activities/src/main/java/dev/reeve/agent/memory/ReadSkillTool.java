@@ -18,7 +18,8 @@ public final class ReadSkillTool extends BuiltIn {
         "Read a skill's SKILL.md, or another file of its folder.",
         """
         {"type": "object", "additionalProperties": false, "required": ["name"], "properties": {
-          "name": {"type": "string"}, "file": {"type": "string"}}}""");
+          "name": {"type": "string"}, "file": {"type": "string"}}}\
+        """);
     this.readFile = readFile;
   }
 
@@ -32,14 +33,12 @@ public final class ReadSkillTool extends BuiltIn {
     String name = text(arguments, "name", 256);
     String path =
         Skills.listed(context.role(), context.workplace()).stream()
-            .filter(
-                skill ->
-                    skill.name().equals(name) || skill.path().endsWith("/" + name + "/SKILL.md"))
+            .filter(skill ->
+                skill.name().equals(name) || skill.path().endsWith("/" + name + "/SKILL.md"))
             .findFirst()
-            .orElseThrow(
-                () ->
-                    Failure.notFound(
-                        "skill_not_found", "no skill " + name + " is installed for this session."))
+            .orElseThrow(() ->
+                Failure.notFound(
+                    "skill_not_found", "no skill " + name + " is installed for this session."))
             .path();
     String file = arguments.path("file").asString("SKILL.md");
     return readFile.describe(

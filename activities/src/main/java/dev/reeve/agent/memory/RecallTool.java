@@ -28,7 +28,8 @@ public final class RecallTool extends BuiltIn {
         """
         {"type": "object", "additionalProperties": false, "required": ["query"], "properties": {
           "query": {"type": "string"},
-          "limit": {"type": "integer", "minimum": 1, "maximum": 50}}}""");
+          "limit": {"type": "integer", "minimum": 1, "maximum": 50}}}\
+        """);
     this.memories = memories;
   }
 
@@ -63,13 +64,12 @@ public final class RecallTool extends BuiltIn {
 
   static List<String> lines(List<Memory> found) {
     return found.stream()
-        .map(
-            memory ->
-                "- %s (%s): %s"
-                    .formatted(
-                        memory.id(),
-                        LocalDate.ofInstant(memory.createdAt(), ZoneOffset.UTC),
-                        quoted(memory.text())))
+        .map(memory ->
+            "- %s (%s): %s"
+                .formatted(
+                    memory.id(),
+                    LocalDate.ofInstant(memory.createdAt(), ZoneOffset.UTC),
+                    quoted(memory.text())))
         .toList();
   }
 

@@ -20,7 +20,8 @@ public final class RememberTool extends BuiltIn {
         """
         {"type": "object", "additionalProperties": false, "required": ["text"], "properties": {
           "text": {"type": "string", "maxLength": 1000},
-          "replaces": {"type": "string", "description": "The id of a memory that it corrects."}}}""");
+          "replaces": {"type": "string", "description": "The id of a memory that it corrects."}}}\
+        """);
     this.memories = memories;
   }
 

@@ -23,7 +23,8 @@ public final class WriteKnowledgeTool extends BuiltIn {
          "properties": {
           "name": {"type": "string", "description": "Such as deploy-steps."},
           "description": {"type": "string", "maxLength": 200, "description": "When to read it."},
-          "content": {"type": "string"}}}""");
+          "content": {"type": "string"}}}\
+        """);
     this.writeFile = writeFile;
     this.origins = origins;
   }
@@ -54,14 +55,13 @@ public final class WriteKnowledgeTool extends BuiltIn {
           if (result.status() == ActionResult.Status.OK) {
             new Knowledge(context.role().brain())
                 .read(name)
-                .ifPresent(
-                    text ->
-                        origins.record(
-                            name,
-                            text.digest(),
-                            permit.call().caller().journal(),
-                            project,
-                            KnowledgeOrigins.Way.TOOL));
+                .ifPresent(text ->
+                    origins.record(
+                        name,
+                        text.digest(),
+                        permit.call().caller().journal(),
+                        project,
+                        KnowledgeOrigins.Way.TOOL));
           }
           return result;
         });

@@ -86,20 +86,18 @@ final class Itemiser {
     List<Item> served = new ArrayList<>();
     catalog
         .servers()
-        .forEach(
-            (server, specs) -> {
-              List<Item> tools = new ArrayList<>();
-              specs.forEach(
-                  (name, spec) -> {
-                    var found = sent.remove(plain("mcp__" + server + "__" + name));
-                    found = found == null ? sent.remove(plain(spec.name())) : found;
-                    tools.add(
-                        found == null
-                            ? Item.of(Kind.TOOL, spec.name(), DEFERRED, bytesOf(spec))
-                            : Item.of(Kind.TOOL, spec.name(), ON_WIRE, found.getValue()));
-                  });
-              served.addAll(server.equals(Catalog.HOST) ? tools : grouped(server, tools));
-            });
+        .forEach((server, specs) -> {
+          List<Item> tools = new ArrayList<>();
+          specs.forEach((name, spec) -> {
+            var found = sent.remove(plain("mcp__" + server + "__" + name));
+            found = found == null ? sent.remove(plain(spec.name())) : found;
+            tools.add(
+                found == null
+                    ? Item.of(Kind.TOOL, spec.name(), DEFERRED, bytesOf(spec))
+                    : Item.of(Kind.TOOL, spec.name(), ON_WIRE, found.getValue()));
+          });
+          served.addAll(server.equals(Catalog.HOST) ? tools : grouped(server, tools));
+        });
     sent.values().forEach(tool -> add(Kind.TOOL, tool.getKey(), tool.getValue()));
     items.addAll(served);
   }

@@ -84,11 +84,10 @@ public final class Prefixes {
     return own.stream()
         .filter(link -> link.harness().equals(harness))
         .findFirst()
-        .orElseGet(
-            () ->
-                harness.equals("native") || harness.equals("opencode")
-                    ? new Link(harness, first.provider(), first.model())
-                    : runtimes.of(role, harness).first());
+        .orElseGet(() ->
+            harness.equals("native") || harness.equals("opencode")
+                ? new Link(harness, first.provider(), first.model())
+                : runtimes.of(role, harness).first());
   }
 
   private List<Link> own(Role role) {

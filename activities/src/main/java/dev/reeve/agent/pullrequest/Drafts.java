@@ -14,6 +14,7 @@ import dev.reeve.resource.forge.Remote;
 import dev.reeve.resource.project.Project;
 import dev.reeve.resource.project.Workplace;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -132,7 +133,7 @@ public final class Drafts {
     } else if (!workplace.isWorktree()) {
       names.add(head.branch());
     }
-    return names;
+    return Collections.unmodifiableList(names);
   }
 
   private static Mirror.Ref fetchBase(

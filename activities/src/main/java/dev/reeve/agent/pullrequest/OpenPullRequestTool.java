@@ -23,7 +23,8 @@ public final class OpenPullRequestTool implements Tool {
           """
           Push the commit at HEAD to a branch of this session's and open a pull request, or update \
           the one that is open. Commit first; do not run git push, which has no access. A person \
-          reads the diff before it goes, so call it once, when the work is done and checked.""",
+          reads the diff before it goes, so call it once, when the work is done and checked.\
+          """,
           Json.MAPPER.readTree(
               """
               {"type": "object", "additionalProperties": false, "required": ["title"],
@@ -34,7 +35,8 @@ public final class OpenPullRequestTool implements Tool {
                 "base": {"type": "string", "maxLength": 200,
                   "description": "The branch to merge into. By default the one that the work started from."},
                 "leave_uncommitted": {"type": "boolean",
-                  "description": "Go ahead although some files are not committed."}}}"""
+                  "description": "Go ahead although some files are not committed."}}}\
+              """
                   .formatted(LONGEST_BODY)));
 
   private final Drafts drafts;

@@ -123,8 +123,9 @@ public final class PullRequestHook implements TurnHook {
   private static String commitCommand(String message, List<String> paths) {
     String named = paths.stream().map(PullRequestHook::quoted).collect(Collectors.joining(" "));
     return """
-        git update-index --add --remove -- %2$s &&
-        git --literal-pathspecs commit --message %1$s -- %2$s"""
+    git update-index --add --remove -- %2$s &&
+    git --literal-pathspecs commit --message %1$s -- %2$s\
+    """
         .formatted(quoted(message), named);
   }
 

@@ -35,7 +35,7 @@ final class Channel implements AutoCloseable {
   private final JailedProcess process;
   private final Duration silence;
   private final BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>();
-  private final StringBuffer diagnostics = new StringBuffer();
+  private volatile String diagnostics = "";
   private final ExecutorService writer =
       Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("runner-in").factory());
   private final Thread diagnosing;
@@ -75,11 +75,10 @@ final class Channel implements AutoCloseable {
   void dismiss(String reason) throws InterruptedException {
     post(Envelopes.event(Json.write(Envelopes.of("kernel.stop").put("reason", reason))));
     var _ =
-        writer.submit(
-            () -> {
-              process.stdin().close();
-              return null;
-            });
+        writer.submit(() -> {
+          process.stdin().close();
+          return null;
+        });
     var _ = diagnosing.join(GRACE);
   }
 
@@ -87,16 +86,15 @@ final class Channel implements AutoCloseable {
   String diagnostics() throws InterruptedException {
     process.kill();
     var _ = diagnosing.join(GRACE);
-    return diagnostics.toString().strip();
+    return diagnostics.strip();
   }
 
   private Future<?> write(byte[] line) {
-    return writer.submit(
-        () -> {
-          process.stdin().write(line);
-          process.stdin().flush();
-          return null;
-        });
+    return writer.submit(() -> {
+      process.stdin().write(line);
+      process.stdin().flush();
+      return null;
+    });
   }
 
   private void readMessages() {
@@ -111,17 +109,15 @@ final class Channel implements AutoCloseable {
         arrivals.add(() -> message);
       }
     } catch (ProtocolError error) {
-      arrivals.add(
-          () -> {
-            throw error;
-          });
+      arrivals.add(() -> {
+        throw error;
+      });
     } catch (IOException _) {
       // The same as an end.
     }
-    arrivals.add(
-        () -> {
-          throw new RunnerGone(ending());
-        });
+    arrivals.add(() -> {
+      throw new RunnerGone(ending());
+    });
   }
 
   private String ending() throws InterruptedException {
@@ -137,8 +133,8 @@ final class Channel implements AutoCloseable {
     char[] chunk = new char[8192];
     try {
       for (int count = stderr.read(chunk); count >= 0; count = stderr.read(chunk)) {
-        diagnostics.append(chunk, 0, count);
-        diagnostics.delete(0, Math.max(0, diagnostics.length() - KEPT_DIAGNOSTICS));
+        String all = diagnostics + String.valueOf(chunk, 0, count);
+        diagnostics = all.substring(Math.max(0, all.length() - KEPT_DIAGNOSTICS));
       }
     } catch (IOException _) {
       // The jail is gone.

@@ -78,14 +78,13 @@ final class Dialogue {
                 .map(RunnerLog.At::event)
                 .filter(before -> !before.digest().equals(digest))
                 .map(Event.RunnerAsked::kind);
-    return journaledKind.map(
-        before ->
-            new Outcome.Failed(
-                "runner_diverged",
-                ("The restarted runner's request %d was %s before, and is now %s. Given the same"
-                        + " replies it must make the same requests: no clock, no random numbers,"
-                        + " and no edit while a turn is open.")
-                    .formatted(index + 1, before, before.equals(kind) ? "another " + kind : kind)));
+    return journaledKind.map(before ->
+        new Outcome.Failed(
+            "runner_diverged",
+            ("The restarted runner's request %d was %s before, and is now %s. Given the same"
+                    + " replies it must make the same requests: no clock, no random numbers,"
+                    + " and no edit while a turn is open.")
+                .formatted(index + 1, before, before.equals(kind) ? "another " + kind : kind)));
   }
 
   private Optional<Outcome> serve(Incoming.Request request, String digest)

@@ -20,7 +20,8 @@ final class EditFileTool extends BuiltIn {
           "path": {"type": "string", "description": "Absolute, or relative to the workspace."},
           "old_text": {"type": "string", "minLength": 1},
           "new_text": {"type": "string"},
-          "replace_all": {"type": "boolean", "description": "Replace every occurrence."}}}""");
+          "replace_all": {"type": "boolean", "description": "Replace every occurrence."}}}\
+        """);
     this.files = files;
   }
 

@@ -45,9 +45,8 @@ record McpServerTool(McpServers servers, McpTool tool) implements Tool {
       }
     }
     return notRun(
-        ConsentRounds.ask(
-            name ->
-                permit.call().ask(name, ConsentCards.request(servers.resource(tool.server())))));
+        ConsentRounds.ask(name ->
+            permit.call().ask(name, ConsentCards.request(servers.resource(tool.server())))));
   }
 
   private ActionResult notRun(Event.ApprovalSettled answer) {

@@ -33,7 +33,8 @@ final class ProcessTool extends BuiltIn {
           "wait_seconds": {"type": "integer", "minimum": 0,
             "description": "Wait up to this long for new output. The default is 1, the maximum %d."},
           "until_exit": {"type": "boolean",
-            "description": "Wait for the exit instead, by default as long as is allowed."}}}"""
+            "description": "Wait for the exit instead, by default as long as is allowed."}}}\
+        """
             .formatted(LONGEST_WAIT_SECONDS));
     this.jails = jails;
     this.processes = processes;

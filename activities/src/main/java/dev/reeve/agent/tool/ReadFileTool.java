@@ -23,7 +23,8 @@ final class ReadFileTool extends BuiltIn {
         {"type": "object", "additionalProperties": false, "required": ["path"], "properties": {
           "path": {"type": "string", "description": "Absolute, or relative to the workspace."},
           "offset": {"type": "integer", "minimum": 1, "description": "The first line, from 1."},
-          "limit": {"type": "integer", "minimum": 1, "description": "How many lines."}}}""");
+          "limit": {"type": "integer", "minimum": 1, "description": "How many lines."}}}\
+        """);
     this.files = files;
   }
 

@@ -37,13 +37,15 @@ final class ShellTool extends BuiltIn {
         Run a bash command in the workspace. Returns stdout and stderr together, and the exit code \
         if it is not 0. Each call is a new shell with no input: the directory and variables do not \
         carry over, and what you start with & ends with the call. Files in the workspace, $HOME \
-        and /tmp persist; all else is read-only. Search with rg.""",
+        and /tmp persist; all else is read-only. Search with rg.\
+        """,
         """
         {"type": "object", "additionalProperties": false, "required": ["command"], "properties": {
           "command": {"type": "string", "minLength": 1},
           "timeout_seconds": {"type": "integer", "minimum": 1,
             "description": "Kill it after this long. The default and maximum is %d."},
-          "background": {"type": "boolean", "description": "%s"}}}"""
+          "background": {"type": "boolean", "description": "%s"}}}\
+        """
             .formatted(
                 jails.processTimeout().toSeconds(),
                 "For a server or watcher, without &. Returns an id for the process tool. Later calls reach it on localhost. It is killed when the turn ends or waits for a person."));

@@ -34,11 +34,10 @@ public final class Toolboxes {
     listings =
         Caffeine.newBuilder()
             .weakKeys()
-            .build(
-                listing ->
-                    listing.stream()
-                        .map(tool -> new Toolbox.Checked(new McpServerTool(servers, tool)))
-                        .toList());
+            .build(listing ->
+                listing.stream()
+                    .map(tool -> new Toolbox.Checked(new McpServerTool(servers, tool)))
+                    .toList());
   }
 
   /** A server that is down costs its tools and a notice, not the turn. */

@@ -19,7 +19,8 @@ final class WriteFileTool extends BuiltIn {
         {"type": "object", "additionalProperties": false, "required": ["path", "content"],
          "properties": {
           "path": {"type": "string", "description": "Absolute, or relative to the workspace."},
-          "content": {"type": "string"}}}""");
+          "content": {"type": "string"}}}\
+        """);
     this.files = files;
   }
 

@@ -119,10 +119,9 @@ public final class Fallbacks implements Harness {
     Instant soon = Instant.now().plus(RETRY_UNAVAILABLE);
     boolean outage =
         setbacks.stream()
-            .anyMatch(
-                one ->
-                    one instanceof Outcome.Failed failed
-                        && failed.code().equals("provider_unavailable"));
+            .anyMatch(one ->
+                one instanceof Outcome.Failed failed
+                    && failed.code().equals("provider_unavailable"));
     return outage && soon.isBefore(earliest.get().resetsAt())
         ? new Outcome.Limited(earliest.get().reason(), soon)
         : earliest.get();

@@ -33,10 +33,9 @@ public final class ProcessLifetime implements TurnHook {
     boolean startedAny =
         history.transcript().entries().stream()
             .filter(entry -> entry.sequence() >= history.firstSequenceOfTurn())
-            .anyMatch(
-                entry ->
-                    entry.message() instanceof Message.ToolOutput output
-                        && BACKGROUND.matcher(output.call().arguments()).find());
+            .anyMatch(entry ->
+                entry.message() instanceof Message.ToolOutput output
+                    && BACKGROUND.matcher(output.call().arguments()).find());
     if (startedAny && !history.transcript().isAnswered()) {
       journal.append(
           new Event.AgentTold(

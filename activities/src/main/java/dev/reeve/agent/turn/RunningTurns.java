@@ -84,10 +84,9 @@ public final class RunningTurns {
     long deadline = System.nanoTime() + grace.toNanos();
     running
         .values()
-        .forEach(
-            run ->
-                Uninterruptibles.joinUninterruptibly(
-                    run.thread, Duration.ofNanos(deadline - System.nanoTime())));
+        .forEach(run ->
+            Uninterruptibles.joinUninterruptibly(
+                run.thread, Duration.ofNanos(deadline - System.nanoTime())));
     running.values().forEach(Run::abandon);
     running
         .values()

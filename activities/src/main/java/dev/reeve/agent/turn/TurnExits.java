@@ -68,40 +68,33 @@ public final class TurnExits {
   Progress park(HeldTurn held, Caller caller, Ruling.Parked question) {
     return caller
         .journal()
-        .release(
-            (transaction, record) -> {
-              Usage soFar = caller.journal().history().usage();
-              if (question.request() == null) {
-                return Turns.rest(transaction, held, question.summary(), null, soFar);
-              }
-              Turns.park(transaction, held, question.call(), soFar);
-              record.accept(questions.join(transaction, caller, question));
-              return Progress.PARKED;
-            });
+        .release((transaction, record) -> {
+          Usage soFar = caller.journal().history().usage();
+          if (question.request() == null) {
+            return Turns.rest(transaction, held, question.summary(), null, soFar);
+          }
+          Turns.park(transaction, held, question.call(), soFar);
+          record.accept(questions.join(transaction, caller, question));
+          return Progress.PARKED;
+        });
   }
 
   /** Sleeps on the workflow's timer. Any wake ends that, and the turn looks again. */
   Progress sleep(HeldTurn held, JournalWriter journal, Outcome.Limited limited) {
     String reason = "No runtime can serve for now. " + limited.reason();
-    return journal.release(
-        (transaction, record) ->
-            rest(
-                transaction,
-                record,
-                held,
-                journal,
-                new Event.TurnResting(reason, limited.resetsAt())));
+    return journal.release((transaction, record) ->
+        rest(
+            transaction, record, held, journal, new Event.TurnResting(reason, limited.resetsAt())));
   }
 
   /** A pause that has ended meanwhile will wake nobody, so the turn is then run again at once. */
   Progress hold(HeldTurn held, JournalWriter journal) {
     var resting = new Event.TurnResting("Agents are paused. `reeve resume` releases them.", null);
-    return journal.release(
-        (transaction, record) -> {
-          boolean paused = pause.holds(transaction);
-          Progress progress = rest(transaction, record, held, journal, resting);
-          return paused ? progress : Progress.MORE;
-        });
+    return journal.release((transaction, record) -> {
+      boolean paused = pause.holds(transaction);
+      Progress progress = rest(transaction, record, held, journal, resting);
+      return paused ? progress : Progress.MORE;
+    });
   }
 
   private static Progress rest(
@@ -153,23 +146,22 @@ public final class TurnExits {
     List<Outbox.Letter> letters = new ArrayList<>();
     try {
       Progress progress =
-          journal.release(
-              (transaction, record) -> {
-                Turns.Closing closing = Turns.beginClose(transaction, held, history.lastInput());
-                if (ending.status() == Status.COMPLETED && !closing.untaken().isEmpty()) {
-                  throw new Steered();
-                }
-                if (ending.status() == Status.COMPLETED && patient && closing.isReserved()) {
-                  throw new Reserved();
-                }
-                Approvals.leaveAll(transaction, journal.owner()).forEach(record);
-                closeOpenCalls(journal, record);
-                closing.untaken().forEach(record);
-                record.accept(ending);
-                hooks.forEach(hook -> hook.ending(transaction, held, history));
-                letters.addAll(Children.turnEnded(transaction, closing.session()));
-                return Turns.close(transaction, closing, history.usage());
-              });
+          journal.release((transaction, record) -> {
+            Turns.Closing closing = Turns.beginClose(transaction, held, history.lastInput());
+            if (ending.status() == Status.COMPLETED && !closing.untaken().isEmpty()) {
+              throw new Steered();
+            }
+            if (ending.status() == Status.COMPLETED && patient && closing.isReserved()) {
+              throw new Reserved();
+            }
+            Approvals.leaveAll(transaction, journal.owner()).forEach(record);
+            closeOpenCalls(journal, record);
+            closing.untaken().forEach(record);
+            record.accept(ending);
+            hooks.forEach(hook -> hook.ending(transaction, held, history));
+            letters.addAll(Children.turnEnded(transaction, closing.session()));
+            return Turns.close(transaction, closing, history.usage());
+          });
       outbox.send(letters);
       return Optional.of(progress);
     } catch (Steered _) {

@@ -93,7 +93,7 @@ public final class TurnSetup {
               digestOfSource.get(current.source()),
               runtimes.usable(current, held.runtime()).toString(),
               brains.revision(project),
-              project != null && project.pinned() ? true : null));
+              (project != null && project.pinned()) ? true : null));
       steering.takeMessages();
     }
     Event.TurnStarted start = journal.history().start().orElseThrow();

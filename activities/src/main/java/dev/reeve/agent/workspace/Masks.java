@@ -121,10 +121,9 @@ public final class Masks implements Furnisher {
     secrets.removeIf(secret -> isGranted(context, workspace, secret.path()));
     if (!secrets.isEmpty()) {
       Map<String, String> own = session.ownFiles();
-      secrets.removeIf(
-          secret ->
-              secret.text() != null
-                  && Digests.of(secret.text().getBytes(ISO_8859_1)).equals(own.get(secret.path())));
+      secrets.removeIf(secret ->
+          secret.text() != null
+              && Digests.of(secret.text().getBytes(ISO_8859_1)).equals(own.get(secret.path())));
     }
     Map<String, String> staged =
         StagedSecrets.read(git, workplace.workspace(), worktrees.mounts(workplace), secrets);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.reeve.sandbox.Mount;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,6 @@ final class StagedSecrets {
             new String(Base64.getDecoder().decode(lines.get(i)), ISO_8859_1));
       }
     }
-    return staged;
+    return Collections.unmodifiableMap(staged);
   }
 }

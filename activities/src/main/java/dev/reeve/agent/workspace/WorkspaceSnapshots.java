@@ -64,11 +64,10 @@ public final class WorkspaceSnapshots {
             .toList();
     Map<String, String> staged = StagedSecrets.read(git, workspace, List.of(), secrets);
     return secrets.stream()
-        .filter(
-            secret ->
-                secret.text() == null
-                    ? SecretFile.mayBeAt(secret.path())
-                    : !secret.text().equals(staged.get(secret.path())))
+        .filter(secret ->
+            secret.text() == null
+                ? SecretFile.mayBeAt(secret.path())
+                : !secret.text().equals(staged.get(secret.path())))
         .map(SecretSearch.Found::path)
         .toList();
   }
@@ -96,14 +95,13 @@ public final class WorkspaceSnapshots {
     Thread.ofPlatform()
         .daemon()
         .name("snapshot-retention")
-        .start(
-            () -> {
-              try {
-                snapshots.tidy();
-              } catch (IOException | UncheckedIOException e) {
-                log.warn("Old snapshots cannot be deleted: {}", e.toString());
-              }
-            });
+        .start(() -> {
+          try {
+            snapshots.tidy();
+          } catch (IOException | UncheckedIOException e) {
+            log.warn("Old snapshots cannot be deleted: {}", e.toString());
+          }
+        });
   }
 
   private static GitIndex index(JailedGit git, Path workspace) throws InterruptedException {

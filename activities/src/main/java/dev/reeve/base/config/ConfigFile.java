@@ -127,14 +127,13 @@ public final class ConfigFile {
     Map<String, String> variables = new LinkedHashMap<>();
     section
         .entries()
-        .forEach(
-            (name, value) -> {
-              if (!name.matches("[A-Za-z_]\\w*") || value.text().contains("\0")) {
-                throw value.error(
-                    "expected a variable's name, of letters, digits and _, and its text.");
-              }
-              variables.put(name, value.text());
-            });
+        .forEach((name, value) -> {
+          if (!name.matches("[A-Za-z_]\\w*") || value.text().contains("\0")) {
+            throw value.error(
+                "expected a variable's name, of letters, digits and _, and its text.");
+          }
+          variables.put(name, value.text());
+        });
     return unmodifiableMap(variables);
   }
 
@@ -142,10 +141,8 @@ public final class ConfigFile {
     Map<String, Config.Forge> forges = new LinkedHashMap<>();
     section
         .entries()
-        .forEach(
-            (host, entry) ->
-                forges.put(
-                    host.toLowerCase(Locale.ROOT), forge(host.toLowerCase(Locale.ROOT), entry)));
+        .forEach((host, entry) ->
+            forges.put(host.toLowerCase(Locale.ROOT), forge(host.toLowerCase(Locale.ROOT), entry)));
     return unmodifiableMap(forges);
   }
 

@@ -61,11 +61,10 @@ public final class McpCatalog {
 
   public McpServer require(String name) {
     return find(name)
-        .orElseThrow(
-            () ->
-                Failure.notFound(
-                    "unknown_mcp_server",
-                    "There is no MCP server '%s'. Add it with \"reeve mcp add\".".formatted(name)));
+        .orElseThrow(() ->
+            Failure.notFound(
+                "unknown_mcp_server",
+                "There is no MCP server '%s'. Add it with \"reeve mcp add\".".formatted(name)));
   }
 
   /** Whether reeve.yaml has it. */

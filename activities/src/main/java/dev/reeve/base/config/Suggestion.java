@@ -25,10 +25,9 @@ public final class Suggestion {
     }
     String typed = given.toLowerCase(Locale.ROOT);
     return known.stream()
-        .filter(
-            name ->
-                distance(typed, name) <= Math.max(1, name.length() / 3)
-                    || (typed.length() > 2 && name.startsWith(typed)))
+        .filter(name ->
+            distance(typed, name) <= Math.max(1, name.length() / 3)
+                || (typed.length() > 2 && name.startsWith(typed)))
         .min(comparingInt(name -> distance(typed, name)));
   }
 

@@ -16,14 +16,13 @@ public final class Variables {
   public static String expand(String text, Map<String, String> environment) {
     return REFERENCE
         .matcher(text)
-        .replaceAll(
-            reference -> {
-              String value = environment.getOrDefault(reference.group(1), "");
-              if (value.isEmpty() && reference.group(2) == null) {
-                throw Failure.invalid(
-                    "missing_key", "The variable " + reference.group(1) + " is not set.");
-              }
-              return Matcher.quoteReplacement(value.isEmpty() ? reference.group(2) : value);
-            });
+        .replaceAll(reference -> {
+          String value = environment.getOrDefault(reference.group(1), "");
+          if (value.isEmpty() && reference.group(2) == null) {
+            throw Failure.invalid(
+                "missing_key", "The variable " + reference.group(1) + " is not set.");
+          }
+          return Matcher.quoteReplacement(value.isEmpty() ? reference.group(2) : value);
+        });
   }
 }

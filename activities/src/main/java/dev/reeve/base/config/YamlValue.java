@@ -81,15 +81,14 @@ public final class YamlValue {
   public Fields fields(String... known) {
     List<String> names = List.of(known);
     Map<String, YamlValue> values = entries();
-    values.forEach(
-        (name, value) -> {
-          if (!names.contains(name)) {
-            String advice =
-                name.contains(":") ? "Put a space after the colon." : Suggestion.among(name, names);
-            throw new YamlValue(file, key, value.line, null)
-                .error("unknown key " + shown(name) + ". " + advice);
-          }
-        });
+    values.forEach((name, value) -> {
+      if (!names.contains(name)) {
+        String advice =
+            name.contains(":") ? "Put a space after the colon." : Suggestion.among(name, names);
+        throw new YamlValue(file, key, value.line, null)
+            .error("unknown key " + shown(name) + ". " + advice);
+      }
+    });
     return new Fields(values);
   }
 

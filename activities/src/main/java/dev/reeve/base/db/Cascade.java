@@ -32,13 +32,15 @@ public final class Cascade {
           join pg_attribute on attrelid = confrelid and attnum = number order by place)
       from pg_constraint
       where contype = 'f' and connamespace = current_schema()::regnamespace
-        and conrelid <> confrelid and confdeltype not in ('n', 'd')""";
+        and conrelid <> confrelid and confdeltype not in ('n', 'd')\
+      """;
 
   private static final String TABLES_WITH_COLUMN =
       """
       select relname::text from pg_class join pg_attribute on attrelid = pg_class.oid
       where relkind = 'r' and relnamespace = current_schema()::regnamespace
-        and attname = ? and atttypid = 'text'::regtype order by 1""";
+        and attname = ? and atttypid = 'text'::regtype order by 1\
+      """;
 
   private record Key(
       String from, String to, List<Field<Object>> columns, List<Field<Object>> targets) {}
@@ -52,13 +54,12 @@ public final class Cascade {
     keys =
         transaction
             .fetch(FOREIGN_KEYS)
-            .map(
-                row ->
-                    new Key(
-                        row.get(0, String.class),
-                        row.get(1, String.class),
-                        fields(row.get(2, String[].class)),
-                        fields(row.get(3, String[].class))));
+            .map(row ->
+                new Key(
+                    row.get(0, String.class),
+                    row.get(1, String.class),
+                    fields(row.get(2, String[].class)),
+                    fields(row.get(3, String[].class))));
   }
 
   /** The tables with a text column of this name. */

@@ -30,7 +30,8 @@ public final class Database implements AutoCloseable {
       set idle_in_transaction_session_timeout = '5s';
       set plan_cache_mode = force_generic_plan;
       set enable_seqscan = off;
-      set jit = off""";
+      set jit = off\
+      """;
 
   /** Connection errors, lack of resources, an operator's intervention, and the time-out above. */
   private static final Pattern OUTAGE_STATE = Pattern.compile("08|53|57|25P03");
@@ -61,11 +62,10 @@ public final class Database implements AutoCloseable {
   /** Whether the failure says that the server is out of reach, so that trying again may help. */
   public static boolean isOutage(Throwable failure) {
     return Throwables.getCausalChain(failure).stream()
-        .anyMatch(
-            cause ->
-                cause instanceof SQLTransientException
-                    || (cause instanceof SQLException sql
-                        && OUTAGE_STATE.matcher(String.valueOf(sql.getSQLState())).lookingAt()));
+        .anyMatch(cause ->
+            cause instanceof SQLTransientException
+                || (cause instanceof SQLException sql
+                    && OUTAGE_STATE.matcher(String.valueOf(sql.getSQLState())).lookingAt()));
   }
 
   /** Whether the server answers within this long. */

@@ -100,9 +100,8 @@ public final class Http implements AutoCloseable {
         .setMaxConnPerRoute(MAX_CONNECTIONS)
         .setConnectionFactory(
             ManagedHttpClientConnectionFactory.builder().http1Config(framing).build())
-        .setTlsSocketStrategy(
-            (socket, host, port, attachment, context) ->
-                Tls.STRATEGY.upgrade(socket, host, port, attachment, context))
+        .setTlsSocketStrategy((socket, host, port, attachment, context) ->
+            Tls.STRATEGY.upgrade(socket, host, port, attachment, context))
         .setDefaultSocketConfig(
             SocketConfig.custom().setTcpNoDelay(true).setSoTimeout(CONNECT_TIMEOUT).build())
         .setDefaultConnectionConfig(

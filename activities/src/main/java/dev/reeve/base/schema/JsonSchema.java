@@ -39,13 +39,12 @@ public final class JsonSchema {
   public List<String> problems(JsonNode value) {
     return schema.validate(value).stream()
         .limit(MOST_PROBLEMS)
-        .map(
-            error -> {
-              String field = error.getInstanceLocation().toString();
-              return field.isEmpty()
-                  ? error.getMessage()
-                  : field.substring(1) + ": " + error.getMessage();
-            })
+        .map(error -> {
+          String field = error.getInstanceLocation().toString();
+          return field.isEmpty()
+              ? error.getMessage()
+              : field.substring(1) + ": " + error.getMessage();
+        })
         .toList();
   }
 }

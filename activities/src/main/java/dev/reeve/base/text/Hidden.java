@@ -14,14 +14,13 @@ public final class Hidden {
   public static String replace(String text, IntFunction<String> replacement) {
     var result = new StringBuilder(text.length());
     text.codePoints()
-        .forEach(
-            character -> {
-              if (isHidden(character)) {
-                result.append(replacement.apply(character));
-              } else {
-                result.appendCodePoint(character);
-              }
-            });
+        .forEach(character -> {
+          if (isHidden(character)) {
+            result.append(replacement.apply(character));
+          } else {
+            result.appendCodePoint(character);
+          }
+        });
     return result.toString();
   }
 

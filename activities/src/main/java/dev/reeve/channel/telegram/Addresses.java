@@ -45,12 +45,11 @@ final class Addresses {
   List<Place> of(String owner) {
     return chatOf(owner)
         .filter(chat -> owners.includes(chat.getStartedBy()))
-        .map(
-            chat ->
-                List.of(
-                    chat.getBusinessOwner() == Chats.OWN
-                        ? Place.of(chat)
-                        : business.controlChat(chat.getBusinessOwner())))
+        .map(chat ->
+            List.of(
+                chat.getBusinessOwner() == Chats.OWN
+                    ? Place.of(chat)
+                    : business.controlChat(chat.getBusinessOwner())))
         .orElseGet(owners::privateChats);
   }
 
@@ -58,15 +57,12 @@ final class Addresses {
     Optional<TelegramChatsRecord> chat =
         chatOf(owner).filter(found -> found.getBusinessOwner() != Chats.OWN);
     return row(owner)
-            .map(
-                session ->
-                    "%s (role %s%s)"
-                        .formatted(
-                            session.getId(),
-                            session.getRole(),
-                            session.getProject() == null
-                                ? ""
-                                : ", project " + session.getProject()))
+            .map(session ->
+                "%s (role %s%s)"
+                    .formatted(
+                        session.getId(),
+                        session.getRole(),
+                        session.getProject() == null ? "" : ", project " + session.getProject()))
             .orElse(owner)
         + chat.map(
                 found -> ", for " + business.describe(found.getBusinessOwner(), found.getChatId()))

@@ -101,14 +101,13 @@ final class BotApi {
 
   /** For a nicety that nothing should wait for. */
   void attemptAside(BaseRequest<?, ?> request) {
-    Thread.startVirtualThread(
-        () -> {
-          try {
-            attempt(request);
-          } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-          }
-        });
+    Thread.startVirtualThread(() -> {
+      try {
+        attempt(request);
+      } catch (InterruptedException _) {
+        Thread.currentThread().interrupt();
+      }
+    });
   }
 
   /** The whole of a successful reply. */
@@ -195,15 +194,14 @@ final class BotApi {
     var form = MultipartEntityBuilder.create().setMode(HttpMultipartMode.LEGACY).setCharset(UTF_8);
     request
         .getParameters()
-        .forEach(
-            (name, value) -> {
-              if (value instanceof byte[] file) {
-                form.addBinaryBody(
-                    name, file, ContentType.APPLICATION_OCTET_STREAM, request.getFileName());
-              } else if (value != null) {
-                form.addTextBody(name, value.toString(), ContentType.TEXT_PLAIN.withCharset(UTF_8));
-              }
-            });
+        .forEach((name, value) -> {
+          if (value instanceof byte[] file) {
+            form.addBinaryBody(
+                name, file, ContentType.APPLICATION_OCTET_STREAM, request.getFileName());
+          } else if (value != null) {
+            form.addTextBody(name, value.toString(), ContentType.TEXT_PLAIN.withCharset(UTF_8));
+          }
+        });
     try (HttpEntity entity = form.build()) {
       var bytes = new ByteArrayOutputStream();
       entity.writeTo(bytes);

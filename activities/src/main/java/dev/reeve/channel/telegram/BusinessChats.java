@@ -132,13 +132,12 @@ public final class BusinessChats {
         .where(isChat(owner, chat))
         .returning()
         .fetchOptional(this::known)
-        .orElseThrow(
-            () ->
-                Failure.notFound(
-                    "chat_not_found",
-                    "No message has come from chat "
-                        + chat
-                        + ". To choose it beforehand, list it in telegram.business.chats."));
+        .orElseThrow(() ->
+            Failure.notFound(
+                "chat_not_found",
+                "No message has come from chat "
+                    + chat
+                    + ". To choose it beforehand, list it in telegram.business.chats."));
   }
 
   List<Known> list() {

@@ -121,11 +121,10 @@ final class BusinessDesk {
         .filter(Matcher::matches)
         .flatMap(found -> business.find(query.from().id(), Long.parseLong(found.group(1))))
         .map(chat -> business.choose(chat.owner(), chat.chat(), true))
-        .map(
-            chat ->
-                "From its next message, "
-                    + BusinessChats.describe(chat.chat(), chat.name())
-                    + " is answered.");
+        .map(chat ->
+            "From its next message, "
+                + BusinessChats.describe(chat.chat(), chat.name())
+                + " is answered.");
   }
 
   void conclude(

@@ -114,13 +114,12 @@ final class CardAnswers {
     return copies
         .shownIn(chat, message.messageId())
         .map(copy -> new Press(copy.getApprovalId(), copy.getVersion(), Press.Choice.DENY, 0))
-        .or(
-            () ->
-                Optional.ofNullable(message.replyMarkup()).stream()
-                    .flatMap(markup -> Arrays.stream(markup.inlineKeyboard()))
-                    .flatMap(Arrays::stream)
-                    .flatMap(button -> Press.parse(button.callbackData()).stream())
-                    .findFirst());
+        .or(() ->
+            Optional.ofNullable(message.replyMarkup()).stream()
+                .flatMap(markup -> Arrays.stream(markup.inlineKeyboard()))
+                .flatMap(Arrays::stream)
+                .flatMap(button -> Press.parse(button.callbackData()).stream())
+                .findFirst());
   }
 
   private String decide(

@@ -118,26 +118,24 @@ final class CardCopies {
     if (shownIn(letter.chat(), letter.message()).isPresent()) {
       return;
     }
-    sequel.change(
-        transaction ->
-            transaction
-                .selectFrom(TELEGRAM_CARDS)
-                .where(isOf(letter.card()), TELEGRAM_CARDS.CHAT_ID.eq(letter.chat()))
-                .limit(1)
-                .fetchOptional()
-                .ifPresent(
-                    twin ->
-                        transaction
-                            .insertInto(TELEGRAM_CARDS)
-                            .set(TELEGRAM_CARDS.APPROVAL_ID, letter.card())
-                            .set(TELEGRAM_CARDS.BOT, bot)
-                            .set(TELEGRAM_CARDS.CHAT_ID, letter.chat())
-                            .set(TELEGRAM_CARDS.THREAD_ID, twin.getThreadId())
-                            .set(TELEGRAM_CARDS.QUEUED, "")
-                            .set(TELEGRAM_CARDS.ATTACHED, twin.getAttached())
-                            .set(TELEGRAM_CARDS.MESSAGE_ID, letter.message())
-                            .set(TELEGRAM_CARDS.VERSION, letter.version())
-                            .execute()));
+    sequel.change(transaction ->
+        transaction
+            .selectFrom(TELEGRAM_CARDS)
+            .where(isOf(letter.card()), TELEGRAM_CARDS.CHAT_ID.eq(letter.chat()))
+            .limit(1)
+            .fetchOptional()
+            .ifPresent(twin ->
+                transaction
+                    .insertInto(TELEGRAM_CARDS)
+                    .set(TELEGRAM_CARDS.APPROVAL_ID, letter.card())
+                    .set(TELEGRAM_CARDS.BOT, bot)
+                    .set(TELEGRAM_CARDS.CHAT_ID, letter.chat())
+                    .set(TELEGRAM_CARDS.THREAD_ID, twin.getThreadId())
+                    .set(TELEGRAM_CARDS.QUEUED, "")
+                    .set(TELEGRAM_CARDS.ATTACHED, twin.getAttached())
+                    .set(TELEGRAM_CARDS.MESSAGE_ID, letter.message())
+                    .set(TELEGRAM_CARDS.VERSION, letter.version())
+                    .execute()));
   }
 
   /** Shows the card in one more message. */
@@ -234,18 +232,17 @@ final class CardCopies {
   private boolean spread(String card) {
     List<Place> places = addresses.of(cards.get(card));
     return !places.isEmpty()
-        && database.transaction(
-            transaction -> {
-              List<Place> served =
-                  transaction
-                      .selectFrom(TELEGRAM_CARDS)
-                      .where(isOf(card))
-                      .fetch(copy -> new Place(copy.getChatId(), copy.getThreadId()));
-              places.stream()
-                  .filter(place -> !served.contains(place))
-                  .forEach(place -> add(transaction, card, place));
-              return true;
-            });
+        && database.transaction(transaction -> {
+          List<Place> served =
+              transaction
+                  .selectFrom(TELEGRAM_CARDS)
+                  .where(isOf(card))
+                  .fetch(copy -> new Place(copy.getChatId(), copy.getThreadId()));
+          places.stream()
+              .filter(place -> !served.contains(place))
+              .forEach(place -> add(transaction, card, place));
+          return true;
+        });
   }
 
   /** Returns the cards among them that are still pending. */

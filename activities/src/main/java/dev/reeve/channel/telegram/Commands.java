@@ -117,10 +117,9 @@ final class Commands {
   private String status(TelegramChatsRecord chat) {
     String state =
         session(chat)
-            .map(
-                session ->
-                    "is %s%s, at turn %d"
-                        .formatted(Words.of(session.status()), waitOf(session), session.turn()))
+            .map(session ->
+                "is %s%s, at turn %d"
+                    .formatted(Words.of(session.status()), waitOf(session), session.turn()))
             .orElse("is idle, with no turn yet");
     return "Session %s %s, with %s.\nCards that wait: %d."
         .formatted(

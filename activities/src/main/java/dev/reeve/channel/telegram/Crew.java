@@ -45,18 +45,17 @@ final class Crew implements AutoCloseable {
   }
 
   private void start(ExecutorService group, Job job) {
-    group.execute(
-        () -> {
-          try {
-            job.run();
-          } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-          } catch (RuntimeException e) {
-            if (!closing) {
-              log.warn("Work for Telegram failed, and will be taken up again: {}", e.toString());
-            }
-          }
-        });
+    group.execute(() -> {
+      try {
+        job.run();
+      } catch (InterruptedException _) {
+        Thread.currentThread().interrupt();
+      } catch (RuntimeException e) {
+        if (!closing) {
+          log.warn("Work for Telegram failed, and will be taken up again: {}", e.toString());
+        }
+      }
+    });
   }
 
   void lookAgain() {

@@ -75,13 +75,12 @@ final class Dispatcher {
 
   private void finish(Lanes.Head stored, Sequel sequel) {
     var _ =
-        database.transaction(
-            transaction -> {
-              boolean removed = post.lanes().remove(transaction, stored);
-              if (removed) {
-                sequel.applyTo(transaction);
-              }
-              return removed;
-            });
+        database.transaction(transaction -> {
+          boolean removed = post.lanes().remove(transaction, stored);
+          if (removed) {
+            sequel.applyTo(transaction);
+          }
+          return removed;
+        });
   }
 }

@@ -62,40 +62,38 @@ public final class Owners {
   /** Ends any earlier code. */
   String newCode() {
     String code = Ids.next("pair");
-    return database.transaction(
-        transaction -> {
-          transaction.deleteFrom(TELEGRAM_CODES).execute();
-          transaction
-              .insertInto(TELEGRAM_CODES)
-              .set(TELEGRAM_CODES.DIGEST, Digests.of(code))
-              .set(TELEGRAM_CODES.EXPIRES_AT, Instant.now().plus(CODE_LIFE))
-              .execute();
-          return code;
-        });
+    return database.transaction(transaction -> {
+      transaction.deleteFrom(TELEGRAM_CODES).execute();
+      transaction
+          .insertInto(TELEGRAM_CODES)
+          .set(TELEGRAM_CODES.DIGEST, Digests.of(code))
+          .set(TELEGRAM_CODES.EXPIRES_AT, Instant.now().plus(CODE_LIFE))
+          .execute();
+      return code;
+    });
   }
 
   /** Returns whether the code was good. */
   boolean redeem(String code, User user) {
-    return database.transaction(
-        transaction -> {
-          boolean good =
-              transaction
-                      .deleteFrom(TELEGRAM_CODES)
-                      .where(
-                          TELEGRAM_CODES.DIGEST.eq(Digests.of(code.toLowerCase(Locale.ROOT))),
-                          TELEGRAM_CODES.EXPIRES_AT.gt(Instant.now()))
-                      .execute()
-                  == 1;
-          if (good) {
-            transaction
-                .insertInto(TELEGRAM_OWNERS)
-                .set(TELEGRAM_OWNERS.USER_ID, user.id())
-                .set(TELEGRAM_OWNERS.NAME, nameOf(user))
-                .onConflictDoNothing()
-                .execute();
-          }
-          return good;
-        });
+    return database.transaction(transaction -> {
+      boolean good =
+          transaction
+                  .deleteFrom(TELEGRAM_CODES)
+                  .where(
+                      TELEGRAM_CODES.DIGEST.eq(Digests.of(code.toLowerCase(Locale.ROOT))),
+                      TELEGRAM_CODES.EXPIRES_AT.gt(Instant.now()))
+                  .execute()
+              == 1;
+      if (good) {
+        transaction
+            .insertInto(TELEGRAM_OWNERS)
+            .set(TELEGRAM_OWNERS.USER_ID, user.id())
+            .set(TELEGRAM_OWNERS.NAME, nameOf(user))
+            .onConflictDoNothing()
+            .execute();
+      }
+      return good;
+    });
   }
 
   void remove(long user) {

@@ -51,11 +51,10 @@ final class Post {
     var _ =
         released
             .completeOnTimeout(false, 1, TimeUnit.SECONDS)
-            .thenRun(
-                () -> {
-                  listening.close();
-                  announce();
-                });
+            .thenRun(() -> {
+              listening.close();
+              announce();
+            });
   }
 
   Bus.Subscription onNews(Runnable listener) {

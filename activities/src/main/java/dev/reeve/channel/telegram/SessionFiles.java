@@ -108,9 +108,8 @@ final class SessionFiles {
     found.stream()
         .map(Found::changed)
         .max(Comparator.naturalOrder())
-        .ifPresent(
-            latest ->
-                sequel.change(transaction -> Chats.setFilesSent(transaction, session, latest)));
+        .ifPresent(latest ->
+            sequel.change(transaction -> Chats.setFilesSent(transaction, session, latest)));
   }
 
   void upload(Letter.Upload letter, int attempts, Sequel sequel)

@@ -29,19 +29,18 @@ final class Updates {
 
   void store(List<JsonNode> updates) {
     var _ =
-        database.transaction(
-            transaction -> {
-              transaction
-                  .deleteFrom(TELEGRAM_UPDATES)
-                  .where(TELEGRAM_UPDATES.RECEIVED_AT.lt(Instant.now().minus(REMEMBERED)))
-                  .execute();
-              for (JsonNode update : updates) {
-                if (isNew(transaction, update)) {
-                  post.add(transaction, new Letter.Incoming(laneOf(update), update.toString()));
-                }
-              }
-              return true;
-            });
+        database.transaction(transaction -> {
+          transaction
+              .deleteFrom(TELEGRAM_UPDATES)
+              .where(TELEGRAM_UPDATES.RECEIVED_AT.lt(Instant.now().minus(REMEMBERED)))
+              .execute();
+          for (JsonNode update : updates) {
+            if (isNew(transaction, update)) {
+              post.add(transaction, new Letter.Incoming(laneOf(update), update.toString()));
+            }
+          }
+          return true;
+        });
     post.announce();
   }
 

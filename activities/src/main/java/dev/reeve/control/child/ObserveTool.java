@@ -28,7 +28,8 @@ public final class ObserveTool extends BuiltIn {
         {"type": "object", "additionalProperties": false,
          "properties": {
           "child": {"type": "string", "maxLength": 128},
-          "action": {"type": "string", "enum": ["wait", "look", "stop"]}}}""");
+          "action": {"type": "string", "enum": ["wait", "look", "stop"]}}}\
+        """);
     this.children = children;
     this.reports = reports;
     this.stopper = stopper;

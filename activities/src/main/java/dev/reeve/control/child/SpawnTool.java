@@ -45,7 +45,8 @@ public final class SpawnTool extends BuiltIn {
           "task": {"type": "string"},
           "role": {"type": "string", "description": "By default your own."},
           "artifacts": {"type": "array", "maxItems": 20, "items": {"type": "string", "maxLength": 1000},
-            "description": "For it to read: ids, or files in your artifacts directory."}}}""");
+            "description": "For it to read: ids, or files in your artifacts directory."}}}\
+        """);
     this.brains = brains;
     this.outputs = outputs;
     this.changes = changes;
@@ -92,11 +93,10 @@ public final class SpawnTool extends BuiltIn {
     Event.TurnStarted start = journal.history().start().orElseThrow();
     var ceiling = new Confines.Ceiling(start.role(), start.roleDigest());
     SessionId child =
-        journal.whileHeld(
-            transaction -> {
-              Family.show(transaction, parent.value(), journal.history().usage());
-              return Children.create(transaction, parent, call.id(), role, ceiling);
-            });
+        journal.whileHeld(transaction -> {
+          Family.show(transaction, parent.value(), journal.history().usage());
+          return Children.create(transaction, parent, call.id(), role, ceiling);
+        });
     changes.includeChild(context.workplace(), journal.turn(), child);
     try {
       submit.accept(Children.task(child, parent, task + outputs.hand(child, artifacts)));

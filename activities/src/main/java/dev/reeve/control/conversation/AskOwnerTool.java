@@ -24,7 +24,8 @@ public final class AskOwnerTool extends BuiltIn {
         {"type": "object", "additionalProperties": false, "required": ["question"],
          "properties": {
           "question": {"type": "string", "maxLength": 4000},
-          "choices": {"type": "array", "maxItems": 10, "items": {"type": "string", "maxLength": 200}}}}""");
+          "choices": {"type": "array", "maxItems": 10, "items": {"type": "string", "maxLength": 200}}}}\
+        """);
   }
 
   @Override

@@ -105,11 +105,10 @@ public final class Deletions {
     erasure.whileMarked(
         id,
         marked ->
-            marked.forEach(
-                member -> {
-                  folders.discard(folders.of(member));
-                  folders.discard(snapshots.timeline(member.value()));
-                }));
+            marked.forEach(member -> {
+              folders.discard(folders.of(member));
+              folders.discard(snapshots.timeline(member.value()));
+            }));
     try {
       folders.emptyTrash();
       if (mayHaveSnapshots) {

@@ -82,9 +82,8 @@ public record ExportedTurn(
     history
         .transcript()
         .openCalls()
-        .forEach(
-            open ->
-                entries.add(new Entry(history.lastSequence(), Kind.TOOL, "", open.call(), null)));
+        .forEach(open ->
+            entries.add(new Entry(history.lastSequence(), Kind.TOOL, "", open.call(), null)));
     entries.removeIf(entry -> entry.kind() == Kind.ASSISTANT && entry.text().isEmpty());
     entries.sort(Comparator.comparingLong(Entry::sequence));
     Optional<Event.TurnStarted> start = history.start();

@@ -21,7 +21,8 @@ public final class SignOffTool extends BuiltIn {
          "properties": {
           "subject": {"type": "string", "maxLength": 4000},
           "scenario": {"type": "string", "maxLength": 200},
-          "reason": {"type": "string", "maxLength": 4000}}}""");
+          "reason": {"type": "string", "maxLength": 4000}}}\
+        """);
   }
 
   @Override

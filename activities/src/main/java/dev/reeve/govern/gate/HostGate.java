@@ -63,24 +63,22 @@ public final class HostGate {
                 ? registriesQuestion(caller, Questions.ASIDE)
                 : Optional.<Ruling.Parked>empty())
             .filter(registries -> registries.card().hosts().contains(connection.destination()))
-            .orElseGet(
-                () ->
-                    hostQuestion(
-                        caller,
-                        connection,
-                        Verdict.ask(verdict.source(), background + verdict.reason())));
+            .orElseGet(() ->
+                hostQuestion(
+                    caller,
+                    connection,
+                    Verdict.ask(verdict.source(), background + verdict.reason())));
     if (!questions.raiseAside(caller, question, MOST_OPEN_QUESTIONS)) {
       return Verdict.deny(
           Source.APPROVAL, MOST_OPEN_QUESTIONS + " other hosts already wait for a person.");
     }
     return questions
         .awaitAside(caller.journal(), question.call())
-        .map(
-            answer ->
-                new Verdict(
-                    isApproved(answer) ? Verdict.Effect.ALLOW : Verdict.Effect.DENY,
-                    Source.APPROVAL,
-                    Questions.outcome(answer)))
+        .map(answer ->
+            new Verdict(
+                isApproved(answer) ? Verdict.Effect.ALLOW : Verdict.Effect.DENY,
+                Source.APPROVAL,
+                Questions.outcome(answer)))
         .orElse(
             Verdict.deny(
                 Source.APPROVAL,

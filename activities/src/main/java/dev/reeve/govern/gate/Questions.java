@@ -132,9 +132,8 @@ public final class Questions {
       }
       Optional<Event.ApprovalSettled> answer =
           Approvals.outcome(database.sql(), journal.owner(), call);
-      answer.ifPresent(
-          settled ->
-              journal.append(late ? settled.telling(note(asked.question(), settled)) : settled));
+      answer.ifPresent(settled ->
+          journal.append(late ? settled.telling(note(asked.question(), settled)) : settled));
       return answer.isPresent();
     }
   }

@@ -79,23 +79,21 @@ public final class Confinement {
     Map<String, List<String>> secrets = new LinkedHashMap<>();
     child
         .secrets()
-        .forEach(
-            (name, wanted) -> {
-              List<String> held = parent.secrets().getOrDefault(name, List.of());
-              List<String> hosts =
-                  Stream.concat(covered(wanted, held), covered(held, wanted)).distinct().toList();
-              if (!hosts.isEmpty()) {
-                secrets.put(name, hosts);
-              }
-            });
+        .forEach((name, wanted) -> {
+          List<String> held = parent.secrets().getOrDefault(name, List.of());
+          List<String> hosts =
+              Stream.concat(covered(wanted, held), covered(held, wanted)).distinct().toList();
+          if (!hosts.isEmpty()) {
+            secrets.put(name, hosts);
+          }
+        });
     return Collections.unmodifiableMap(secrets);
   }
 
   private static Stream<String> covered(List<String> hosts, List<String> by) {
     return hosts.stream()
-        .filter(
-            host ->
-                by.stream()
-                    .anyMatch(cover -> HostPattern.parse(cover).covers(HostPattern.parse(host))));
+        .filter(host ->
+            by.stream()
+                .anyMatch(cover -> HostPattern.parse(cover).covers(HostPattern.parse(host))));
   }
 }

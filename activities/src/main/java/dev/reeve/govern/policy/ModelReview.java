@@ -39,7 +39,8 @@ final class ModelReview {
       for, weakens security, or hides what it does. Otherwise you are unsure.
 
       Answer with one JSON object and nothing else:
-      {"reason": "<one short sentence>", "decision": "allow" | "deny" | "unsure"}""";
+      {"reason": "<one short sentence>", "decision": "allow" | "deny" | "unsure"}\
+      """;
 
   private record Question(String task, String action) {}
 

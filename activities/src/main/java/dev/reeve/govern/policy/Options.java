@@ -47,11 +47,10 @@ final class Options {
 
   boolean areIn(List<Word> arguments, Match least) {
     return wanted.stream()
-        .allMatch(
-            option ->
-                arguments.stream()
-                    .takeWhile(word -> !word.text().equals("--"))
-                    .anyMatch(word -> has(word, option, least)));
+        .allMatch(option ->
+            arguments.stream()
+                .takeWhile(word -> !word.text().equals("--"))
+                .anyMatch(word -> has(word, option, least)));
   }
 
   private boolean has(Word word, Option option, Match least) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.reeve.govern.policy.Part.Kind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 
@@ -154,7 +155,7 @@ final class Parts {
     }
     List<Word> words = new ArrayList<>(xargs.command());
     words.add(Word.ANY_WORDS);
-    return words;
+    return Collections.unmodifiableList(words);
   }
 
   private void shell(SimpleCommand command, List<Word> arguments, int depth) {

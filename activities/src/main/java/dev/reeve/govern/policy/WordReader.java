@@ -146,12 +146,11 @@ final class WordReader {
       throw new Unparsable("a ${ starts a command");
     }
     WordBuilder inside = new WordBuilder();
-    parser.nested(
-        () -> {
-          while (!text.take("}")) {
-            enclosed(text.next("a ${"), inside, quoted);
-          }
-        });
+    parser.nested(() -> {
+      while (!text.take("}")) {
+        enclosed(text.next("a ${"), inside, quoted);
+      }
+    });
     return inside.build().text().contains("@");
   }
 

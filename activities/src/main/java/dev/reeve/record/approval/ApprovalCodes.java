@@ -51,21 +51,20 @@ public final class ApprovalCodes {
     RANDOM.nextBytes(bytes);
     String code = HexFormat.of().formatHex(bytes);
     Instant expiry = Instant.now().plus(LIFE).truncatedTo(ChronoUnit.SECONDS);
-    return database.transaction(
-        transaction -> {
-          transaction
-              .deleteFrom(APPROVAL_CODES)
-              .where(APPROVAL_CODES.APPROVAL_ID.eq(card.id()))
-              .execute();
-          transaction
-              .insertInto(APPROVAL_CODES)
-              .set(APPROVAL_CODES.DIGEST, Digests.of(code))
-              .set(APPROVAL_CODES.APPROVAL_ID, card.id())
-              .set(APPROVAL_CODES.ANSWER, Json.write(answer))
-              .set(APPROVAL_CODES.EXPIRES_AT, expiry)
-              .execute();
-          return new Issued(card.id(), version, code, expiry);
-        });
+    return database.transaction(transaction -> {
+      transaction
+          .deleteFrom(APPROVAL_CODES)
+          .where(APPROVAL_CODES.APPROVAL_ID.eq(card.id()))
+          .execute();
+      transaction
+          .insertInto(APPROVAL_CODES)
+          .set(APPROVAL_CODES.DIGEST, Digests.of(code))
+          .set(APPROVAL_CODES.APPROVAL_ID, card.id())
+          .set(APPROVAL_CODES.ANSWER, Json.write(answer))
+          .set(APPROVAL_CODES.EXPIRES_AT, expiry)
+          .execute();
+      return new Issued(card.id(), version, code, expiry);
+    });
   }
 
   /**

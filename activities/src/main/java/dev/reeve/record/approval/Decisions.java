@@ -67,20 +67,13 @@ public final class Decisions {
   public void settleForAll(String id, Approval.Status status, String by) {
     var decision = new Approval.Decision(by, clock.instant(), Scope.ONCE, null, null);
     outbox.send(
-        database.transaction(
-            transaction ->
-                Approvals.lock(transaction, id)
-                    .filter(Approvals::isPending)
-                    .map(
-                        card ->
-                            settle(
-                                    transaction,
-                                    card,
-                                    status,
-                                    decision,
-                                    waiters(waitersOf(transaction, id)))
-                                .wakes())
-                    .orElse(List.of())));
+        database.transaction(transaction ->
+            Approvals.lock(transaction, id)
+                .filter(Approvals::isPending)
+                .map(card ->
+                    settle(transaction, card, status, decision, waiters(waitersOf(transaction, id)))
+                        .wakes())
+                .orElse(List.of())));
   }
 
   /** Expires the cards whose time is up. */

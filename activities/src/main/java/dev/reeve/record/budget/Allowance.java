@@ -109,18 +109,16 @@ public final class Allowance {
   private void reserveInFamily(Usage soFar) {
     while (true) {
       Optional<Map.Entry<Purse, Limits>> empty =
-          journal.whileHeld(
-              transaction -> {
-                Optional<Map.Entry<Purse, Limits>> found =
-                    Family.lock(transaction, spender, soFar).purses().entrySet().stream()
-                        .filter(
-                            spent -> filled(spent.getKey()).reachedBy(spent.getValue()).isPresent())
-                        .findFirst();
-                if (found.isEmpty()) {
-                  Family.show(transaction, spender.session(), soFar.plus(ONE_CALL));
-                }
-                return found;
-              });
+          journal.whileHeld(transaction -> {
+            Optional<Map.Entry<Purse, Limits>> found =
+                Family.lock(transaction, spender, soFar).purses().entrySet().stream()
+                    .filter(spent -> filled(spent.getKey()).reachedBy(spent.getValue()).isPresent())
+                    .findFirst();
+            if (found.isEmpty()) {
+              Family.show(transaction, spender.session(), soFar.plus(ONE_CALL));
+            }
+            return found;
+          });
       if (empty.isEmpty()) {
         return;
       }

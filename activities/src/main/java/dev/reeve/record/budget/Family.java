@@ -65,10 +65,9 @@ public final class Family {
       Spender.Payer payer = spender.lineage().get(spender.lineage().size() - line.size() + place);
       Usage ofChildren = below(child -> elder.getId().equals(child.getParent()));
       Usage ofTurnsChildren =
-          below(
-              child ->
-                  elder.getId().equals(child.getParent())
-                      && elder.getTurn().equals(child.getParentTurn()));
+          below(child ->
+              elder.getId().equals(child.getParent())
+                  && elder.getTurn().equals(child.getParentTurn()));
       purses.put(
           Purse.ofTurn(payer, elder.getId(), elder.getTurn()),
           Limits.of(ofTurn(elder).plus(ofTurnsChildren)));

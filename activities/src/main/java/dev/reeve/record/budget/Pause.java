@@ -40,11 +40,10 @@ public final class Pause {
   /** Ends the pause in one transaction with what wakes the turns that it held. */
   public <T> T release(Function<DSLContext, T> rouse) {
     T roused =
-        database.transaction(
-            transaction -> {
-              transaction.deleteFrom(PAUSE).execute();
-              return rouse.apply(transaction);
-            });
+        database.transaction(transaction -> {
+          transaction.deleteFrom(PAUSE).execute();
+          return rouse.apply(transaction);
+        });
     bus.publish(TOPIC, "");
     return roused;
   }

@@ -103,17 +103,16 @@ public final class JournalWriter {
    */
   public <T> T release(BiFunction<DSLContext, Consumer<Event>, T> change) {
     T result =
-        database.transaction(
-            transaction -> {
-              lockOwnEpoch(transaction);
-              List<Event> last = new ArrayList<>();
-              T changed = change.apply(transaction, last::add);
-              Batch batch = unstoredWith(last);
-              transaction.connection(
-                  connection -> FencedInsert.WAITING.write(connection, List.of(batch)));
-              Journal.claim(transaction, owner());
-              return changed;
-            });
+        database.transaction(transaction -> {
+          lockOwnEpoch(transaction);
+          List<Event> last = new ArrayList<>();
+          T changed = change.apply(transaction, last::add);
+          Batch batch = unstoredWith(last);
+          transaction.connection(
+              connection -> FencedInsert.WAITING.write(connection, List.of(batch)));
+          Journal.claim(transaction, owner());
+          return changed;
+        });
     synchronized (this) {
       unstored.clear();
     }
@@ -124,11 +123,10 @@ public final class JournalWriter {
 
   /** Makes a change to other tables that happens only if the epoch still holds. */
   public <T> T whileHeld(Function<DSLContext, T> change) {
-    return database.transaction(
-        transaction -> {
-          lockOwnEpoch(transaction);
-          return change.apply(transaction);
-        });
+    return database.transaction(transaction -> {
+      lockOwnEpoch(transaction);
+      return change.apply(transaction);
+    });
   }
 
   private void lockOwnEpoch(DSLContext transaction) {

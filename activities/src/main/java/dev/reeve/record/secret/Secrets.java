@@ -61,15 +61,9 @@ public final class Secrets {
     String value = Secret.cleaned(pasted);
     Secret secret =
         besideOthers(sql -> keyInUse(sql).map(key -> put(sql, key, name, value)))
-            .orElseGet(
-                () ->
-                    alone(
-                        sql ->
-                            put(
-                                sql,
-                                keyInUse(sql).orElseGet(() -> SealingKey.create(keys)),
-                                name,
-                                value)));
+            .orElseGet(() ->
+                alone(sql ->
+                    put(sql, keyInUse(sql).orElseGet(() -> SealingKey.create(keys)), name, value)));
     bus.publish(CHANGED, "");
     return secret;
   }
@@ -139,13 +133,12 @@ public final class Secrets {
     SealingKey key = SealingKey.create(keys);
     opened
         .values()
-        .forEach(
-            (name, value) ->
-                sql.update(SECRETS)
-                    .set(SECRETS.KEY_ID, key.id())
-                    .set(SECRETS.SEALED, key.seal(name, value))
-                    .where(SECRETS.NAME.eq(name))
-                    .execute());
+        .forEach((name, value) ->
+            sql.update(SECRETS)
+                .set(SECRETS.KEY_ID, key.id())
+                .set(SECRETS.SEALED, key.seal(name, value))
+                .where(SECRETS.NAME.eq(name))
+                .execute());
     return new Rotation(opened.values().size(), retired);
   }
 
@@ -202,11 +195,10 @@ public final class Secrets {
   }
 
   private <T> T locked(String lock, Function<DSLContext, T> work) {
-    return database.transaction(
-        sql -> {
-          sql.execute(lock);
-          return work.apply(sql);
-        });
+    return database.transaction(sql -> {
+      sql.execute(lock);
+      return work.apply(sql);
+    });
   }
 
   private static Secret shown(SecretsRecord row) {

@@ -41,32 +41,31 @@ public final class Branchings {
    */
   public void store(Fork fork, Runnable last) {
     var _ =
-        database.transaction(
-            transaction -> {
-              // A journal is replayed only from its second epoch on.
-              var _ = Journal.claim(transaction, fork.id().owner());
-              SessionsRecord origin = Turns.lock(transaction, fork.origin());
-              int created =
-                  EmptySessions.insert(transaction, fork.id(), origin.getRole(), fork.style())
-                      .set(SESSIONS.TURN, fork.turn())
-                      .set(SESSIONS.LAST_TURN, fork.turn())
-                      .set(SESSIONS.LAST_INPUT, origin.getLastInput())
-                      .set(
-                          SESSIONS.RUNTIME,
-                          fork.runtime() == null ? origin.getRuntime() : fork.runtime())
-                      .set(SESSIONS.CONFINES, origin.getConfines())
-                      .set(SESSIONS.FORKED_FROM, origin.getId())
-                      .set(SESSIONS.FORKED_AT_TURN, fork.turn())
-                      .onConflict(SESSIONS.ID)
-                      .doNothing()
-                      .execute();
-              if (created == 0) {
-                throw taken(fork.id());
-              }
-              copyEvents(transaction, fork);
-              last.run();
-              return created;
-            });
+        database.transaction(transaction -> {
+          // A journal is replayed only from its second epoch on.
+          var _ = Journal.claim(transaction, fork.id().owner());
+          SessionsRecord origin = Turns.lock(transaction, fork.origin());
+          int created =
+              EmptySessions.insert(transaction, fork.id(), origin.getRole(), fork.style())
+                  .set(SESSIONS.TURN, fork.turn())
+                  .set(SESSIONS.LAST_TURN, fork.turn())
+                  .set(SESSIONS.LAST_INPUT, origin.getLastInput())
+                  .set(
+                      SESSIONS.RUNTIME,
+                      fork.runtime() == null ? origin.getRuntime() : fork.runtime())
+                  .set(SESSIONS.CONFINES, origin.getConfines())
+                  .set(SESSIONS.FORKED_FROM, origin.getId())
+                  .set(SESSIONS.FORKED_AT_TURN, fork.turn())
+                  .onConflict(SESSIONS.ID)
+                  .doNothing()
+                  .execute();
+          if (created == 0) {
+            throw taken(fork.id());
+          }
+          copyEvents(transaction, fork);
+          last.run();
+          return created;
+        });
   }
 
   public static Failure taken(SessionId id) {

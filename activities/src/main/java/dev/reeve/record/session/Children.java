@@ -195,14 +195,13 @@ public final class Children {
     return sql.selectFrom(SESSIONS)
         .where(which, SESSIONS.DELETING.isFalse())
         .orderBy(SESSIONS.POSITION)
-        .fetch(
-            row ->
-                new Child(
-                    new SessionId(row.getId()),
-                    row.getRole(),
-                    row.getParentTurn(),
-                    row.getTurn() == TASK_TURN
-                        && !row.getStatus().equals(Words.of(Session.Status.IDLE)),
-                    row.getReported()));
+        .fetch(row ->
+            new Child(
+                new SessionId(row.getId()),
+                row.getRole(),
+                row.getParentTurn(),
+                row.getTurn() == TASK_TURN
+                    && !row.getStatus().equals(Words.of(Session.Status.IDLE)),
+                row.getReported()));
   }
 }

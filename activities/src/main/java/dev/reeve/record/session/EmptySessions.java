@@ -27,25 +27,24 @@ public final class EmptySessions {
    */
   public void fence(SessionId id, String role, Workstyle style, Confines.Fence fence) {
     var _ =
-        database.transaction(
-            transaction -> {
-              insert(transaction, id, role, style).onConflict(SESSIONS.ID).doNothing().execute();
-              SessionsRecord session = Turns.lock(transaction, id);
-              Confines confines = Confines.of(session);
-              if (confines.fences().contains(fence)) {
-                return 0;
-              }
-              if (!session.getStatus().equals(Words.of(Session.Status.IDLE))) {
-                throw Failure.conflict(
-                    "session_busy",
-                    "The session " + id.value() + " has an open turn, so it cannot be fenced.");
-              }
-              return transaction
-                  .update(SESSIONS)
-                  .set(SESSIONS.CONFINES, Json.write(confines.with(fence)))
-                  .where(SESSIONS.ID.eq(id.value()))
-                  .execute();
-            });
+        database.transaction(transaction -> {
+          insert(transaction, id, role, style).onConflict(SESSIONS.ID).doNothing().execute();
+          SessionsRecord session = Turns.lock(transaction, id);
+          Confines confines = Confines.of(session);
+          if (confines.fences().contains(fence)) {
+            return 0;
+          }
+          if (!session.getStatus().equals(Words.of(Session.Status.IDLE))) {
+            throw Failure.conflict(
+                "session_busy",
+                "The session " + id.value() + " has an open turn, so it cannot be fenced.");
+          }
+          return transaction
+              .update(SESSIONS)
+              .set(SESSIONS.CONFINES, Json.write(confines.with(fence)))
+              .where(SESSIONS.ID.eq(id.value()))
+              .execute();
+        });
   }
 
   static InsertSetMoreStep<SessionsRecord> insert(

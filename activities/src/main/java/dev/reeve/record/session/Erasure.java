@@ -60,11 +60,10 @@ public final class Erasure {
   public void mark(SessionId id) {
     List<Claim> claims = new ArrayList<>();
     var _ =
-        database.transaction(
-            transaction -> {
-              mark(transaction, id, claims);
-              return Outbox.add(transaction, FINISH, List.of(id.owner()));
-            });
+        database.transaction(transaction -> {
+          mark(transaction, id, claims);
+          return Outbox.add(transaction, FINISH, List.of(id.owner()));
+        });
     claims.forEach(
         claim -> bus.publish(Topics.claimed(claim.owner()), Long.toString(claim.epoch())));
   }
@@ -97,25 +96,23 @@ public final class Erasure {
   /** Does quick work on the marked family, unless it is gone, while its ids cannot be reused. */
   public void whileMarked(SessionId id, Consumer<List<SessionId>> work) {
     var _ =
-        database.transaction(
-            transaction -> {
-              List<SessionId> family = marked(transaction, id);
-              work.accept(family);
-              return family;
-            });
+        database.transaction(transaction -> {
+          List<SessionId> family = marked(transaction, id);
+          work.accept(family);
+          return family;
+        });
   }
 
   /** Deletes every row of the marked family but each journal's epoch, which fences old writers. */
   public void erase(SessionId id) {
     var _ =
-        database.transaction(
-            transaction -> {
-              List<SessionId> family = marked(transaction, id);
-              if (!family.isEmpty()) {
-                erase(transaction, family);
-              }
-              return family;
-            });
+        database.transaction(transaction -> {
+          List<SessionId> family = marked(transaction, id);
+          if (!family.isEmpty()) {
+            erase(transaction, family);
+          }
+          return family;
+        });
   }
 
   private static void erase(DSLContext transaction, List<SessionId> family) {

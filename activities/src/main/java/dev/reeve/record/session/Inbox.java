@@ -56,25 +56,22 @@ public final class Inbox {
       Predicate<SessionLabel> selected, Submission message, RoleCheck checkRole) {
     try {
       return Optional.of(
-          database.transaction(
-              transaction -> {
-                SessionsRecord session =
-                    create(transaction, message, 1)
-                        ? null
-                        : Turns.lock(transaction, message.session());
-                if (selected.test(label(message, session))) {
-                  throw new Selected();
-                }
-                if (session != null) {
-                  requireMatch(message, session);
-                  Optional<Receipt> earlier = earlier(transaction, message, session);
-                  if (earlier.isPresent()) {
-                    return earlier.get();
-                  }
-                }
-                return put(
-                    transaction, message, session, place(transaction, message, session, checkRole));
-              }));
+          database.transaction(transaction -> {
+            SessionsRecord session =
+                create(transaction, message, 1) ? null : Turns.lock(transaction, message.session());
+            if (selected.test(label(message, session))) {
+              throw new Selected();
+            }
+            if (session != null) {
+              requireMatch(message, session);
+              Optional<Receipt> earlier = earlier(transaction, message, session);
+              if (earlier.isPresent()) {
+                return earlier.get();
+              }
+            }
+            return put(
+                transaction, message, session, place(transaction, message, session, checkRole));
+          }));
     } catch (Selected _) {
       return Optional.empty();
     }
@@ -110,13 +107,12 @@ public final class Inbox {
             MESSAGES.INPUT.gt(lastTaken),
             MESSAGES.TURN.eq(turn))
         .orderBy(MESSAGES.INPUT)
-        .fetch(
-            row ->
-                new Event.MessageReceived(
-                    row.value1(),
-                    row.value2(),
-                    row.value3(),
-                    row.value4() == null ? null : Json.MAPPER.readTree(row.value4())));
+        .fetch(row ->
+            new Event.MessageReceived(
+                row.value1(),
+                row.value2(),
+                row.value3(),
+                row.value4() == null ? null : Json.MAPPER.readTree(row.value4())));
   }
 
   /** Returns false if the session exists. */

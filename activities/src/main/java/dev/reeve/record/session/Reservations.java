@@ -69,40 +69,39 @@ public final class Reservations {
   /** A retry of a request whose process died finds its own reservation, and renews it. */
   public Offer reserve(Submission message, RoleCheck checkRole, Duration ttl) {
     SessionId id = message.session();
-    return database.transaction(
-        transaction -> {
-          SessionsRecord session = enter(transaction, id);
-          if (session != null) {
-            Inbox.requireMatch(message, session);
-            Optional<Receipt> earlier = Inbox.earlier(transaction, message, session);
-            if (earlier.isPresent()) {
-              return new Offer.Stored(withItsAdmission(transaction, earlier.get()));
-            }
-          }
-          AdmissionsRecord row = open(transaction, id);
-          if (row == null) {
-            row =
-                insert(
-                    transaction,
-                    message,
-                    session,
-                    Inbox.place(transaction, message, session, checkRole),
-                    ttl);
-          } else if (row.getRetryDigest() != null
-              && row.getRetryDigest().equals(retryDigest(message))) {
-            row =
-                transaction
-                    .update(ADMISSIONS)
-                    .set(ADMISSIONS.EXPIRES_AT, after(ttl))
-                    .where(ADMISSIONS.ID.eq(row.getId()))
-                    .returning()
-                    .fetchSingle();
-          } else {
-            return new Offer.Busy();
-          }
-          markSession(transaction, id, row.getExpiresAt());
-          return new Offer.Reserved(admission(row), Inbox.label(message, session));
-        });
+    return database.transaction(transaction -> {
+      SessionsRecord session = enter(transaction, id);
+      if (session != null) {
+        Inbox.requireMatch(message, session);
+        Optional<Receipt> earlier = Inbox.earlier(transaction, message, session);
+        if (earlier.isPresent()) {
+          return new Offer.Stored(withItsAdmission(transaction, earlier.get()));
+        }
+      }
+      AdmissionsRecord row = open(transaction, id);
+      if (row == null) {
+        row =
+            insert(
+                transaction,
+                message,
+                session,
+                Inbox.place(transaction, message, session, checkRole),
+                ttl);
+      } else if (row.getRetryDigest() != null
+          && row.getRetryDigest().equals(retryDigest(message))) {
+        row =
+            transaction
+                .update(ADMISSIONS)
+                .set(ADMISSIONS.EXPIRES_AT, after(ttl))
+                .where(ADMISSIONS.ID.eq(row.getId()))
+                .returning()
+                .fetchSingle();
+      } else {
+        return new Offer.Busy();
+      }
+      markSession(transaction, id, row.getExpiresAt());
+      return new Offer.Reserved(admission(row), Inbox.label(message, session));
+    });
   }
 
   /**
@@ -112,40 +111,38 @@ public final class Reservations {
    */
   public Receipt consume(
       String admissionId, Submission message, BiConsumer<DSLContext, Receipt> alongside) {
-    return database.transaction(
-        transaction -> {
-          SessionsRecord session = enter(transaction, message.session());
-          AdmissionsRecord row = consumable(transaction, admissionId, message.session());
-          var place =
-              new Inbox.Place(
-                  row.getMessageId(),
-                  row.getInput(),
-                  row.getTurn(),
-                  Words.to(Disposition.class, row.getDisposition()));
-          if (session != null) {
-            Inbox.requireMatch(message, session);
-          }
-          if (session == null
-              ? row.getAfterInput() != 0 || !Inbox.create(transaction, message, place.input())
-              : !stillHolds(place, row.getAfterInput(), session)) {
-            throw Failure.conflict(STALE, "The session has moved on since " + admissionId + ".");
-          }
-          end(transaction, message.session(), admissionId, Status.CONSUMED);
-          Receipt receipt = Inbox.put(transaction, message, session, place).with(admission(row));
-          alongside.accept(transaction, receipt);
-          return receipt;
-        });
+    return database.transaction(transaction -> {
+      SessionsRecord session = enter(transaction, message.session());
+      AdmissionsRecord row = consumable(transaction, admissionId, message.session());
+      var place =
+          new Inbox.Place(
+              row.getMessageId(),
+              row.getInput(),
+              row.getTurn(),
+              Words.to(Disposition.class, row.getDisposition()));
+      if (session != null) {
+        Inbox.requireMatch(message, session);
+      }
+      if (session == null
+          ? row.getAfterInput() != 0 || !Inbox.create(transaction, message, place.input())
+          : !stillHolds(place, row.getAfterInput(), session)) {
+        throw Failure.conflict(STALE, "The session has moved on since " + admissionId + ".");
+      }
+      end(transaction, message.session(), admissionId, Status.CONSUMED);
+      Receipt receipt = Inbox.put(transaction, message, session, place).with(admission(row));
+      alongside.accept(transaction, receipt);
+      return receipt;
+    });
   }
 
   /** Frees the place, unless the reservation has already ended. */
   public void cancel(SessionId session, String admissionId) {
     var _ =
-        database.transaction(
-            transaction -> {
-              var _ = enter(transaction, session);
-              end(transaction, session, admissionId, Status.CANCELLED);
-              return true;
-            });
+        database.transaction(transaction -> {
+          var _ = enter(transaction, session);
+          end(transaction, session, admissionId, Status.CANCELLED);
+          return true;
+        });
   }
 
   public static Failure expired() {

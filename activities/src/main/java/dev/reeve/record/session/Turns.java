@@ -65,29 +65,26 @@ public final class Turns {
    * Takes the current turn from whoever had it, unless it waits on a card that is still pending.
    */
   public Offer claim(SessionId id) {
-    return database.transaction(
-        transaction -> {
-          Claim claim = Journal.claim(transaction, id.owner());
-          SessionsRecord session = lock(transaction, id);
-          Session.Status status = Words.to(Session.Status.class, session.getStatus());
-          if (status == Session.Status.IDLE) {
-            return new Offer.Nothing(Progress.IDLE);
-          }
-          if (status == Session.Status.WAITING
-              && !session.getStopping()
-              && session.getWaitingCall() != null
-              && Approvals.outcome(transaction, id.owner(), session.getWaitingCall()).isEmpty()) {
-            return new Offer.Nothing(Progress.PARKED);
-          }
-          set(transaction, Session.Status.RUNNING)
-              .setNull(SESSIONS.UNCLAIMED_SINCE)
-              .where(SESSIONS.ID.eq(id.value()))
-              .execute();
-          boolean takenOver =
-              status == Session.Status.RUNNING && session.getUnclaimedSince() == null;
-          return new Offer.Held(
-              held(transaction, session, claim, session.getStopping(), takenOver));
-        });
+    return database.transaction(transaction -> {
+      Claim claim = Journal.claim(transaction, id.owner());
+      SessionsRecord session = lock(transaction, id);
+      Session.Status status = Words.to(Session.Status.class, session.getStatus());
+      if (status == Session.Status.IDLE) {
+        return new Offer.Nothing(Progress.IDLE);
+      }
+      if (status == Session.Status.WAITING
+          && !session.getStopping()
+          && session.getWaitingCall() != null
+          && Approvals.outcome(transaction, id.owner(), session.getWaitingCall()).isEmpty()) {
+        return new Offer.Nothing(Progress.PARKED);
+      }
+      set(transaction, Session.Status.RUNNING)
+          .setNull(SESSIONS.UNCLAIMED_SINCE)
+          .where(SESSIONS.ID.eq(id.value()))
+          .execute();
+      boolean takenOver = status == Session.Status.RUNNING && session.getUnclaimedSince() == null;
+      return new Offer.Held(held(transaction, session, claim, session.getStopping(), takenOver));
+    });
   }
 
   /**
@@ -95,22 +92,21 @@ public final class Turns {
    * never closes it, a worker will.
    */
   public Optional<HeldTurn> stop(SessionId id, @Nullable Integer onlyTurn) {
-    return database.transaction(
-        transaction -> {
-          Journal.lock(transaction, id.owner());
-          SessionsRecord session = lock(transaction, id);
-          if (Words.to(Session.Status.class, session.getStatus()) == Session.Status.IDLE
-              || (onlyTurn != null && !onlyTurn.equals(session.getTurn()))) {
-            return Optional.empty();
-          }
-          Claim claim = Journal.claim(transaction, id.owner());
-          set(transaction, Session.Status.RUNNING)
-              .set(SESSIONS.STOPPING, true)
-              .set(SESSIONS.UNCLAIMED_SINCE, currentInstant())
-              .where(SESSIONS.ID.eq(id.value()))
-              .execute();
-          return Optional.of(held(transaction, session, claim, true, true));
-        });
+    return database.transaction(transaction -> {
+      Journal.lock(transaction, id.owner());
+      SessionsRecord session = lock(transaction, id);
+      if (Words.to(Session.Status.class, session.getStatus()) == Session.Status.IDLE
+          || (onlyTurn != null && !onlyTurn.equals(session.getTurn()))) {
+        return Optional.empty();
+      }
+      Claim claim = Journal.claim(transaction, id.owner());
+      set(transaction, Session.Status.RUNNING)
+          .set(SESSIONS.STOPPING, true)
+          .set(SESSIONS.UNCLAIMED_SINCE, currentInstant())
+          .where(SESSIONS.ID.eq(id.value()))
+          .execute();
+      return Optional.of(held(transaction, session, claim, true, true));
+    });
   }
 
   /** A page of the sessions whose turn a worker has taken, and that has not moved for this long. */

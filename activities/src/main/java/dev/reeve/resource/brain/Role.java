@@ -105,10 +105,9 @@ public record Role(
   /** The names of the secrets that it may send to this host, in order. */
   public List<String> secretsFor(String host, int port) {
     return secrets.entrySet().stream()
-        .filter(
-            secret ->
-                secret.getValue().stream()
-                    .anyMatch(entry -> HostPattern.parse(entry).matches(host, port)))
+        .filter(secret ->
+            secret.getValue().stream()
+                .anyMatch(entry -> HostPattern.parse(entry).matches(host, port)))
         .map(Map.Entry::getKey)
         .sorted()
         .toList();

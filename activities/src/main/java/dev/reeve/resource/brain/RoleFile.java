@@ -136,20 +136,19 @@ final class RoleFile {
     Map<String, List<String>> secrets = new LinkedHashMap<>();
     section
         .entries()
-        .forEach(
-            (name, hosts) -> {
-              if (!name.matches("[A-Z][A-Z0-9_]{0,63}")) {
-                throw hosts.error(
-                    "a secret is named as its variable is, in capitals, such as NPM_TOKEN.");
-              }
-              if (network instanceof Reach.None) {
-                throw hosts.error("a role with \"network: none\" can send no secret.");
-              }
-              if (hosts.items().isEmpty()) {
-                throw hosts.error("list the hosts that may be sent it, such as [example.com].");
-              }
-              secrets.put(name, hosts.items().stream().map(RoleFile::host).distinct().toList());
-            });
+        .forEach((name, hosts) -> {
+          if (!name.matches("[A-Z][A-Z0-9_]{0,63}")) {
+            throw hosts.error(
+                "a secret is named as its variable is, in capitals, such as NPM_TOKEN.");
+          }
+          if (network instanceof Reach.None) {
+            throw hosts.error("a role with \"network: none\" can send no secret.");
+          }
+          if (hosts.items().isEmpty()) {
+            throw hosts.error("list the hosts that may be sent it, such as [example.com].");
+          }
+          secrets.put(name, hosts.items().stream().map(RoleFile::host).distinct().toList());
+        });
     return Collections.unmodifiableMap(secrets);
   }
 

@@ -85,15 +85,14 @@ public final class Breaker {
     Instant now = clock.instant();
     return state
         .opening()
-        .flatMap(
-            opening -> {
-              if (opening.until().isAfter(now)) {
-                return Optional.of(opening);
-              }
-              return state.prober().isEmpty() || state.prober().equals(probe)
-                  ? Optional.empty()
-                  : Optional.of(new Opening(now.plus(AWAIT_PROBE), opening.reason()));
-            });
+        .flatMap(opening -> {
+          if (opening.until().isAfter(now)) {
+            return Optional.of(opening);
+          }
+          return state.prober().isEmpty() || state.prober().equals(probe)
+              ? Optional.empty()
+              : Optional.of(new Opening(now.plus(AWAIT_PROBE), opening.reason()));
+        });
   }
 
   private State look() {

@@ -58,11 +58,10 @@ public final class Resets {
 
   static Optional<Instant> epoch(@Nullable String text) {
     return number(text)
-        .map(
-            count ->
-                count < FIRST_EPOCH_IN_MILLISECONDS
-                    ? Instant.ofEpochSecond(count)
-                    : Instant.ofEpochMilli(count));
+        .map(count ->
+            count < FIRST_EPOCH_IN_MILLISECONDS
+                ? Instant.ofEpochSecond(count)
+                : Instant.ofEpochMilli(count));
   }
 
   private static Optional<Long> number(@Nullable String text) {

@@ -58,17 +58,16 @@ final class SharedBreaker {
    */
   State apply(String runtime, Step step, Instant now, Instant until, String text) {
     List<String> reply =
-        redis.call(
-            commands ->
-                commands.eval(
-                    SCRIPT,
-                    ScriptOutputType.MULTI,
-                    new String[] {key()},
-                    runtime,
-                    step.name(),
-                    Long.toString(now.toEpochMilli()),
-                    Long.toString(until.toEpochMilli()),
-                    text));
+        redis.call(commands ->
+            commands.eval(
+                SCRIPT,
+                ScriptOutputType.MULTI,
+                new String[] {key()},
+                runtime,
+                step.name(),
+                Long.toString(now.toEpochMilli()),
+                Long.toString(until.toEpochMilli()),
+                text));
     long openUntil = Long.parseLong(reply.get(1));
     return new State(
         !reply.get(0).isEmpty(),

@@ -33,11 +33,10 @@ public final class Changes {
     String fork =
         mirror
             .mergeBase(base, commit)
-            .orElseThrow(
-                () ->
-                    Failure.invalid(
-                        "unrelated_history",
-                        "HEAD has no history in common with the base. Name another base."));
+            .orElseThrow(() ->
+                Failure.invalid(
+                    "unrelated_history",
+                    "HEAD has no history in common with the base. Name another base."));
     String range = base + ".." + commit;
     String commits = commits(mirror, range, started);
     List<String> files = patches(mirror, "diff-tree", "-r", fork, commit);

@@ -184,10 +184,9 @@ final class GitAccess {
         .filter(it -> it.key().startsWith("url.") && it.key().endsWith(rule))
         .filter(it -> url.startsWith(it.value()))
         .max(Comparator.comparingInt(it -> it.value().length()))
-        .map(
-            it ->
-                it.key().substring("url.".length(), it.key().length() - rule.length())
-                    + url.substring(it.value().length()));
+        .map(it ->
+            it.key().substring("url.".length(), it.key().length() - rule.length())
+                + url.substring(it.value().length()));
   }
 
   private List<String> values(String key) {

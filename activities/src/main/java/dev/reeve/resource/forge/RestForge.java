@@ -163,12 +163,10 @@ final class RestForge implements Forge {
   /** GitHub's message is only "Validation Failed", and its errors say what did. */
   private static String complaint(JsonNode problem) {
     return Stream.concat(Stream.of(problem), problem.path("errors").valueStream())
-        .map(
-            error ->
-                error.has("message")
-                    ? text(error, "/message")
-                    : (text(error, "") + text(error, "/field") + " " + text(error, "/code"))
-                        .strip())
+        .map(error ->
+            error.has("message")
+                ? text(error, "/message")
+                : (text(error, "") + text(error, "/field") + " " + text(error, "/code")).strip())
         .collect(Collectors.joining("; "));
   }
 

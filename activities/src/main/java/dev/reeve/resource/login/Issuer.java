@@ -33,11 +33,10 @@ enum Issuer {
   static Issuer named(String name) {
     List<String> names = Arrays.stream(values()).map(Issuer::label).toList();
     return of(name)
-        .orElseThrow(
-            () ->
-                Failure.notFound(
-                    "unknown_login",
-                    "No login is named \"" + name + "\". " + Suggestion.among(name, names)));
+        .orElseThrow(() ->
+            Failure.notFound(
+                "unknown_login",
+                "No login is named \"" + name + "\". " + Suggestion.among(name, names)));
   }
 
   Cli cli() {

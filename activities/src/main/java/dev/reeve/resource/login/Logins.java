@@ -48,9 +48,8 @@ public final class Logins {
     this.host = host;
     this.subscriptions = subscriptions;
     store =
-        Suppliers.memoize(
-            () ->
-                new LoginStore(secrets, leases, new TokenServer(host.http(), host.environment())));
+        Suppliers.memoize(() ->
+            new LoginStore(secrets, leases, new TokenServer(host.http(), host.environment())));
     subscriptions.drawOn(store);
   }
 

@@ -31,12 +31,11 @@ public final class Subscriptions {
   public Optional<Subscription> find(RuntimeChain.Link runtime, Config.Provider provider) {
     return issuerFor(runtime, provider)
         .filter(this::isMarked)
-        .map(
-            issuer ->
-                new Subscription(
-                    issuer,
-                    isAtVendor(issuer, provider) ? issuer.backend() : provider.baseUrl(),
-                    () -> requireNonNull(store, "Tokens need the secret store").get()));
+        .map(issuer ->
+            new Subscription(
+                issuer,
+                isAtVendor(issuer, provider) ? issuer.backend() : provider.baseUrl(),
+                () -> requireNonNull(store, "Tokens need the secret store").get()));
   }
 
   /** Whether a login would pay for the runtime, if there were one. */

@@ -69,10 +69,8 @@ record Connector(
         new McpServer.Values(values.args(), values.env(), headers, values.query(), null, null);
     Keys.Authorisation oauth =
         resource(server)
-            .map(
-                found ->
-                    new Keys.Authorisation(
-                        services == null ? null : services.tokens().get(), found))
+            .map(found ->
+                new Keys.Authorisation(services == null ? null : services.tokens().get(), found))
             .orElse(null);
     return new Keys(headers, oauth, advice, Redaction.of(server.name(), sent));
   }
@@ -100,10 +98,9 @@ record Connector(
     return secrets
         .recent(name, McpServer.Values.class)
         .or(() -> secrets.read(name, McpServer.Values.class))
-        .orElseThrow(
-            () ->
-                Failure.conflict(
-                    "secret_not_found", "Its stored values are gone. Remove and add it again."));
+        .orElseThrow(() ->
+            Failure.conflict(
+                "secret_not_found", "Its stored values are gone. Remove and add it again."));
   }
 
   private McpServers.Services running(McpServer server) {

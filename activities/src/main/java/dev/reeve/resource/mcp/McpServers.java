@@ -89,10 +89,9 @@ public final class McpServers implements AutoCloseable {
   /** The server as OAuth sees it. Fails for one that is local, or has a key of its own. */
   public Resource resource(String server) {
     return findResource(catalog.require(server))
-        .orElseThrow(
-            () ->
-                Failure.conflict(
-                    "no_sign_in", server + " is local or has a key of its own, so no sign-in."));
+        .orElseThrow(() ->
+            Failure.conflict(
+                "no_sign_in", server + " is local or has a key of its own, so no sign-in."));
   }
 
   Optional<Resource> findResource(McpServer server) {

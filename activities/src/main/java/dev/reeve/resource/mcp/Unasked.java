@@ -47,12 +47,11 @@ record Unasked(McpServer.Elicitation elicitation, Runnable toolsChanged) {
     Map<String, Object> values = new LinkedHashMap<>();
     schema
         .path("properties")
-        .forEachEntry(
-            (name, field) -> {
-              if (field.hasNonNull("default")) {
-                values.put(name, field.path("default"));
-              }
-            });
+        .forEachEntry((name, field) -> {
+          if (field.hasNonNull("default")) {
+            values.put(name, field.path("default"));
+          }
+        });
     boolean complete =
         schema
             .path("required")

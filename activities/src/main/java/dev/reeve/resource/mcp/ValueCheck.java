@@ -16,22 +16,19 @@ final class ValueCheck {
   static McpServer.Values checked(McpServer.Values values) {
     values
         .headers()
-        .forEach(
-            (name, value) -> {
-              require(
-                  HEADER.matcher(name).matches(), "A header's name has a space or a sign in it.");
-              require(!OWN_HEADER.matcher(name).matches(), "Reeve sets the header " + name + ".");
-              require(
-                  value.strip().matches("[ -~]*"),
-                  "The header " + name + " holds a line break or a character outside ASCII.");
-            });
+        .forEach((name, value) -> {
+          require(HEADER.matcher(name).matches(), "A header's name has a space or a sign in it.");
+          require(!OWN_HEADER.matcher(name).matches(), "Reeve sets the header " + name + ".");
+          require(
+              value.strip().matches("[ -~]*"),
+              "The header " + name + " holds a line break or a character outside ASCII.");
+        });
     values
         .env()
-        .forEach(
-            (name, value) -> {
-              require(name.matches("[A-Za-z_]\\w*"), "A variable's name is letters, digits and _.");
-              require(value.indexOf(0) < 0, "The variable " + name + " holds a NUL.");
-            });
+        .forEach((name, value) -> {
+          require(name.matches("[A-Za-z_]\\w*"), "A variable's name is letters, digits and _.");
+          require(value.indexOf(0) < 0, "The variable " + name + " holds a NUL.");
+        });
     require(values.args().stream().allMatch(arg -> arg.indexOf(0) < 0), "An argument holds a NUL.");
     require(
         values.clientSecret() == null || !values.clientSecret().isBlank(),

@@ -49,13 +49,12 @@ interface Wire extends AutoCloseable {
   void close();
 
   default void sendInBackground(Session session, Object message) {
-    Thread.startVirtualThread(
-        () -> {
-          try {
-            send(session, message, Duration.ofSeconds(5));
-          } catch (McpFailure | InterruptedException _) {
-            // The request that this is about reports its own outcome.
-          }
-        });
+    Thread.startVirtualThread(() -> {
+      try {
+        send(session, message, Duration.ofSeconds(5));
+      } catch (McpFailure | InterruptedException _) {
+        // The request that this is about reports its own outcome.
+      }
+    });
   }
 }

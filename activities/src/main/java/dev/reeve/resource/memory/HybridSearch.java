@@ -35,7 +35,8 @@ final class HybridSearch {
         select id, sum(1.0 / (60 + place)) as score
         from (table by_meaning union all table by_words) as places group by id
       )
-      select {5} from fused join memories using (id) order by score desc, position desc""";
+      select {5} from fused join memories using (id) order by score desc, position desc\
+      """;
 
   private HybridSearch() {}
 

@@ -76,15 +76,14 @@ public final class KnowledgeOrigins {
         .where(KNOWLEDGE_ORIGINS.NAME.eq(name))
         .orderBy(KNOWLEDGE_ORIGINS.WRITTEN_AT.desc())
         .limit(MOST_SHOWN)
-        .fetch(
-            row ->
-                new Origin(
-                    row.getWrittenBy(),
-                    row.getTurn(),
-                    row.getProject(),
-                    Words.to(Way.class, row.getWay()),
-                    row.getWrittenAt(),
-                    row.getDigest()));
+        .fetch(row ->
+            new Origin(
+                row.getWrittenBy(),
+                row.getTurn(),
+                row.getProject(),
+                Words.to(Way.class, row.getWay()),
+                row.getWrittenAt(),
+                row.getDigest()));
   }
 
   /** When the writer's turn began, for one that has been taken over. */

@@ -77,20 +77,19 @@ public final class Memories {
     Draft draft = draft(project, text);
     String session = SessionId.ofOwner(author.owner()).orElseThrow().value();
     return announced(
-        author.whileHeld(
-            transaction -> {
-              if (replaced != null) {
-                var _ =
-                    forget(
-                        transaction,
-                        MEMORIES
-                            .ID
-                            .eq(replaced)
-                            .and(MEMORIES.SCOPE.eq(draft.scope()))
-                            .and(MEMORIES.TEXT.ne(draft.text())));
-              }
-              return insert(transaction, draft, session, author.turn());
-            }));
+        author.whileHeld(transaction -> {
+          if (replaced != null) {
+            var _ =
+                forget(
+                    transaction,
+                    MEMORIES
+                        .ID
+                        .eq(replaced)
+                        .and(MEMORIES.SCOPE.eq(draft.scope()))
+                        .and(MEMORIES.TEXT.ne(draft.text())));
+          }
+          return insert(transaction, draft, session, author.turn());
+        }));
   }
 
   /** Forgets it, and the same text wherever else its project holds it. */

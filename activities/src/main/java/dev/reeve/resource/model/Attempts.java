@@ -125,12 +125,11 @@ final class Attempts {
   private static Optional<Duration> askedPause(ModelFailure failure) {
     return failure
         .retryAfter()
-        .or(
-            () ->
-                failure
-                    .resetsAt()
-                    .map(reset -> Duration.between(Instant.now(), reset))
-                    .filter(Duration::isPositive));
+        .or(() ->
+            failure
+                .resetsAt()
+                .map(reset -> Duration.between(Instant.now(), reset))
+                .filter(Duration::isPositive));
   }
 
   /** Until when the provider wants no calls, if it has said that it wants none. */

@@ -49,8 +49,7 @@ public final class ModelCalls {
   /** Journals the answer to a custom runner's own messages, which is no part of the transcript. */
   public void answerApart(Model model, ModelRequest request)
       throws ModelFailure, InterruptedException {
-    var _ =
-        relay(Purpose.RUNNER, model.runtime(), deltas -> model.call(request, deltas), () -> true);
+    var _ = relay(Purpose.RUNNER, model.runtime(), deltas -> model.call(request, deltas));
   }
 
   /** Asks a question of Reeve's own. One that this turn has had answered is not paid for again. */

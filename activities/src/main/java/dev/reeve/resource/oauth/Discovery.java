@@ -45,11 +45,10 @@ record Discovery(Requests requests) {
                 List.of(
                     origin(at) + OAUTH + path, origin(at) + OIDC + path, origin(at) + path + OIDC),
                 "token_endpoint")
-            .orElseThrow(
-                () ->
-                    described.isObject()
-                        ? unusable("Its authorization server publishes no metadata.")
-                        : notOffered());
+            .orElseThrow(() ->
+                described.isObject()
+                    ? unusable("Its authorization server publishes no metadata.")
+                    : notOffered());
     String claimed = text(metadata, "issuer");
     if (!claimed.replaceFirst("/$", "").equals(issuer.replaceFirst("/$", ""))) {
       throw unusable("Its authorization server's metadata names another issuer.");

@@ -38,11 +38,10 @@ public enum Cli {
   public static Cli named(String name) {
     List<String> names = Arrays.stream(values()).map(Cli::harness).toList();
     return of(name)
-        .orElseThrow(
-            () ->
-                Failure.notFound(
-                    "unknown_harness",
-                    "No CLI is named \"" + name + "\". " + Suggestion.among(name, names)));
+        .orElseThrow(() ->
+            Failure.notFound(
+                "unknown_harness",
+                "No CLI is named \"" + name + "\". " + Suggestion.among(name, names)));
   }
 
   /** Its name in a runtime string, which is also its command. */

@@ -55,12 +55,11 @@ public final class Programs {
   public Optional<Program> find(Cli cli) {
     return installed(cli)
         .map(binary -> new Program(cli, binary, Program.Source.REEVE))
-        .or(
-            () ->
-                onPath(cli.harness())
-                    .flatMap(command -> Launchers.binaryBehind(cli, command).stream())
-                    .findFirst()
-                    .map(binary -> new Program(cli, binary, Program.Source.PATH)));
+        .or(() ->
+            onPath(cli.harness())
+                .flatMap(command -> Launchers.binaryBehind(cli, command).stream())
+                .findFirst()
+                .map(binary -> new Program(cli, binary, Program.Source.PATH)));
   }
 
   /**
@@ -105,10 +104,10 @@ public final class Programs {
           jail.run(
               program.mounts(),
               """
-      IFS= read -rd '' program
-      mkdir /dev/shm/home
-      exec env -i HOME=/dev/shm/home PATH=/usr/bin:/bin "$program" %s
-      """
+              IFS= read -rd '' program
+              mkdir /dev/shm/home
+              exec env -i HOME=/dev/shm/home PATH=/usr/bin:/bin "$program" %s
+              """
                   .formatted(arguments),
               executable.toString());
       int code = ran.exit().code();

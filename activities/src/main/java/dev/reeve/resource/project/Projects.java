@@ -114,13 +114,12 @@ public final class Projects {
   public Project usable(String name) {
     Project project =
         find(name)
-            .orElseThrow(
-                () ->
-                    Failure.invalid(
-                        "unknown_project",
-                        "There is no project "
-                            + name
-                            + ". Register its directory with `reeve projects add`."));
+            .orElseThrow(() ->
+                Failure.invalid(
+                    "unknown_project",
+                    "There is no project "
+                        + name
+                        + ". Register its directory with `reeve projects add`."));
     String path = project.path();
     Path directory = guard.admit(path);
     if (!directory.toString().equals(path)) {

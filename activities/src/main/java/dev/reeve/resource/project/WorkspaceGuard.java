@@ -18,19 +18,18 @@ public record WorkspaceGuard(Map<String, Path> guarded, Path userHome) {
   /** Returns the directory's real path. */
   Path admit(String path) {
     Path directory = real(path);
-    guarded.forEach(
-        (what, place) -> {
-          Path canonical = canonical(place);
-          if (canonical.startsWith(directory) || directory.startsWith(canonical)) {
-            throw refusal(
-                directory
-                    + (canonical.startsWith(directory) ? " holds " : " is inside ")
-                    + what
-                    + " ("
-                    + place
-                    + ")");
-          }
-        });
+    guarded.forEach((what, place) -> {
+      Path canonical = canonical(place);
+      if (canonical.startsWith(directory) || directory.startsWith(canonical)) {
+        throw refusal(
+            directory
+                + (canonical.startsWith(directory) ? " holds " : " is inside ")
+                + what
+                + " ("
+                + place
+                + ")");
+      }
+    });
     if (canonical(userHome).startsWith(directory)) {
       throw refusal(directory + " holds your whole home directory");
     }

@@ -78,15 +78,14 @@ final class Capture {
           .ifPresent(reason -> leftOut.add(new LeftOut(item.path(), reason)));
     }
     tree.stored()
-        .forEach(
-            (path, node) -> {
-              if (within.test(path)
-                  && !node.mode().equals(Node.SUBMODULE)
-                  && !present.contains(path)
-                  && isGone(path)) {
-                tree.put(path, null);
-              }
-            });
+        .forEach((path, node) -> {
+          if (within.test(path)
+              && !node.mode().equals(Node.SUBMODULE)
+              && !present.contains(path)
+              && isGone(path)) {
+            tree.put(path, null);
+          }
+        });
     repository.store(taking.blobs);
     known = taking.seen;
     return leftOut;

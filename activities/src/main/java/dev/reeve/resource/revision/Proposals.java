@@ -86,20 +86,19 @@ public final class Proposals {
   /** Safe to repeat. Returns what was done, in a sentence. */
   public String publish(Action.Proposal proposal, String title, String body)
       throws InterruptedException {
-    return sync.exclusively(
-        main -> {
-          Optional<Remote> remote = upstream.remote();
-          if (remote.isEmpty() && proposal.review() != Action.Proposal.Review.CARD) {
-            throw Failure.conflict("remote_removed", "The brain has no remote any more.");
-          }
-          if (remote.isEmpty()) {
-            String head = repository.requireHead();
-            String merged = replay(proposal.commit(), head, title);
-            sync.checkout().advance(main, head, merged);
-            return "Merged into the brain as %.12s.".formatted(merged);
-          }
-          return publishAt(remote.get(), main, proposal, title, body);
-        });
+    return sync.exclusively(main -> {
+      Optional<Remote> remote = upstream.remote();
+      if (remote.isEmpty() && proposal.review() != Action.Proposal.Review.CARD) {
+        throw Failure.conflict("remote_removed", "The brain has no remote any more.");
+      }
+      if (remote.isEmpty()) {
+        String head = repository.requireHead();
+        String merged = replay(proposal.commit(), head, title);
+        sync.checkout().advance(main, head, merged);
+        return "Merged into the brain as %.12s.".formatted(merged);
+      }
+      return publishAt(remote.get(), main, proposal, title, body);
+    });
   }
 
   /** After a person has said no, so that the next turn does not ask again. The branch stays. */

@@ -108,12 +108,11 @@ public final class Repository {
 
   /** Stores the tree with its changes, and returns its id. */
   String write(Tree tree) {
-    return withIndex(
-        scratch -> {
-          scratch.run("read-tree", tree.origin());
-          stage(scratch, tree, tree.changed());
-          return scratch.run("write-tree").strip();
-        });
+    return withIndex(scratch -> {
+      scratch.run("read-tree", tree.origin());
+      stage(scratch, tree, tree.changed());
+      return scratch.run("write-tree").strip();
+    });
   }
 
   /** Moves no ref. */
@@ -155,11 +154,8 @@ public final class Repository {
               "GIT_ATTR_SOURCE", hash(tree.origin(), "tree", new byte[0]));
       try {
         var _ =
-            withIndex(
-                scratch ->
-                    scratch
-                        .with(plain)
-                        .run("read-tree", "--reset", "-u", "--no-sparse-checkout", id));
+            withIndex(scratch ->
+                scratch.with(plain).run("read-tree", "--reset", "-u", "--no-sparse-checkout", id));
         for (String folder : folders) {
           Files.createDirectories(draft.resolve(folder));
         }

@@ -55,9 +55,8 @@ public final class Revisions {
             .omitEmptyStrings()
             .splitToStream(log)
             .map(line -> line.split("\0", 4))
-            .map(
-                it ->
-                    new Revision(it[0], Instant.ofEpochSecond(Long.parseLong(it[1])), it[2], it[3]))
+            .map(it ->
+                new Revision(it[0], Instant.ofEpochSecond(Long.parseLong(it[1])), it[2], it[3]))
             .toList();
     return found.size() > limit
         ? new Page<>(found.subList(0, limit), start + "." + (skipped + limit))
@@ -128,10 +127,9 @@ public final class Revisions {
     return Optional.of(name)
         .filter(NAME.asMatchPredicate())
         .flatMap(repository::resolve)
-        .orElseThrow(
-            () ->
-                Failure.notFound(
-                    "revision_not_found",
-                    "The brain has no such revision. `reeve brain history` lists them."));
+        .orElseThrow(() ->
+            Failure.notFound(
+                "revision_not_found",
+                "The brain has no such revision. `reeve brain history` lists them."));
   }
 }

@@ -74,7 +74,7 @@ final class Swaps {
 
   /** Whether two have the same content, or are both missing. */
   static boolean isSame(@Nullable Node one, @Nullable Node other) {
-    return one == null || other == null
+    return (one == null || other == null)
         ? one == null && other == null
         : one.id().equals(other.id()) && one.isFile() == other.isFile();
   }

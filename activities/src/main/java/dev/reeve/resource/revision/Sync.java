@@ -241,13 +241,12 @@ public final class Sync {
         repository
             .git()
             .ask("merge-base", head, theirs)
-            .orElseThrow(
-                () ->
-                    Failure.conflict(
-                        "unrelated_history",
-                        "The remote has no history in common with the brain. If it is the right one, run `git pull --no-rebase --allow-unrelated-histories` in "
-                            + repository.checkout()
-                            + "."));
+            .orElseThrow(() ->
+                Failure.conflict(
+                    "unrelated_history",
+                    "The remote has no history in common with the brain. If it is the right one, run `git pull --no-rebase --allow-unrelated-histories` in "
+                        + repository.checkout()
+                        + "."));
     String target = theirs;
     if (!base.equals(head)) {
       try {

@@ -57,11 +57,10 @@ final class Changes {
 
   List<Change> listed() {
     return all().stream()
-        .filter(
-            change ->
-                change.listed()
-                    && !change.secret()
-                    && (change.before().hasContent() || change.after().hasContent()))
+        .filter(change ->
+            change.listed()
+                && !change.secret()
+                && (change.before().hasContent() || change.after().hasContent()))
         .toList();
   }
 

@@ -45,10 +45,9 @@ public record Copy(boolean exact, @Nullable String head) {
     NavigableMap<String, Entry> entries = source.entries(_ -> true);
     entries
         .entrySet()
-        .removeIf(
-            next ->
-                next.getValue().kind() == Entry.Kind.OTHER
-                    || (!withGit && (next.getKey() + "/").startsWith(".git/")));
+        .removeIf(next ->
+            next.getValue().kind() == Entry.Kind.OTHER
+                || (!withGit && (next.getKey() + "/").startsWith(".git/")));
     try (Handle root = Handle.at(directory.toRealPath())) {
       new Restoration(root, snapshots.store)
           .apply(holding(snapshots, new TreeMap<>()), holding(snapshots, entries));

@@ -40,45 +40,42 @@ public final class SessionSnapshots {
 
   /** Snapshots the workspace before the turn writes, unless it is writing already. */
   public Taken begin(int turn) throws InterruptedException {
-    return writing(
-        timeline -> {
-          Span open = timeline.writing().filter(span -> span.turn() == turn).orElse(null);
-          if (open != null && timeline.writer.equals(snapshots.process)) {
-            return new Taken(open.before(), List.of());
-          }
-          close(timeline, true);
-          Snapshot before = snapshots.take(workspace, List.of());
-          timeline.spans.add(
-              Span.opened(Span.Kind.TURN, turn, 0, snapshots.clock.instant(), before.id, null));
-          timeline.writer = snapshots.process;
-          timeline.written.clear();
-          DurableFiles.write(file, timeline);
-          return new Taken(before.id, before.manifest.unreadable());
-        });
+    return writing(timeline -> {
+      Span open = timeline.writing().filter(span -> span.turn() == turn).orElse(null);
+      if (open != null && timeline.writer.equals(snapshots.process)) {
+        return new Taken(open.before(), List.of());
+      }
+      close(timeline, true);
+      Snapshot before = snapshots.take(workspace, List.of());
+      timeline.spans.add(
+          Span.opened(Span.Kind.TURN, turn, 0, snapshots.clock.instant(), before.id, null));
+      timeline.writer = snapshots.process;
+      timeline.written.clear();
+      DurableFiles.write(file, timeline);
+      return new Taken(before.id, before.manifest.unreadable());
+    });
   }
 
   /** Snapshots what the turn has made of the workspace. False if it was not writing. */
   public boolean rest(int turn) throws InterruptedException {
     return peek().writing().isPresent()
-        && writing(
-            timeline -> {
-              boolean open = timeline.writing().filter(span -> span.turn() == turn).isPresent();
-              if (open) {
-                close(timeline, !timeline.writer.equals(snapshots.process));
-              }
-              return open;
-            });
+        && writing(timeline -> {
+          boolean open = timeline.writing().filter(span -> span.turn() == turn).isPresent();
+          if (open) {
+            close(timeline, !timeline.writer.equals(snapshots.process));
+          }
+          return open;
+        });
   }
 
   /** Closes the span of a turn that was cut off, before that turn or another goes on. */
   public void recover() throws InterruptedException {
     if (peek().writing().isPresent()) {
       var _ =
-          writing(
-              timeline -> {
-                close(timeline, true);
-                return timeline;
-              });
+          writing(timeline -> {
+            close(timeline, true);
+            return timeline;
+          });
     }
   }
 
@@ -154,20 +151,18 @@ public final class SessionSnapshots {
   public Undone undo(@Nullable Integer turn, boolean force, Runnable requireIdle)
       throws InterruptedException {
     absorbChildren();
-    return writing(
-        timeline -> {
-          requireIdle.run();
-          return new Undo(snapshots, file, workspace, timeline, secrets).turns(turn, force);
-        });
+    return writing(timeline -> {
+      requireIdle.run();
+      return new Undo(snapshots, file, workspace, timeline, secrets).turns(turn, force);
+    });
   }
 
   /** Takes back the last undo. */
   public Undone revert(Runnable requireIdle) throws InterruptedException {
-    return writing(
-        timeline -> {
-          requireIdle.run();
-          return new Undo(snapshots, file, workspace, timeline, secrets).revert();
-        });
+    return writing(timeline -> {
+      requireIdle.run();
+      return new Undo(snapshots, file, workspace, timeline, secrets).revert();
+    });
   }
 
   /** What the child writes in its first turn will count as this turn's. */
@@ -245,12 +240,11 @@ public final class SessionSnapshots {
 
   private void update(Consumer<Timeline> change) throws InterruptedException {
     var _ =
-        writing(
-            timeline -> {
-              change.accept(timeline);
-              DurableFiles.write(file, timeline);
-              return timeline;
-            });
+        writing(timeline -> {
+          change.accept(timeline);
+          DurableFiles.write(file, timeline);
+          return timeline;
+        });
   }
 
   private <T> T writing(Snapshots.Work<T> work) throws InterruptedException {

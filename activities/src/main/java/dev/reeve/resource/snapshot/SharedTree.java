@@ -8,6 +8,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -62,7 +63,7 @@ public final class SharedTree {
     } catch (NoSuchFileException _) {
       return List.of();
     }
-    return items;
+    return Collections.unmodifiableList(items);
   }
 
   /** Empty if nothing is there. */

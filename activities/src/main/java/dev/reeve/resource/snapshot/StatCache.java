@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -76,7 +77,7 @@ final class StatCache {
             new Stamp(in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readUTF()));
       }
       RECENT.put(file, new Loaded(snapshot, stamps));
-      return stamps;
+      return Collections.unmodifiableMap(stamps);
     } catch (IOException _) {
       return Map.of();
     }

@@ -157,10 +157,10 @@ class RegistriesTest {
 
   private static String mirror(String of) {
     return """
-        <settings><mirrors><mirror>
-          <id>m</id><mirrorOf>%s</mirrorOf><url>https://mirror.example</url>
-        </mirror></mirrors></settings>
-        """
+    <settings><mirrors><mirror>
+      <id>m</id><mirrorOf>%s</mirrorOf><url>https://mirror.example</url>
+    </mirror></mirrors></settings>
+    """
         .formatted(of);
   }
 }

@@ -69,10 +69,9 @@ class CompactionTest {
               Event.ModelAnswered.Purpose.AGENT, "model", "", calls, null, ONE_CALL, false, null));
       transcript
           .openCalls()
-          .forEach(
-              call ->
-                  journal.append(
-                      Event.ActionFinished.of(call.id(), ActionResult.ok("x".repeat(size)))));
+          .forEach(call ->
+              journal.append(
+                  Event.ActionFinished.of(call.id(), ActionResult.ok("x".repeat(size)))));
       if (transcript.estimateTokens(0) > WINDOW) {
         assertThat(compaction.shrink(WINDOW)).isTrue();
         assertThat(transcript.estimateTokens(0)).isLessThan(WINDOW * 85 / 100);

@@ -49,7 +49,8 @@ class FocusTest {
 
             When one fits the task, read its file first.
 
-            - lint (.claude/skills/lint/SKILL.md): Lints.""");
+            - lint (.claude/skills/lint/SKILL.md): Lints.\
+            """);
     assertThat(notices).isEmpty();
   }
 

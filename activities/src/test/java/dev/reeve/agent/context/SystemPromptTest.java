@@ -85,7 +85,8 @@ class SystemPromptTest {
             """
             - release (.claude/skills/a/SKILL.md): Cuts a release.
             - b (.claude/skills/b/SKILL.md): Use when: [it is unclosed
-            - c (.agents/skills/c/SKILL.md): No front matter.""");
+            - c (.agents/skills/c/SKILL.md): No front matter.\
+            """);
     assertThat(notices).singleElement().asString().contains("outside the workspace");
   }
 

@@ -39,11 +39,10 @@ class EnvelopesTest {
             Map.entry(with("\"revision\":\"r\",", ""), "\"revision\""),
             Map.entry(with("\"file.read\"", "3"), "with a kind"),
             Map.entry(with("\"a\"", "\"\\ud800\""), "surrogate"))
-        .forEach(
-            (line, problem) ->
-                assertThatThrownBy(() -> Envelopes.read(line), line)
-                    .isInstanceOf(ProtocolError.class)
-                    .hasMessageContaining(problem));
+        .forEach((line, problem) ->
+            assertThatThrownBy(() -> Envelopes.read(line), line)
+                .isInstanceOf(ProtocolError.class)
+                .hasMessageContaining(problem));
   }
 
   @Example

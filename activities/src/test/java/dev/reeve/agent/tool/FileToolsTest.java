@@ -158,16 +158,15 @@ class FileToolsTest {
         new JailedFiles.Located(
             new ToolContext(session.workplace, session.role), session.workspace, file);
 
-    assertThatThrownBy(
-            () ->
-                new JailedFiles(session.jails)
-                    .edit(
-                        located,
-                        before -> {
-                          assertThat(file.toFile().renameTo(file.resolveSibling("g").toFile()))
-                              .isTrue();
-                          return before;
-                        }))
+    assertThatThrownBy(() ->
+            new JailedFiles(session.jails)
+                .edit(
+                    located,
+                    before -> {
+                      assertThat(file.toFile().renameTo(file.resolveSibling("g").toFile()))
+                          .isTrue();
+                      return before;
+                    }))
         .hasMessageContaining("changed during the edit");
     assertThat(file).doesNotExist();
   }

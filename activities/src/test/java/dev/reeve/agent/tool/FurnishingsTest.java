@@ -22,13 +22,12 @@ class FurnishingsTest {
         Map.of("A", "operator", "HTTPS_PROXY", "operator", "JAVA_TOOL_OPTIONS", "-Db=operator");
     var session = new JailedSession(root, List.of(), List.of(), configured);
     session.role = Roles.with("network: ask");
-    session.jails.furnishWith(
-        (_, jail) -> {
-          jail.variable("A", "feature");
-          jail.variable("B", "feature");
-          jail.javaProperty("a", "it's \"a b\" \\");
-          jail.javaProperty("b", "feature");
-        });
+    session.jails.furnishWith((_, jail) -> {
+      jail.variable("A", "feature");
+      jail.variable("B", "feature");
+      jail.javaProperty("a", "it's \"a b\" \\");
+      jail.javaProperty("b", "feature");
+    });
 
     String output =
         session.shell("echo $A $B $HTTPS_PROXY; java -XshowSettings:properties -version").output();
@@ -43,10 +42,9 @@ class FurnishingsTest {
   void theFileToolsSayThatAPathIsMasked(@TempDir Path root) throws Exception {
     var session = new JailedSession(root);
     session.prepare("mkdir keys; echo secret | tee .env keys/id; ln -s .env link");
-    session.jails.furnishWith(
-        (_, jail) ->
-            List.of(".env", "keys", "gone")
-                .forEach(name -> jail.hide(session.workspace.resolve(name))));
+    session.jails.furnishWith((_, jail) ->
+        List.of(".env", "keys", "gone")
+            .forEach(name -> jail.hide(session.workspace.resolve(name))));
 
     for (String path : List.of(".env", "link", "keys/id", "keys/new")) {
       var arguments = Map.of("path", path, "content", "x", "old_text", "s", "new_text", "x");

@@ -48,7 +48,8 @@ class ToolboxesTest {
     if (request.json().has("id")) {
       request.replyJson(
           """
-          {"jsonrpc": "2.0", "id": %s, "result": {"protocolVersion": "2025-06-18", "tools": [{"name": "close"}]}}"""
+          {"jsonrpc": "2.0", "id": %s, "result": {"protocolVersion": "2025-06-18", "tools": [{"name": "close"}]}}\
+          """
               .formatted(request.json().path("id")));
     } else {
       request.reply(202, "text/plain", "");

@@ -150,38 +150,38 @@ class ConfigFileTest {
       quoteCharacter = '`',
       textBlock =
           """
-      provider: {} => 1: unknown key "provider". Did you mean "providers"?
-      timing:¶  swep: 1s => 2: timing: unknown key "swep". Did you mean "sweep"?
-      timing: {}¶timing: {} => 2: timing: duplicate key; it is also on line 1
-      timing: { sweep: 15 } => 1: timing.sweep: expected a whole number and a unit
-      timing: { sweep: 0s } => timing.sweep: must be from 1ms
-      timing: { sweep: } => timing.sweep: has no value
-      timing: { sweep:1s } => Put a space after the colon
-      timing: [1s] => timing: expected keys and values
-      timing:¶\tsweep: 1s => 2: not valid YAML
-      timing: { sweep: 1s¶mcp: {} => from line 1
-      timing: {}¶---¶mcp: {} => 2: not valid YAML
-      timing: {}¶\007x => 2: remove the control character U+0007
-      timing: !!java.io.File x => not valid YAML
-      sandbox: { read-only: /opt } => sandbox.read-only: expected a list
-      sandbox: { read-only: [data] } => sandbox.read-only[0]: expected a path that starts with /
-      providers: { antropic: { api-key-env: KEY } } => Did you mean "anthropic"?
-      providers: { openai: { api: openai } } => Did you mean "openai-chat"?
-      providers: { openai: { base-url: "localhost:80" } } => starts with http://
-      providers: { openai: { context-tokens: 128k } } => expected a whole number from 1
-      prices: { gpt: { input: 1, output: 1 } } => provider/model
-      prices: { opnai/gpt: { input: 1, output: 1 } } => Did you mean "openai"?
-      prices: { openai/gpt: { input: 1 } } => the key "output" is missing
-      prices: { openai/gpt: { input: -1, output: 1 } } => input: expected a number of 0 or more
-      mcp: { a__b: { url: "http://x" } } => mcp.a__b: a name is
-      policy: { uncertainty: allow } => Known: deny, ask.
-      policy: { model: gpt } => policy.model: a runtime is harness:provider/model
-      policy: { model: "claud:anthropic/x" } => unknown harness "claud"
-      policy: { model: "native:olama/x" } => Did you mean "ollama"?
-      policy: { model: "native:ollama/x > native:ollama/x" } => stands twice
-      servers: { postgres: "postgres://db" } => jdbc:postgresql:
-      servers: { temporal: "http://t:7233" } => expected host:port
-      """)
+          provider: {} => 1: unknown key "provider". Did you mean "providers"?
+          timing:¶  swep: 1s => 2: timing: unknown key "swep". Did you mean "sweep"?
+          timing: {}¶timing: {} => 2: timing: duplicate key; it is also on line 1
+          timing: { sweep: 15 } => 1: timing.sweep: expected a whole number and a unit
+          timing: { sweep: 0s } => timing.sweep: must be from 1ms
+          timing: { sweep: } => timing.sweep: has no value
+          timing: { sweep:1s } => Put a space after the colon
+          timing: [1s] => timing: expected keys and values
+          timing:¶\tsweep: 1s => 2: not valid YAML
+          timing: { sweep: 1s¶mcp: {} => from line 1
+          timing: {}¶---¶mcp: {} => 2: not valid YAML
+          timing: {}¶\007x => 2: remove the control character U+0007
+          timing: !!java.io.File x => not valid YAML
+          sandbox: { read-only: /opt } => sandbox.read-only: expected a list
+          sandbox: { read-only: [data] } => sandbox.read-only[0]: expected a path that starts with /
+          providers: { antropic: { api-key-env: KEY } } => Did you mean "anthropic"?
+          providers: { openai: { api: openai } } => Did you mean "openai-chat"?
+          providers: { openai: { base-url: "localhost:80" } } => starts with http://
+          providers: { openai: { context-tokens: 128k } } => expected a whole number from 1
+          prices: { gpt: { input: 1, output: 1 } } => provider/model
+          prices: { opnai/gpt: { input: 1, output: 1 } } => Did you mean "openai"?
+          prices: { openai/gpt: { input: 1 } } => the key "output" is missing
+          prices: { openai/gpt: { input: -1, output: 1 } } => input: expected a number of 0 or more
+          mcp: { a__b: { url: "http://x" } } => mcp.a__b: a name is
+          policy: { uncertainty: allow } => Known: deny, ask.
+          policy: { model: gpt } => policy.model: a runtime is harness:provider/model
+          policy: { model: "claud:anthropic/x" } => unknown harness "claud"
+          policy: { model: "native:olama/x" } => Did you mean "ollama"?
+          policy: { model: "native:ollama/x > native:ollama/x" } => stands twice
+          servers: { postgres: "postgres://db" } => jdbc:postgresql:
+          servers: { temporal: "http://t:7233" } => expected host:port
+          """)
   void aMistakeNamesItsFileLineAndKey(String text, String message) {
     assertThatThrownBy(() -> load(text.replace('¶', '\n')))
         .isInstanceOfSatisfying(

@@ -23,11 +23,10 @@ class BusTest {
         var _ = there.subscribe("topic", heardThere::add)) {
       await()
           .atMost(Duration.ofSeconds(60))
-          .until(
-              () -> {
-                here.publish("topic", "notice " + heardHere.size());
-                return heardThere.size() > 2;
-              });
+          .until(() -> {
+            here.publish("topic", "notice " + heardHere.size());
+            return heardThere.size() > 2;
+          });
 
       assertThat(heardHere).doesNotHaveDuplicates().containsAll(heardThere);
     }

@@ -162,13 +162,12 @@ class ReservationsTest {
 
   private List<String> endTurn(boolean reserved) {
     HeldTurn turn = RECORDS.turns().stop(id, null).orElseThrow();
-    return DATABASE.transaction(
-        transaction -> {
-          Turns.Closing closing = Turns.beginClose(transaction, turn, 0);
-          assertThat(closing.isReserved()).isEqualTo(reserved);
-          Turns.close(transaction, closing, Usage.NONE);
-          return closing.untaken().stream().map(Event.MessageReceived::messageId).toList();
-        });
+    return DATABASE.transaction(transaction -> {
+      Turns.Closing closing = Turns.beginClose(transaction, turn, 0);
+      assertThat(closing.isReserved()).isEqualTo(reserved);
+      Turns.close(transaction, closing, Usage.NONE);
+      return closing.untaken().stream().map(Event.MessageReceived::messageId).toList();
+    });
   }
 
   private interface Rule {

@@ -36,19 +36,17 @@ class GrantsAndHostsTest {
     Permit permit = permit(caller, "curl");
     var held =
         List.of(1, 2, 3).stream()
-            .map(
-                _ ->
-                    CompletableFuture.supplyAsync(
-                        () -> permit.connect("a.test", 443).effect(), Thread::startVirtualThread))
+            .map(_ ->
+                CompletableFuture.supplyAsync(
+                    () -> permit.connect("a.test", 443).effect(), Thread::startVirtualThread))
             .toList();
     await().until(() -> !caller.journal().history().openQuestions().isEmpty());
 
     decide(onlyCard(caller), Answer.Choice.APPROVE, null, null);
 
     assertThat(held)
-        .allSatisfy(
-            effect ->
-                assertThat(effect).succeedsWithin(Duration.ofSeconds(30)).isEqualTo(Effect.ALLOW));
+        .allSatisfy(effect ->
+            assertThat(effect).succeedsWithin(Duration.ofSeconds(30)).isEqualTo(Effect.ALLOW));
     assertThat(permit(caller, "curl again").connect("a.test", 443).effect())
         .isEqualTo(Effect.ALLOW);
     assertThat(gate.openQuestion(caller)).isEmpty();
@@ -207,11 +205,10 @@ class GrantsAndHostsTest {
     assertThat(type(caller, "yes\n")).isInstanceOf(Ruling.Permitted.class);
     assertThat(type(caller, "wipe all\n")).isInstanceOf(Ruling.Denied.class);
 
-    Thread.startVirtualThread(
-        () -> {
-          await().until(() -> !caller.journal().history().openQuestions().isEmpty());
-          decide(onlyCard(caller), Answer.Choice.APPROVE, null, null);
-        });
+    Thread.startVirtualThread(() -> {
+      await().until(() -> !caller.journal().history().openQuestions().isEmpty());
+      decide(onlyCard(caller), Answer.Choice.APPROVE, null, null);
+    });
 
     assertThat(type(caller, "deploy\n")).isInstanceOf(Ruling.Permitted.class);
   }
@@ -231,9 +228,8 @@ class GrantsAndHostsTest {
         .cards()
         .get(
             DATABASE
-                .transaction(
-                    transaction ->
-                        Gates.QUESTIONS.join(transaction, caller, (Ruling.Parked) ruling))
+                .transaction(transaction ->
+                    Gates.QUESTIONS.join(transaction, caller, (Ruling.Parked) ruling))
                 .approvalId());
   }
 

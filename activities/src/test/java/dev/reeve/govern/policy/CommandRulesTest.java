@@ -207,31 +207,31 @@ class CommandRulesTest {
       quoteCharacter = '~',
       textBlock =
           """
-      git  'status' => true
-      git status && npm test -- $ARGS 2>&1 >/dev/null => true
-      timeout 60 bash -c 'npm test' => true
-      for i in 1 2; do echo "$(git status)"; done => true
-      CI=1 make => true
-      git -C dir log => true
-      ./scripts/build --fast => true
-      git status --short => false
-      git status; ls => false
-      echo $(ls) => false
-      ./git status => false
-      ./timeout 1 git status => false
-      sudo git status => false
-      PATH=. git status => false
-      PATH=.; git status => false
-      env PATH=. git status => false
-      BASH_ENV=x bash -c 'git status' => false
-      for PATH in .; do git status; done => false
-      git -C dir push origin log => false
-      git -C $dir log => false
-      ./scripts/../evil => false
-      echo x > file => false
-      { echo x; } > file => false
-      echo "unclosed => false
-      """)
+          git  'status' => true
+          git status && npm test -- $ARGS 2>&1 >/dev/null => true
+          timeout 60 bash -c 'npm test' => true
+          for i in 1 2; do echo "$(git status)"; done => true
+          CI=1 make => true
+          git -C dir log => true
+          ./scripts/build --fast => true
+          git status --short => false
+          git status; ls => false
+          echo $(ls) => false
+          ./git status => false
+          ./timeout 1 git status => false
+          sudo git status => false
+          PATH=. git status => false
+          PATH=.; git status => false
+          env PATH=. git status => false
+          BASH_ENV=x bash -c 'git status' => false
+          for PATH in .; do git status; done => false
+          git -C dir push origin log => false
+          git -C $dir log => false
+          ./scripts/../evil => false
+          echo x > file => false
+          { echo x; } > file => false
+          echo "unclosed => false
+          """)
   void anAllowNeedsEveryPartAsItIsWritten(String command, boolean allowed) {
     assertThat(effect(ALLOWING, command)).isEqualTo(Optional.of(Effect.ALLOW).filter(_ -> allowed));
   }
@@ -242,25 +242,25 @@ class CommandRulesTest {
       quoteCharacter = '~',
       textBlock =
           """
-      git push => git push origin main => true
-      git push => git pushy => false
-      git push --force => git push origin -f => true
-      git push --force => git push origin main => false
-      git push * main => git push -u origin main => true
-      mvn deploy => mvn clean deploy => true
-      gh pr merge => gh pr create --body "$text" => false
-      gh pr merge => gh -R a/b pr merge 1 => true
-      cargo publish => cargo +nightly publish => true
-      rm -rf / => rm -rf a / => true
-      rm -rf / => rm -rf /tmp/a => false
-      sudo => sudo ls => true
-      find -delete => find . -depth -name x -delete => true
-      terraform * -auto-approve => terraform apply -auto-approve=true => true
-      *DROP TABLE* => psql -c "DROP TABLE a" => true
-      * --no-verify => git commit --no-verify -m x => true
-      ./scripts/* => scripts/deploy now => true
-      ./scripts/* => ls => false
-      """)
+          git push => git push origin main => true
+          git push => git pushy => false
+          git push --force => git push origin -f => true
+          git push --force => git push origin main => false
+          git push * main => git push -u origin main => true
+          mvn deploy => mvn clean deploy => true
+          gh pr merge => gh pr create --body "$text" => false
+          gh pr merge => gh -R a/b pr merge 1 => true
+          cargo publish => cargo +nightly publish => true
+          rm -rf / => rm -rf a / => true
+          rm -rf / => rm -rf /tmp/a => false
+          sudo => sudo ls => true
+          find -delete => find . -depth -name x -delete => true
+          terraform * -auto-approve => terraform apply -auto-approve=true => true
+          *DROP TABLE* => psql -c "DROP TABLE a" => true
+          * --no-verify => git commit --no-verify -m x => true
+          ./scripts/* => scripts/deploy now => true
+          ./scripts/* => ls => false
+          """)
   void aDenyReadsItsPatternBroadly(String pattern, String command, boolean denied) {
     assertThat(effect(rules("{ command: '" + pattern + "', effect: deny }"), command))
         .isEqualTo(Optional.of(Effect.DENY).filter(_ -> denied));

@@ -55,15 +55,14 @@ class ConfinementTest {
                 "[{ command: 'rm *', effect: deny }]",
                 "[{ path: 'db/**', effect: ask }]",
                 "[{ host: b.example.com, effect: deny }]"))
-        .as(
-            (profile, tools, mcp, network, secrets, rules) ->
-                Roles.with(
-                    "profile: " + profile,
-                    "tools: " + tools,
-                    "mcp: " + mcp,
-                    "network: " + network,
-                    "secrets: " + (network.equals("none") ? "{}" : secrets),
-                    "rules: " + rules));
+        .as((profile, tools, mcp, network, secrets, rules) ->
+            Roles.with(
+                "profile: " + profile,
+                "tools: " + tools,
+                "mcp: " + mcp,
+                "network: " + network,
+                "secrets: " + (network.equals("none") ? "{}" : secrets),
+                "rules: " + rules));
   }
 
   @Property(seed = "8", tries = 400)
@@ -87,10 +86,9 @@ class ConfinementTest {
     }
     // Listing a host is what opens its private addresses.
     assertThat(child.role().network().listed())
-        .allMatch(
-            host ->
-                root.network().listed().stream()
-                    .anyMatch(listed -> HostPattern.parse(listed).covers(HostPattern.parse(host))));
+        .allMatch(host ->
+            root.network().listed().stream()
+                .anyMatch(listed -> HostPattern.parse(listed).covers(HostPattern.parse(host))));
   }
 
   @Test

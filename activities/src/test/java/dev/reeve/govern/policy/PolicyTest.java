@@ -57,15 +57,15 @@ class PolicyTest {
   @CsvSource(
       textBlock =
           """
-      read,               ALLOW, ALLOW
-      write,              ASK,   ALLOW
-      edit,               ASK,   ALLOW
-      write outside,      ASK,   ASK
-      offline command,    ASK,   ALLOW
-      networked command,  ASK,   ALLOW
-      mcp,                ASK,   ASK
-      connection,         ALLOW, ALLOW
-      """)
+          read,               ALLOW, ALLOW
+          write,              ASK,   ALLOW
+          edit,               ASK,   ALLOW
+          write outside,      ASK,   ASK
+          offline command,    ASK,   ALLOW
+          networked command,  ASK,   ALLOW
+          mcp,                ASK,   ASK
+          connection,         ALLOW, ALLOW
+          """)
   void theProfileDecidesWhatNoRuleDoesAndOnlyGuardedUsesTheModel(
       String name, Effect manual, Effect guarded) throws InterruptedException {
     Action action = ACTIONS.get(name);
@@ -164,10 +164,9 @@ class PolicyTest {
         };
     assertThat(effect(Roles.with(CONNECTED), MCP_CALL)).isEqualTo(DENY);
 
-    restrictions.add(
-        _ -> {
-          throw new IllegalStateException("a bug");
-        });
+    restrictions.add(_ -> {
+      throw new IllegalStateException("a bug");
+    });
     assertThat(effect(Roles.with(), write("a"))).isEqualTo(DENY);
     assertThat(policy.refusal(subject(Roles.with()), write("a"))).isPresent();
   }

@@ -193,9 +193,8 @@ class LedgerTest {
 
     assertThat(pending).allSatisfy(waiter -> assertThat(outcome(waiter)).isEmpty());
     assertThat(pending)
-        .allSatisfy(
-            waiter ->
-                assertThat(RECORDS.cards().get(join(waiter, null)).waiters()).isEqualTo(pending));
+        .allSatisfy(waiter ->
+            assertThat(RECORDS.cards().get(join(waiter, null)).waiters()).isEqualTo(pending));
     settled.forEach((waiter, status) -> assertThat(outcome(waiter)).contains(status));
     await()
         .pollDelay(Duration.ZERO)

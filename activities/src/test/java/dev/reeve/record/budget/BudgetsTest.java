@@ -154,10 +154,9 @@ class BudgetsTest {
 
   private static void approve(MustWait.ForPerson wait, String owner) {
     String card =
-        DATABASE.transaction(
-            transaction ->
-                Approvals.join(
-                    transaction, wait.request(), new Waiter(owner, wait.call(), null), null));
+        DATABASE.transaction(transaction ->
+            Approvals.join(
+                transaction, wait.request(), new Waiter(owner, wait.call(), null), null));
     RECORDS
         .decisions()
         .decide(card, new Answer(Answer.Choice.APPROVE, null, null, null, null, "test"));

@@ -56,19 +56,16 @@ class JournalTest {
     JournalWriter writer = Stores.claim(owner);
     writer.append(new Event.Notice("kept"));
 
-    assertThatThrownBy(
-            () ->
-                writer.release(
-                    (_, record) -> {
-                      record.accept(new Event.Notice("rolled back"));
-                      throw new IllegalStateException();
-                    }))
+    assertThatThrownBy(() ->
+            writer.release((_, record) -> {
+              record.accept(new Event.Notice("rolled back"));
+              throw new IllegalStateException();
+            }))
         .isInstanceOf(IllegalStateException.class);
-    writer.release(
-        (_, record) -> {
-          record.accept(new Event.Notice("last"));
-          return true;
-        });
+    writer.release((_, record) -> {
+      record.accept(new Event.Notice("last"));
+      return true;
+    });
 
     assertThat(notices(owner)).containsExactly("kept", "last");
     assertThatThrownBy(writer::commit).isInstanceOf(Fenced.class);
@@ -79,15 +76,14 @@ class JournalTest {
     JournalWriter stalled = Stores.claim(owner);
     JournalWriter other = Stores.claim(Stores.freshName());
 
-    DATABASE.transaction(
-        transaction -> {
-          Journal.claim(transaction, owner);
-          stalled.append(new Event.Notice("stalled"));
-          other.append(new Event.Notice("free"));
-          assertThat(CompletableFuture.runAsync(() -> commit(other)))
-              .succeedsWithin(Duration.ofSeconds(4));
-          return true;
-        });
+    DATABASE.transaction(transaction -> {
+      Journal.claim(transaction, owner);
+      stalled.append(new Event.Notice("stalled"));
+      other.append(new Event.Notice("free"));
+      assertThat(CompletableFuture.runAsync(() -> commit(other)))
+          .succeedsWithin(Duration.ofSeconds(4));
+      return true;
+    });
 
     assertThat(notices(other.owner())).containsExactly("free");
     assertThat(notices(owner)).isEmpty();
@@ -111,10 +107,9 @@ class JournalTest {
                 });
 
     assertThat(owners)
-        .allSatisfy(
-            each ->
-                assertThat(notices(each))
-                    .isEqualTo(IntStream.range(0, 40).mapToObj(n -> each + n).toList()));
+        .allSatisfy(each ->
+            assertThat(notices(each))
+                .isEqualTo(IntStream.range(0, 40).mapToObj(n -> each + n).toList()));
   }
 
   @Test

@@ -113,7 +113,8 @@ class SecretsTest {
             create function die() returns trigger language plpgsql as
               'begin perform pg_terminate_backend(pg_backend_pid()); return new; end';
             create trigger die after update on secrets for each row
-              when (new.name = 'B') execute function die()""");
+              when (new.name = 'B') execute function die()\
+            """);
     try {
       assertThatThrownBy(secrets::rotateKey).isInstanceOf(DataAccessException.class);
     } finally {
@@ -149,12 +150,11 @@ class SecretsTest {
     secrets.set("A", VALUE);
 
     Map<String, String> meanwhile =
-        DATABASE.transaction(
-            sql -> {
-              sql.deleteFrom(SECRETS).where(SECRETS.NAME.eq("A")).execute();
-              secrets.set("B", VALUE);
-              return secrets.open().values();
-            });
+        DATABASE.transaction(sql -> {
+          sql.deleteFrom(SECRETS).where(SECRETS.NAME.eq("A")).execute();
+          secrets.set("B", VALUE);
+          return secrets.open().values();
+        });
 
     assertThat(meanwhile).containsOnlyKeys("A", "B");
   }

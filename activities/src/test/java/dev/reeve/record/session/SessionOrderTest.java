@@ -51,15 +51,14 @@ class SessionOrderTest {
 
   @Test
   void aRefusedRoleStoresNothing() {
-    assertThatThrownBy(
-            () ->
-                RECORDS
-                    .inbox()
-                    .store(
-                        new Submission(id, "text", null, Workstyle.SCRATCH, null),
-                        (role, _) -> {
-                          throw Failure.invalid("invalid_role", role);
-                        }))
+    assertThatThrownBy(() ->
+            RECORDS
+                .inbox()
+                .store(
+                    new Submission(id, "text", null, Workstyle.SCRATCH, null),
+                    (role, _) -> {
+                      throw Failure.invalid("invalid_role", role);
+                    }))
         .hasMessage("default");
 
     assertThatThrownBy(() -> RECORDS.sessions().get(id)).hasMessageContaining("no session");
@@ -157,12 +156,11 @@ class SessionOrderTest {
   /** Returns the ids of the turn's messages. */
   private List<String> end() {
     HeldTurn turn = RECORDS.turns().stop(id, null).orElseThrow();
-    return DATABASE.transaction(
-        transaction -> {
-          Turns.Closing closing = Turns.beginClose(transaction, turn, 0);
-          Turns.close(transaction, closing, Usage.NONE);
-          return closing.untaken().stream().map(Event.MessageReceived::messageId).toList();
-        });
+    return DATABASE.transaction(transaction -> {
+      Turns.Closing closing = Turns.beginClose(transaction, turn, 0);
+      Turns.close(transaction, closing, Usage.NONE);
+      return closing.untaken().stream().map(Event.MessageReceived::messageId).toList();
+    });
   }
 
   private SessionId spawn() {

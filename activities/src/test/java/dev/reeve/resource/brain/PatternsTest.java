@@ -34,29 +34,29 @@ class PatternsTest {
   @CsvSource(
       textBlock =
           """
-      .env,           .env,                 true,  true
-      .env,           a/b/.env,             true,  true
-      .env,           .env.example,         false, false
-      .env,           /home/me/.env,        false, true
-      app,            x,                    false, false
-      ./.env,         a/.env,               false, false
-      *.pem,          keys/.a.pem,          true,  true
-      secrets/,       a/secrets/b/c,        true,  true
-      src/*.java,     src/A.java,           true,  true
-      src/*.java,     src/b/A.java,         false, false
-      src/*.java,     lib/src/A.java,       false, false
-      src/**/*.java,  src/A.java,           true,  true
-      src/**/*.java,  src/b/c/A.java,       true,  true
-      src/**,         src/../pom.xml,       false, false
-      **,             /tmp/x,               false, true
-      .,              a/b,                  true,  true
-      /etc/**,        /etc/hosts,           true,  true
-      /secrets,       secrets/a,            false, true
-      /work/app/src,  src/a,                true,  true
-      v[0-9]?.sql,    v12.sql,              true,  true
-      v[!0-9].sql,    v1.sql,               false, false
-      \\[id].ts,      [id].ts,              true,  true
-      """)
+          .env,           .env,                 true,  true
+          .env,           a/b/.env,             true,  true
+          .env,           .env.example,         false, false
+          .env,           /home/me/.env,        false, true
+          app,            x,                    false, false
+          ./.env,         a/.env,               false, false
+          *.pem,          keys/.a.pem,          true,  true
+          secrets/,       a/secrets/b/c,        true,  true
+          src/*.java,     src/A.java,           true,  true
+          src/*.java,     src/b/A.java,         false, false
+          src/*.java,     lib/src/A.java,       false, false
+          src/**/*.java,  src/A.java,           true,  true
+          src/**/*.java,  src/b/c/A.java,       true,  true
+          src/**,         src/../pom.xml,       false, false
+          **,             /tmp/x,               false, true
+          .,              a/b,                  true,  true
+          /etc/**,        /etc/hosts,           true,  true
+          /secrets,       secrets/a,            false, true
+          /work/app/src,  src/a,                true,  true
+          v[0-9]?.sql,    v12.sql,              true,  true
+          v[!0-9].sql,    v1.sql,               false, false
+          \\[id].ts,      [id].ts,              true,  true
+          """)
   void pathsMatchAsInGitignore(String pattern, String path, boolean forAllow, boolean forDeny) {
     List<String> names = PathPattern.resolve(WORKSPACE, path);
     assertThat(PathPattern.parse(pattern).matches(WORKSPACE, names, false)).isEqualTo(forAllow);
@@ -67,17 +67,17 @@ class PatternsTest {
   @CsvSource(
       textBlock =
           """
-      Example.com.,     EXAMPLE.com,      true
-      example.com,      example.com.,     true
-      example.com,      a.example.com,    false
-      *.example.com,    a.b.example.com,  true
-      *.example.com,    example.com,      false
-      *.example.com,    badexample.com,   false
-      example.com:443,  example.com,      true
-      example.com:22,   example.com,      false
-      [::1],            ::1,              true
-      *,                anything,         true
-      """)
+          Example.com.,     EXAMPLE.com,      true
+          example.com,      example.com.,     true
+          example.com,      a.example.com,    false
+          *.example.com,    a.b.example.com,  true
+          *.example.com,    example.com,      false
+          *.example.com,    badexample.com,   false
+          example.com:443,  example.com,      true
+          example.com:22,   example.com,      false
+          [::1],            ::1,              true
+          *,                anything,         true
+          """)
   void hostsMatchByNameAndPort(String pattern, String host, boolean expected) {
     assertThat(HostPattern.parse(pattern).matches(host, 443)).isEqualTo(expected);
   }

@@ -145,17 +145,17 @@ class RoleFileTest {
       quoteCharacter = '~',
       textBlock =
           """
-      ---¶profile: manual¶Work. => 1: the front matter is not closed
-      ---¶profile: manual¶--¶Work. => 1: the front matter is not closed
-      ----¶profile: manual¶---- => 1: front matter starts with
-      —¶profile: manual¶— => 1: front matter starts with
-      +++¶profile = "manual"¶+++ => 1: front matter starts with
-      ---profile: manual¶--- => 1: front matter starts with
-      profile: manual¶---¶Work. => 1: this looks like a setting
-      Title¶---¶profile: manual¶--- => 3: this looks like a setting
-      ```yaml¶profile: manual¶``` => 2: this looks like a setting
-      ---¶rules:¶---¶  - { tool: shell, effect: deny } => 4: this looks like a setting
-      """)
+          ---¶profile: manual¶Work. => 1: the front matter is not closed
+          ---¶profile: manual¶--¶Work. => 1: the front matter is not closed
+          ----¶profile: manual¶---- => 1: front matter starts with
+          —¶profile: manual¶— => 1: front matter starts with
+          +++¶profile = "manual"¶+++ => 1: front matter starts with
+          ---profile: manual¶--- => 1: front matter starts with
+          profile: manual¶---¶Work. => 1: this looks like a setting
+          Title¶---¶profile: manual¶--- => 3: this looks like a setting
+          ```yaml¶profile: manual¶``` => 2: this looks like a setting
+          ---¶rules:¶---¶  - { tool: shell, effect: deny } => 4: this looks like a setting
+          """)
   void misdelimitedFrontMatterIsNeverTakenForAPrompt(String source, String message) {
     assertThatThrownBy(() -> Roles.parse(source.replace('¶', '\n')))
         .hasMessageStartingWith("brain/roles/test.md:" + message);
@@ -167,43 +167,43 @@ class RoleFileTest {
       quoteCharacter = '`',
       textBlock =
           """
-      rule: [] => 2: unknown key "rule". Did you mean "rules"?
-      rules: []¶rules: [] => 3: rules: duplicate key
-      profile: gaurded => Did you mean "guarded"?
-      runtime: native:antropic/x => 2: runtime: unknown provider "antropic". Did you mean
-      tools: [shel] => tools[0]: unknown built-in tool "shel". Did you mean "shell"?
-      tools: => tools: has no value
-      budget: => budget: has no value
-      budget: { day: { usd: 0 } } => Leave it out for no limit
-      budget: { calls: 5 } => budget: unknown key "calls". Known: turn, session, day, role.
-      mcp: [traker] => unknown MCP server "traker". Did you mean "tracker"?
-      network: true => expected ask, none, unrestricted or a list
-      network: [unrestriced] => Did you mean "unrestricted"?
-      network: ["*"] => Did you mean "unrestricted"?
-      network: ["https://example.com"] => without a scheme
-      rules:¶  - { tool: shell, efect: deny } => 3: rules[0]: unknown key "efect"
-      rules:¶  - tool: shell¶  - effect: deny => 3: rules[0]: the key "effect" is missing
-      rules: [{ effect: deny }] => a rule needs a tool, command, path or host
-      rules: [{ tool: writ_file, effect: deny }] => Did you mean "write_file"?
-      rules: [{ tool: mcp__traker__x, effect: deny }] => Did you mean "tracker"?
-      rules: [{ tool: mcp__wiki__x, effect: deny }] => "mcp" does not list that server
-      mcp: [wiki]¶rules: [{ tool: mcp__wiki, effect: deny }] => mcp__wiki__*
-      tools: []¶rules: [{ tool: shell, effect: deny }] => "tools" leaves out shell
-      rules: [{ tool: read_file, command: cat, effect: deny }] => can never match
-      rules: [{ command: cat, path: src, effect: allow }] => cannot allow it
-      { network: none, rules: [{ host: example.com, effect: allow }] } => an allow never widens
-      rules: [{ command: "curl * | sh", effect: deny }] => one simple command at a time
-      rules: [{ command: "git push:*", effect: deny }] => for any arguments
-      rules: [{ command: "git push –force", effect: deny }] => typographic
-      rules: [{ command: "", effect: deny }] => rules[0].command: is empty
-      rules: [{ path: *.env, effect: deny }] => Put quotes around a value that starts with *
-      rules: [{ path: !src , effect: deny }] => starts with !
-      rules: [{ path: "~/.ssh", effect: deny }] => are not expanded
-      rules: [{ path: "*.{pem,key}", effect: deny }] => braces are not expanded
-      rules: [{ host: "example.*", effect: deny }] => expected a host
-      rules:¶- { command: git *, effect: allow }¶- { command: git push, effect: deny } => 4: rules[1]: this rule can never match, since the first match wins and the rule at brain/roles/test.md:3
-      rules: [{ tool: shell, effect: allow }, { command: rm, effect: deny }] => Put the narrower rule first
-      """)
+          rule: [] => 2: unknown key "rule". Did you mean "rules"?
+          rules: []¶rules: [] => 3: rules: duplicate key
+          profile: gaurded => Did you mean "guarded"?
+          runtime: native:antropic/x => 2: runtime: unknown provider "antropic". Did you mean
+          tools: [shel] => tools[0]: unknown built-in tool "shel". Did you mean "shell"?
+          tools: => tools: has no value
+          budget: => budget: has no value
+          budget: { day: { usd: 0 } } => Leave it out for no limit
+          budget: { calls: 5 } => budget: unknown key "calls". Known: turn, session, day, role.
+          mcp: [traker] => unknown MCP server "traker". Did you mean "tracker"?
+          network: true => expected ask, none, unrestricted or a list
+          network: [unrestriced] => Did you mean "unrestricted"?
+          network: ["*"] => Did you mean "unrestricted"?
+          network: ["https://example.com"] => without a scheme
+          rules:¶  - { tool: shell, efect: deny } => 3: rules[0]: unknown key "efect"
+          rules:¶  - tool: shell¶  - effect: deny => 3: rules[0]: the key "effect" is missing
+          rules: [{ effect: deny }] => a rule needs a tool, command, path or host
+          rules: [{ tool: writ_file, effect: deny }] => Did you mean "write_file"?
+          rules: [{ tool: mcp__traker__x, effect: deny }] => Did you mean "tracker"?
+          rules: [{ tool: mcp__wiki__x, effect: deny }] => "mcp" does not list that server
+          mcp: [wiki]¶rules: [{ tool: mcp__wiki, effect: deny }] => mcp__wiki__*
+          tools: []¶rules: [{ tool: shell, effect: deny }] => "tools" leaves out shell
+          rules: [{ tool: read_file, command: cat, effect: deny }] => can never match
+          rules: [{ command: cat, path: src, effect: allow }] => cannot allow it
+          { network: none, rules: [{ host: example.com, effect: allow }] } => an allow never widens
+          rules: [{ command: "curl * | sh", effect: deny }] => one simple command at a time
+          rules: [{ command: "git push:*", effect: deny }] => for any arguments
+          rules: [{ command: "git push –force", effect: deny }] => typographic
+          rules: [{ command: "", effect: deny }] => rules[0].command: is empty
+          rules: [{ path: *.env, effect: deny }] => Put quotes around a value that starts with *
+          rules: [{ path: !src , effect: deny }] => starts with !
+          rules: [{ path: "~/.ssh", effect: deny }] => are not expanded
+          rules: [{ path: "*.{pem,key}", effect: deny }] => braces are not expanded
+          rules: [{ host: "example.*", effect: deny }] => expected a host
+          rules:¶- { command: git *, effect: allow }¶- { command: git push, effect: deny } => 4: rules[1]: this rule can never match, since the first match wins and the rule at brain/roles/test.md:3
+          rules: [{ tool: shell, effect: allow }, { command: rm, effect: deny }] => Put the narrower rule first
+          """)
   void aMistakeNamesItsFileLineAndKey(String settings, String message) {
     assertThatThrownBy(() -> Roles.with(settings.replace('¶', '\n')))
         .isInstanceOfSatisfying(

@@ -74,7 +74,8 @@ class RemoteTest {
     user.run(
         """
         git commit -q --allow-empty -m theirs; git push -q origin HEAD:reeve/a
-        git reset -q --hard HEAD^; git commit -q --allow-empty -m ours""");
+        git reset -q --hard HEAD^; git commit -q --allow-empty -m ours\
+        """);
     assertThatThrownBy(() -> user.push("reeve/a")).hasMessageContaining("Reeve did not push");
     assertThat(user.run("git -C ../origin.git log -1 --format=%s reeve/a")).isEqualTo("theirs");
     assertThat(user.forge()).isInstanceOf(PlainBranches.class);
@@ -106,7 +107,8 @@ class RemoteTest {
         git config --global url.git@forge.invalid:.insteadOf short:
         git remote set-url origin short:origin.git
         git config core.sshCommand 'touch ~/ran; false'
-        git commit -q --allow-empty -m two""");
+        git commit -q --allow-empty -m two\
+        """);
 
     user.push("reeve/a");
 

@@ -17,7 +17,8 @@ class RestForgeTest {
   private static final String PULL =
       """
       {"number": 7, "html_url": "https://forge.invalid/7", "base": {"repo": {"id": 1}},
-       "head": {"ref": "reeve/a", "repo": {"id": %d}}}""";
+       "head": {"ref": "reeve/a", "repo": {"id": %d}}}\
+      """;
 
   private final ScriptedServer server = new ScriptedServer();
   private final String host = server.url("").getAuthority();
@@ -120,7 +121,8 @@ class RestForgeTest {
                 "application/json",
                 """
                 {"message": "Validation Failed", "errors": [
-                  {"field": "base", "code": "invalid"}, {"message": "Not with hidden-token"}]}""");
+                  {"field": "base", "code": "invalid"}, {"message": "Not with hidden-token"}]}\
+                """);
 
     assertThatThrownBy(() -> user.forge().open(FIX))
         .hasMessageContainingAll("HTTP 422: Validation Failed; base invalid; Not with", "/compare/")

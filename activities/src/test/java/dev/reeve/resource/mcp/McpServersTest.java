@@ -116,14 +116,16 @@ class McpServersTest {
             """
             [{'name':'a','inputSchema':{'oneOf':[
               {'properties':{'kind':{'const':1},'n':{'type':'integer'}}},
-              {'properties':{'kind':{'const':2}}}]}}]""");
+              {'properties':{'kind':{'const':2}}}]}}]\
+            """);
 
     assertThat(servers.tools("tracker").getFirst().spec().schema())
         .isEqualTo(
             json(
                 """
                 {'type':'object','properties':
-                  {'kind':{'anyOf':[{'const':1},{'const':2}]},'n':{'type':'integer'}}}"""));
+                  {'kind':{'anyOf':[{'const':1},{'const':2}]},'n':{'type':'integer'}}}\
+                """));
   }
 
   @Test
@@ -443,11 +445,10 @@ class McpServersTest {
     long listed = System.nanoTime();
     var changed = json("{'method':'notifications/tools/list_changed'}").toString();
     await()
-        .until(
-            () -> {
-              sent("subscriptions/listen").getFirst().event(changed);
-              return servers.haveChangedSince(listed, List.of("tracker"));
-            });
+        .until(() -> {
+          sent("subscriptions/listen").getFirst().event(changed);
+          return servers.haveChangedSince(listed, List.of("tracker"));
+        });
   }
 
   private McpServers open(Duration timeout) {

@@ -20,7 +20,8 @@ class AnthropicModelTest {
   private static final String START =
       """
       {'type':'message_start','message':{'usage':{'input_tokens':10,'output_tokens':1,
-      'cache_read_input_tokens':1000,'cache_creation_input_tokens':100}}}""";
+      'cache_read_input_tokens':1000,'cache_creation_input_tokens':100}}}\
+      """;
   private static final String END = "{'type':'message_stop'}";
 
   private final ScriptedProvider provider = new ScriptedProvider();
@@ -77,7 +78,8 @@ class AnthropicModelTest {
                   {'role':'assistant','content':[{'type':'text','text':'Again.'},
                     {'type':'tool_use','id':'call_2','name':'shell','input':{'command':'ls'}}]},
                   {'role':'user','content':[
-                    {'type':'tool_result','tool_use_id':'call_2','content':'out',CACHE}]}]}"""
+                    {'type':'tool_result','tool_use_id':'call_2','content':'out',CACHE}]}]}\
+                """
                     .replace("CACHE", "'cache_control':{'type':'ephemeral'}")));
     assertThat(answer)
         .isEqualTo(
@@ -120,7 +122,8 @@ class AnthropicModelTest {
                 [{'type':'thinking','thinking':'Hm.','signature':'sig'},
                  {'type':'text','text':'Looking.'},
                  {'type':'redacted_thinking','data':'opaque'},
-                 {'type':'tool_use','id':'t1','name':'shell','input':{}}]"""));
+                 {'type':'tool_use','id':'t1','name':'shell','input':{}}]\
+                """));
     assertThat(same.json().at("/thinking/block_binding/prefix_mismatch_behavior").stringValue())
         .isEqualTo("drop_block");
     assertThat(same.headers())
@@ -145,7 +148,8 @@ class AnthropicModelTest {
     String body =
         """
         {'content':[{'type':'tool_use','id':'t','name':'shell','input':{'n':1}}],
-         'stop_reason':'tool_use','usage':{'input_tokens':200000,'output_tokens':10}}""";
+         'stop_reason':'tool_use','usage':{'input_tokens':200000,'output_tokens':10}}\
+        """;
     provider.server.script = request -> request.replyJson(quoted(body));
 
     var answer = provider.ask(provider.anthropic("haiku"), HELLO);

@@ -35,7 +35,8 @@ class ChatModelTest {
         STOP,
         """
         {'choices':[],'usage':{'prompt_tokens':1000,'completion_tokens':10,
-        'prompt_tokens_details':{'cached_tokens':800}}}""",
+        'prompt_tokens_details':{'cached_tokens':800}}}\
+        """,
         "[DONE]");
     var call = new ToolCall("c1", "shell", "{}");
 
@@ -61,7 +62,8 @@ class ChatModelTest {
                    {'role':'user','content':'hello'},
                    {'role':'assistant','content':null,'tool_calls':
                      [{'id':'c1','type':'function','function':{'name':'shell','arguments':'{}'}}]},
-                   {'role':'tool','tool_call_id':'c1','content':'out'}]}"""));
+                   {'role':'tool','tool_call_id':'c1','content':'out'}]}\
+                """));
     assertThat(provider.deltas).containsExactly("Hel", "lo");
     assertThat(answer)
         .isEqualTo(
@@ -103,7 +105,8 @@ class ChatModelTest {
         """
         {'choices':[{'finish_reason':'tool_calls','message':{'content':'On it.','tool_calls':[
           {'id':'x','function':{'name':'a','arguments':''}},
-          {'id':'x','function':{'name':'b','arguments':'nonsense'}}]}}]}""";
+          {'id':'x','function':{'name':'b','arguments':'nonsense'}}]}}]}\
+        """;
     provider.server.script = request -> request.replyJson(quoted(body));
 
     var answer = provider.ask(provider.chat("qwen"), HELLO);
@@ -172,7 +175,8 @@ class ChatModelTest {
             json(
                 """
                 {'role':'assistant','content':'Done.','reasoning_details':
-                  [{'type':'reasoning.text','index':0,'text':'Let me see.','signature':'s'}]}"""));
+                  [{'type':'reasoning.text','index':0,'text':'Let me see.','signature':'s'}]}\
+                """));
   }
 
   @Test

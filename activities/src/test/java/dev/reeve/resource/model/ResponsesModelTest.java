@@ -22,7 +22,8 @@ class ResponsesModelTest {
   private static final String MESSAGE =
       """
       {'type':'message','role':'assistant','id':'msg_1','phase':'commentary','status':'completed',
-      'content':[{'type':'output_text','text':'Looking.','annotations':[]}]}""";
+      'content':[{'type':'output_text','text':'Looking.','annotations':[]}]}\
+      """;
   private static final String CALL =
       "{'type':'function_call','id':'fc_1','call_id':'c1','name':'shell','arguments':'{}'}";
 
@@ -43,7 +44,8 @@ class ResponsesModelTest {
         """
         {'type':'response.completed','response':{'status':'completed','error':null,'usage':
         {'input_tokens':1000,'output_tokens':10,
-         'input_tokens_details':{'cached_tokens':800,'cache_write_tokens':100}}}}""");
+         'input_tokens_details':{'cached_tokens':800,'cache_write_tokens':100}}}}\
+        """);
     var model = provider.responses("gpt-6.2-sol");
 
     var answer = provider.ask(model, HELLO);
@@ -62,7 +64,8 @@ class ResponsesModelTest {
                  'tools':[{'type':'function','strict':false,'name':'shell',
                            'description':'Runs it.','parameters':{'type':'object'}}],
                  'input':[{'type':'message','role':'user','content':'hello'},%s,%s,%s,
-                          {'type':'function_call_output','call_id':'c1','output':'out'}]}"""
+                          {'type':'function_call_output','call_id':'c1','output':'out'}]}\
+                """
                     .formatted(REASONING, MESSAGE, CALL)));
   }
 
@@ -72,7 +75,8 @@ class ResponsesModelTest {
         done(REASONING),
         """
         {'type':'response.incomplete','response':
-        {'status':'incomplete','incomplete_details':{'reason':'max_output_tokens'}}}""");
+        {'status':'incomplete','incomplete_details':{'reason':'max_output_tokens'}}}\
+        """);
 
     var answer = provider.ask(provider.responses("gpt-6.2-sol"), HELLO);
 

@@ -85,17 +85,14 @@ class StreamAssemblyTest {
             .ofMaxSize(12)
             .map(parts -> String.join("", parts));
     return Combinators.combine(text, text.list().ofMaxSize(4))
-        .as(
-            (words, values) ->
-                new Message.Assistant(
-                    words,
-                    IntStream.range(0, values.size())
-                        .mapToObj(
-                            i ->
-                                new ToolCall(
-                                    "c" + i, "shell", Json.write(Map.of("v", values.get(i)))))
-                        .toList(),
-                    null));
+        .as((words, values) ->
+            new Message.Assistant(
+                words,
+                IntStream.range(0, values.size())
+                    .mapToObj(
+                        i -> new ToolCall("c" + i, "shell", Json.write(Map.of("v", values.get(i)))))
+                    .toList(),
+                null));
   }
 
   private void assertAnswers(Model model, Message.Assistant expected) throws Exception {

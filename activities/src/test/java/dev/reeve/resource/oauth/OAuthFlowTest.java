@@ -70,7 +70,8 @@ class OAuthFlowTest {
                 """
                 {"resource": "%s", "authorization_servers": ["%2$s"], "issuer": "%2$s",
                  "authorization_endpoint": "%3$sauthorize", "token_endpoint": "%3$stoken",
-                 "registration_endpoint": "%3$sregister", "code_challenge_methods_supported": ["S256"]}"""
+                 "registration_endpoint": "%3$sregister", "code_challenge_methods_supported": ["S256"]}\
+                """
                     .formatted(server.url("/"), issuer, server.url("/")));
           }
         };
@@ -132,11 +133,10 @@ class OAuthFlowTest {
         request -> {
           attempts.incrementAndGet();
           Awaitility.await()
-              .until(
-                  () ->
-                      callers.size() == 8
-                          && callers.stream()
-                              .allMatch(caller -> caller.getState() == Thread.State.WAITING));
+              .until(() ->
+                  callers.size() == 8
+                      && callers.stream()
+                          .allMatch(caller -> caller.getState() == Thread.State.WAITING));
           request.reply(503, "text/plain", "away");
         };
 
@@ -174,7 +174,8 @@ class OAuthFlowTest {
         .execute(
             """
             create sequence writes;
-            alter table secrets add constraint once check (nextval('writes') > 1) not valid""");
+            alter table secrets add constraint once check (nextval('writes') > 1) not valid\
+            """);
     try {
       assertThat(refused("access-1")).isEqualTo("access-2");
     } finally {
@@ -239,7 +240,8 @@ class OAuthFlowTest {
   private void issue(ScriptedServer.Request request) throws IOException {
     request.replyJson(
         """
-        {"token_type": "bearer", "access_token": "access-%1$d", "refresh_token": "refresh-%1$d", "expires_in": %2$d}"""
+        {"token_type": "bearer", "access_token": "access-%1$d", "refresh_token": "refresh-%1$d", "expires_in": %2$d}\
+        """
             .formatted(issued.incrementAndGet(), life));
   }
 

@@ -119,7 +119,8 @@ class SyncTest {
             ./same.conflict-\\w{8}.md:agent
             ./same.md:person
             ./shape.conflict-\\w{8}:agent
-            ./shape/a:person""");
+            ./shape/a:person\
+            """);
     assertThat(run("git -C brain status --short")).isEmpty();
   }
 

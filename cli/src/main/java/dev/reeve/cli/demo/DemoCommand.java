@@ -44,11 +44,10 @@ public final class DemoCommand implements Callable<Integer> {
     var cleanedUp = new CompletableFuture<Boolean>();
     Runtime.getRuntime()
         .addShutdownHook(
-            new Thread(
-                () -> {
-                  main.interrupt();
-                  cleanedUp.join();
-                }));
+            new Thread(() -> {
+              main.interrupt();
+              cleanedUp.join();
+            }));
     try {
       return play(screen, Files.createTempDirectory("reeve-demo-"));
     } finally {

@@ -50,9 +50,8 @@ final class McpJson {
       for (String key : List.of("env", "headers")) {
         settings
             .path(key)
-            .forEachEntry(
-                (field, text) ->
-                    server.withObjectProperty(key).put(field, value(key, text, environment)));
+            .forEachEntry((field, text) ->
+                server.withObjectProperty(key).put(field, value(key, text, environment)));
       }
       JsonNode oauth = settings.path("oauth");
       for (String key : List.of("clientId", "clientSecret")) {

@@ -53,12 +53,11 @@ public record SignIn(Api api, String server) {
     BlockingQueue<String> pasted = new LinkedBlockingQueue<>();
     Thread.ofPlatform()
         .daemon()
-        .start(
-            () -> {
-              for (String line = IO.readln(); line != null; line = IO.readln()) {
-                pasted.add(line);
-              }
-            });
+        .start(() -> {
+          for (String line = IO.readln(); line != null; line = IO.readln()) {
+            pasted.add(line);
+          }
+        });
     for (Instant end = Instant.now().plus(LINK_LIFE); Instant.now().isBefore(end); ) {
       String address = pasted.poll(LOOK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
       if (address != null && !address.isBlank()) {

@@ -39,10 +39,9 @@ public final class RuntimesCommand implements Runnable {
         client.api().list("/runtimes").stream()
             .filter(item -> item.path("runtime").asString("").equals(runtime))
             .findFirst()
-            .orElseThrow(
-                () ->
-                    Failure.notFound(
-                        "runtime_not_found", "There is no such runtime. See `reeve runtimes`.")),
+            .orElseThrow(() ->
+                Failure.notFound(
+                    "runtime_not_found", "There is no such runtime. See `reeve runtimes`.")),
         table());
   }
 

@@ -212,15 +212,14 @@ public final class SessionsCommand {
   private static void follow(EventStream stream, Output output) {
     Screen out = Screen.out();
     var view = new EventView(output.progress());
-    stream.read(
-        item -> {
-          switch (item) {
-            case EventStream.Event(JsonNode event) when output.isJson() -> out.jsonLine(event);
-            case EventStream.Event(JsonNode event) -> view.show(event);
-            case EventStream.Connection(boolean up) -> view.showConnection(up);
-          }
-          return !out.isClosed();
-        });
+    stream.read(item -> {
+      switch (item) {
+        case EventStream.Event(JsonNode event) when output.isJson() -> out.jsonLine(event);
+        case EventStream.Event(JsonNode event) -> view.show(event);
+        case EventStream.Connection(boolean up) -> view.showConnection(up);
+      }
+      return !out.isClosed();
+    });
   }
 
   private static Table table() {

@@ -61,12 +61,11 @@ public final class StatusCommand implements Callable<Integer> {
     return status
         .path("providers")
         .valueStream()
-        .map(
-            provider ->
-                provider.path("name").asString("")
-                    + (provider.path("ready").asBoolean(false)
-                        ? ": ready"
-                        : ": needs " + provider.path("apiKeyEnv").asString("a key")))
+        .map(provider ->
+            provider.path("name").asString("")
+                + (provider.path("ready").asBoolean(false)
+                    ? ": ready"
+                    : ": needs " + provider.path("apiKeyEnv").asString("a key")))
         .collect(Collectors.joining("\n"));
   }
 

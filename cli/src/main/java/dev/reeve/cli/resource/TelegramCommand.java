@@ -160,12 +160,11 @@ public final class TelegramCommand {
         status
             .path("owners")
             .valueStream()
-            .map(
-                owner ->
-                    owner.path("id").asString()
-                        + " ("
-                        + owner.path("name").asString("in reeve.yaml")
-                        + ")")
+            .map(owner ->
+                owner.path("id").asString()
+                    + " ("
+                    + owner.path("name").asString("in reeve.yaml")
+                    + ")")
             .collect(Collectors.joining(", "));
     return owners.isEmpty() ? "none yet: run `reeve telegram pair`" : owners;
   }

@@ -78,15 +78,14 @@ public final class Background {
   /** Asks the server to finish, and kills it if it does not. Says whether there was one. */
   public boolean stop() {
     Optional<ProcessHandle> server = process();
-    server.ifPresent(
-        process -> {
-          progress.write(Style.FAINT, "Stopping Reeve ");
-          process.destroy();
-          if (!await(STOP_LIMIT, () -> !process().equals(server))) {
-            kill();
-          }
-          progress.endLine();
-        });
+    server.ifPresent(process -> {
+      progress.write(Style.FAINT, "Stopping Reeve ");
+      process.destroy();
+      if (!await(STOP_LIMIT, () -> !process().equals(server))) {
+        kill();
+      }
+      progress.endLine();
+    });
     return server.isPresent();
   }
 

@@ -65,23 +65,18 @@ final class Daemon {
 
     var database = beside(() -> keep(new Database(servers.postgresUrl())));
     var temporal =
-        beside(
-            () ->
-                Connections.temporal(
-                    servers.temporalAddress(), config.servers().temporalNamespace()));
+        beside(() ->
+            Connections.temporal(servers.temporalAddress(), config.servers().temporalNamespace()));
     var resources =
-        beside(
-            () ->
-                probed(
-                    keep(host.resources(config, () -> Sets.union(servers.ports(), Set.of(port))))));
+        beside(() ->
+            probed(keep(host.resources(config, () -> Sets.union(servers.ports(), Set.of(port))))));
     var reeve =
-        beside(
-            () -> {
-              Resources probed = resources.join();
-              var bus = new Bus(servers.redisUrl(), config.servers().temporalNamespace());
-              return Reeve.assemble(
-                  probed, keep(new Connections(database.join(), bus, temporal.join())), worker);
-            });
+        beside(() -> {
+          Resources probed = resources.join();
+          var bus = new Bus(servers.redisUrl(), config.servers().temporalNamespace());
+          return Reeve.assemble(
+              probed, keep(new Connections(database.join(), bus, temporal.join())), worker);
+        });
     String version = String.valueOf(Daemon.class.getPackage().getImplementationVersion());
     keep(
         SpringHost.start(

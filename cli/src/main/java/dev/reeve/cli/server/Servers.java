@@ -58,13 +58,12 @@ final class Servers implements AutoCloseable {
     Set<Integer> ports = new HashSet<>(stack == null ? Set.of() : stack.ports());
     Stream.of(named.postgresUrl(), named.redisUrl(), named.temporalAddress())
         .filter(Objects::nonNull)
-        .forEach(
-            address -> {
-              ports.addAll(USUAL_PORTS);
-              PORT.matcher(address)
-                  .results()
-                  .forEach(port -> ports.add(Integer.valueOf(port.group(1))));
-            });
+        .forEach(address -> {
+          ports.addAll(USUAL_PORTS);
+          PORT.matcher(address)
+              .results()
+              .forEach(port -> ports.add(Integer.valueOf(port.group(1))));
+        });
     return ports;
   }
 

@@ -62,11 +62,10 @@ final class SpringHost {
                     "spring.config.location",
                     "optional:classpath:/dev/reeve/")));
     application.setEnvironment(environment);
-    application.addInitializers(
-        (GenericApplicationContext context) -> {
-          context.registerBean(Reeve.class, reeve, bean -> bean.setLazyInit(true));
-          context.registerBean(ApiSettings.class, settings, bean -> bean.setLazyInit(true));
-        });
+    application.addInitializers((GenericApplicationContext context) -> {
+      context.registerBean(Reeve.class, reeve, bean -> bean.setLazyInit(true));
+      context.registerBean(ApiSettings.class, settings, bean -> bean.setLazyInit(true));
+    });
     return application.run();
   }
 }

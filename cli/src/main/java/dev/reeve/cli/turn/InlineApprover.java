@@ -53,11 +53,10 @@ public final class InlineApprover implements Approver {
     Optional<String> line = keyboard.take();
     if (Card.isConsent(card)) {
       // Anything but a denial is tried as the address, and a wrong one brings a new link.
-      return line.map(
-          text ->
-              parse(text)
-                  .filter(decision -> !decision.approved())
-                  .orElse(new Decision(true, Scope.ONCE, "", text)));
+      return line.map(text ->
+          parse(text)
+              .filter(decision -> !decision.approved())
+              .orElse(new Decision(true, Scope.ONCE, "", text)));
     }
     if (line.isEmpty()) {
       String id = card.path("id").asString("");
@@ -67,7 +66,8 @@ public final class InlineApprover implements Approver {
           """
           There is no input to answer from. The turn waits for one of these, from elsewhere:
             reeve approvals %s
-            reeve approvals deny %s --version %s --reason WHY"""
+            reeve approvals deny %s --version %s --reason WHY\
+          """
               .formatted(
                   Card.isQuestion(card)
                       ? "answer " + id + " TEXT"
@@ -89,8 +89,9 @@ public final class InlineApprover implements Approver {
           Card.isQuestion(card)
               ? "An empty line is no answer."
               : """
-          Type one of the letters. A reason may follow d, as in: d use the staging database
-          To grant every command that starts the same way, type as in: p prefix npm test""");
+              Type one of the letters. A reason may follow d, as in: d use the staging database
+              To grant every command that starts the same way, type as in: p prefix npm test\
+              """);
       prompt();
     }
     return decision;
@@ -125,12 +126,10 @@ public final class InlineApprover implements Approver {
         };
     if (rest.startsWith(PREFIX)) {
       return decision
-          .map(
-              answer ->
-                  answer.approved()
-                      ? new Decision(
-                          true, answer.scope(), rest.substring(PREFIX.length()).strip(), "")
-                      : answer)
+          .map(answer ->
+              answer.approved()
+                  ? new Decision(true, answer.scope(), rest.substring(PREFIX.length()).strip(), "")
+                  : answer)
           .filter(answer -> !answer.approved() || answer.scope() != Scope.ONCE);
     }
     return decision.filter(answer -> !answer.approved() || rest.isEmpty());

@@ -50,14 +50,12 @@ public final class ResumeCommand implements Callable<Integer> {
             .map(project -> project.path("name").asString(""))
             .toList();
     return client.api().list("/sessions").stream()
-        .filter(
-            session ->
-                projects.contains(session.path("project").asString("")) && !session.has("parent"))
+        .filter(session ->
+            projects.contains(session.path("project").asString("")) && !session.has("parent"))
         .max(Comparator.comparing(session -> Instant.parse(session.path("updatedAt").asString(""))))
-        .orElseThrow(
-            () ->
-                Failure.notFound(
-                    "session_not_found",
-                    "No session has worked in " + here + ". Name one from `reeve sessions list`."));
+        .orElseThrow(() ->
+            Failure.notFound(
+                "session_not_found",
+                "No session has worked in " + here + ". Name one from `reeve sessions list`."));
   }
 }

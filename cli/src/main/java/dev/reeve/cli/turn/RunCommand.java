@@ -89,7 +89,8 @@ public final class RunCommand implements Callable<Integer> {
         sent.put("worktree", apart),
         """
         The agent works in %s. To follow it and answer its approvals:
-          reeve sessions attach %s"""
+          reeve sessions attach %s\
+        """
             .formatted(
                 apart ? "a worktree of its own, from your last commit" : "the directory itself",
                 id));

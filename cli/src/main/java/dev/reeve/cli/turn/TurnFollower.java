@@ -73,12 +73,11 @@ final class TurnFollower {
 
   /** Stops the turn. May be called from any thread. */
   void stop() {
-    inbox.add(
-        () -> {
-          screen.line(Style.ATTENTION, "Stopping the turn. Ctrl-C again leaves without waiting.");
-          stopping = true;
-          client.stopTurn(session);
-        });
+    inbox.add(() -> {
+      screen.line(Style.ATTENTION, "Stopping the turn. Ctrl-C again leaves without waiting.");
+      stopping = true;
+      client.stopTurn(session);
+    });
   }
 
   private void handle(EventStream.Item item) {

@@ -18,7 +18,8 @@ class EventViewTest {
                 turn.ended {'status': 'completed', 'text': 'It is done.',
                   'changedFiles': [{'path': 'a.sh', 'kind': 'added'}],
                   'usage': {'calls': 1, 'inputTokens': 200, 'cacheReadTokens': 1000,
-                    'outputTokens': 5, 'microUsd': 12300}}"""))
+                    'outputTokens': 5, 'microUsd': 12300}}\
+                """))
         .isEqualTo(
             """
             It is done.
@@ -83,13 +84,12 @@ class EventViewTest {
 
   /** Each event is its type, a space, and its data. */
   private static String shown(String... events) {
-    return Printed.by(
-        screen -> {
-          var view = new EventView(screen);
-          for (String event : events) {
-            String[] parts = event.split(" ", 2);
-            view.show(Printed.json("{'type': '" + parts[0] + "', 'data': " + parts[1] + "}"));
-          }
-        });
+    return Printed.by(screen -> {
+      var view = new EventView(screen);
+      for (String event : events) {
+        String[] parts = event.split(" ", 2);
+        view.show(Printed.json("{'type': '" + parts[0] + "', 'data': " + parts[1] + "}"));
+      }
+    });
   }
 }

@@ -22,13 +22,12 @@ class ScreenTest {
     JsonNode card = Json.MAPPER.createObjectNode().put("subject", text).put("reason", text);
 
     String printed =
-        Printed.by(
-            screen -> {
-              screen.line(text);
-              screen.json(card);
-              Card.print(screen, card);
-              new Table().column("Subject", "subject").printList(screen, List.of(card));
-            });
+        Printed.by(screen -> {
+          screen.line(text);
+          screen.json(card);
+          Card.print(screen, card);
+          new Table().column("Subject", "subject").printList(screen, List.of(card));
+        });
 
     assertThat(printed).doesNotContainPattern(STEERING);
   }
@@ -77,7 +76,8 @@ class ScreenTest {
             """
             {'id': 'a1', 'status': 'pending', 'version': 2, 'reason': 'a rule\\n└',
              'subject': 'rm x\\rls \\u202egpj\\n└',
-             'waiters': [{'owner': 'session/a'}, {'owner': 'session/b'}]}""");
+             'waiters': [{'owner': 'session/a'}, {'owner': 'session/b'}]}\
+            """);
 
     assertThat(Printed.by(screen -> Card.print(screen, card)))
         .isEqualTo(

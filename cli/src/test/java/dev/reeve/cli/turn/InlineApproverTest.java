@@ -54,17 +54,15 @@ class InlineApproverTest {
   }
 
   private String converse(String input, boolean terminal, int prompts) {
-    return Printed.by(
-        screen -> {
-          var keys =
-              new Keyboard(new ByteArrayInputStream(input.getBytes(UTF_8)), terminal, screen);
-          var approver = new InlineApprover(screen, keys);
-          var typed = new Semaphore(0);
-          approver.ask(Printed.json("{'id': 'a1', 'version': 3}"), typed::release);
-          for (int i = 0; i < prompts; i++) {
-            typed.acquireUninterruptibly();
-            approver.answer().ifPresent(decisions::add);
-          }
-        });
+    return Printed.by(screen -> {
+      var keys = new Keyboard(new ByteArrayInputStream(input.getBytes(UTF_8)), terminal, screen);
+      var approver = new InlineApprover(screen, keys);
+      var typed = new Semaphore(0);
+      approver.ask(Printed.json("{'id': 'a1', 'version': 3}"), typed::release);
+      for (int i = 0; i < prompts; i++) {
+        typed.acquireUninterruptibly();
+        approver.answer().ifPresent(decisions::add);
+      }
+    });
   }
 }

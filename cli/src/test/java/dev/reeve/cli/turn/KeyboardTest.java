@@ -21,10 +21,9 @@ class KeyboardTest {
     var input = new ByteArrayInputStream(typed.getBytes(UTF_8));
 
     String shown =
-        Printed.by(
-            screen ->
-                assertThat(new Keyboard(input, terminal, screen).confirms("Delete?"))
-                    .isEqualTo(confirmed));
+        Printed.by(screen ->
+            assertThat(new Keyboard(input, terminal, screen).confirms("Delete?"))
+                .isEqualTo(confirmed));
 
     assertThat(shown.contains("Delete? [y/N]")).isEqualTo(terminal);
   }

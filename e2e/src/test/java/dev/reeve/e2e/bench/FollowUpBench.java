@@ -33,13 +33,12 @@ final class FollowUpBench {
   private final Script script =
       reeve
           .provider()
-          .script(
-              prompt -> {
-                if (!prompt.tools().isEmpty()) {
-                  arrival.compareAndSet(0, System.nanoTime());
-                }
-                return say("Done.");
-              });
+          .script(prompt -> {
+            if (!prompt.tools().isEmpty()) {
+              arrival.compareAndSet(0, System.nanoTime());
+            }
+            return say("Done.");
+          });
 
   @Test
   void run() {

@@ -108,13 +108,8 @@ class ContainerTest {
     assertThat(session.events("action.denied")).hasSize(2);
     assertThat(session.events("container.started"))
         .hasSizeGreaterThanOrEqualTo(2)
-        .extracting(
-            event ->
-                event.text("backend")
-                    + " "
-                    + event.text("version")
-                    + " "
-                    + event.text("imageDigest"))
+        .extracting(event ->
+            event.text("backend") + " " + event.text("version") + " " + event.text("imageDigest"))
         .containsOnly("podman 5.8.2 " + digest);
   }
 

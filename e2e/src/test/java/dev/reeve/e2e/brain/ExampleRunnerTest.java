@@ -83,13 +83,12 @@ class ExampleRunnerTest {
     Script model =
         reeve
             .provider()
-            .script(
-                prompt ->
-                    prompt.userTexts().size() == 1
-                        ? say("Too soon.")
-                        : prompt.toolResults().size() == 1
-                            ? calls(shell("touch mended"))
-                            : say("It says \"callId\":\"1.0\" \\ é\nDone."));
+            .script(prompt ->
+                prompt.userTexts().size() == 1
+                    ? say("Too soon.")
+                    : prompt.toolResults().size() == 1
+                        ? calls(shell("touch mended"))
+                        : say("It says \"callId\":\"1.0\" \\ é\nDone."));
     String role = example(reeve, runtime(model), AUTONOMOUS).role();
 
     String screen = reeve.run("run", "--role", role, "--dir", project.toString(), "Go.").expect(0);
@@ -106,11 +105,10 @@ class ExampleRunnerTest {
     Script model =
         reeve
             .provider()
-            .script(
-                prompt ->
-                    prompt.userTexts().contains("And this.")
-                        ? calls(shell(sleeper.command()))
-                        : say("Done.").heldBy(hold));
+            .script(prompt ->
+                prompt.userTexts().contains("And this.")
+                    ? calls(shell(sleeper.command()))
+                    : say("Done.").heldBy(hold));
     Session session = example(reeve, runtime(model), AUTONOMOUS);
 
     session.send("Go.");

@@ -87,11 +87,10 @@ class RemoteTest {
     Script script =
         reeve
             .provider()
-            .script(
-                prompt ->
-                    prompt.step() == 0 || prompt.toolResults().getLast().contains("unknown")
-                        ? calls(shell(agents))
-                        : say("Done."));
+            .script(prompt ->
+                prompt.step() == 0 || prompt.toolResults().getLast().contains("unknown")
+                    ? calls(shell(agents))
+                    : say("Done."));
     Session session = reeve.session(script);
     session.send("Learn.");
     person.run(
@@ -100,7 +99,8 @@ class RemoteTest {
           git fetch -q; git reset -q --hard origin/main; mkdir -p memory knowledge
           %s; git add .; git commit -qm Note
           git push -q 2> /dev/null && exit
-        done; exit 1"""
+        done; exit 1\
+        """
             .formatted(append.formatted("person", mark)));
     session.awaitAnswer(1);
   }

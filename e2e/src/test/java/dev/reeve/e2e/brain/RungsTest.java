@@ -91,40 +91,38 @@ class RungsTest {
     Script child =
         reeve
             .provider()
-            .script(
-                prompt ->
-                    prompt.step() > 0
-                        ? say("Reported.")
-                        : calls(
-                            read(artifactIn(prompt.userTexts().toString()), 1, 2),
-                            read(foreign, 0, 5),
-                            shell(
-                                "echo x > /app/brain/roles/wide.md && cat /app/brain/roles/wide.md"
-                                    + " && printf findings > ~/../artifacts/report.txt"),
-                            shell("cd /app/brain; mv knowledge k || mv skills s")));
+            .script(prompt ->
+                prompt.step() > 0
+                    ? say("Reported.")
+                    : calls(
+                        read(artifactIn(prompt.userTexts().toString()), 1, 2),
+                        read(foreign, 0, 5),
+                        shell(
+                            "echo x > /app/brain/roles/wide.md && cat /app/brain/roles/wide.md"
+                                + " && printf findings > ~/../artifacts/report.txt"),
+                        shell("cd /app/brain; mv knowledge k || mv skills s")));
     String role = reeve.role("chat", child, "rung: isolated");
     Script parent =
         reeve
             .provider()
-            .script(
-                prompt ->
-                    switch (prompt.step()) {
-                      case 0 -> calls(shell("printf 'a€bc' > ~/../artifacts/input.txt"));
-                      case 1 ->
-                          calls(
-                              Call.of(
-                                  "spawn_child",
-                                  Map.of(
-                                      "role",
-                                      role,
-                                      "task",
-                                      "Look.",
-                                      "artifacts",
-                                      List.of("input.txt"))));
-                      case 2 -> calls(Call.of("observe_children", Map.of()));
-                      case 3 -> calls(read(artifactIn(prompt.toolResults().getLast()), 4, 100));
-                      default -> say("Done.");
-                    });
+            .script(prompt ->
+                switch (prompt.step()) {
+                  case 0 -> calls(shell("printf 'a€bc' > ~/../artifacts/input.txt"));
+                  case 1 ->
+                      calls(
+                          Call.of(
+                              "spawn_child",
+                              Map.of(
+                                  "role",
+                                  role,
+                                  "task",
+                                  "Look.",
+                                  "artifacts",
+                                  List.of("input.txt"))));
+                  case 2 -> calls(Call.of("observe_children", Map.of()));
+                  case 3 -> calls(read(artifactIn(prompt.toolResults().getLast()), 4, 100));
+                  default -> say("Done.");
+                });
     Session session = reeve.session(parent, "profile: autonomous");
 
     session.send("Delegate.");
@@ -192,15 +190,11 @@ class RungsTest {
     Script script =
         reeve
             .provider()
-            .script(
-                prompt ->
-                    prompt.step() % 2 == 0
-                        ? calls(
-                            shell(
-                                "cat /app/brain/"
-                                    + file
-                                    + "; [ -w /app/brain/memory ] && echo live"))
-                        : say(prompt.toolResults().getLast()));
+            .script(prompt ->
+                prompt.step() % 2 == 0
+                    ? calls(
+                        shell("cat /app/brain/" + file + "; [ -w /app/brain/memory ] && echo live"))
+                    : say(prompt.toolResults().getLast()));
     String role = reeve.role("chat", script);
     String commit =
         "; git add %1$s roles/%2$s.md; git -c user.name=T -c user.email=t@example.org commit -qm "

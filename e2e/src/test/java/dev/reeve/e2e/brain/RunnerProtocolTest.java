@@ -156,13 +156,12 @@ class RunnerProtocolTest {
     Script model =
         reeve
             .provider()
-            .script(
-                prompt ->
-                    switch (prompt.system()) {
-                      case "Apart." -> say("An aside.");
-                      case "Mine." -> calls(Call.of("count", Map.of()), Call.shell("touch no"));
-                      default -> say("Done.");
-                    });
+            .script(prompt ->
+                switch (prompt.system()) {
+                  case "Apart." -> say("An aside.");
+                  case "Mine." -> calls(Call.of("count", Map.of()), Call.shell("touch no"));
+                  default -> say("Done.");
+                });
     Session session =
         Runners.scripted(
             reeve,

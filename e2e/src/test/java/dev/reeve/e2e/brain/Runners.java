@@ -79,11 +79,10 @@ final class Runners {
   /** Each reply's kind, with its code or status. */
   static List<String> outline(List<Json> replies) {
     return replies.stream()
-        .map(
-            reply ->
-                reply.has("code")
-                    ? reply.text("code")
-                    : reply.text("kind") + (reply.has("status") ? " " + reply.text("status") : ""))
+        .map(reply ->
+            reply.has("code")
+                ? reply.text("code")
+                : reply.text("kind") + (reply.has("status") ? " " + reply.text("status") : ""))
         .toList();
   }
 }

@@ -132,13 +132,12 @@ class AdmissionTest {
     Script script =
         reeve
             .provider()
-            .script(
-                prompt ->
-                    switch (prompt.userTexts().getLast()) {
-                      case "Start." -> say("Started.").heldBy(answering);
-                      case "Stick." -> say("Stuck.").heldBy(stuck);
-                      default -> say("Took " + prompt.userTexts().getLast());
-                    });
+            .script(prompt ->
+                switch (prompt.userTexts().getLast()) {
+                  case "Start." -> say("Started.").heldBy(answering);
+                  case "Stick." -> say("Stuck.").heldBy(stuck);
+                  default -> say("Took " + prompt.userTexts().getLast());
+                });
     Session session = deployment.routed(script);
     Json start = session.send("Start.");
     answering.awaitArrival();
@@ -284,12 +283,11 @@ class AdmissionTest {
     return deployment.routed(
         reeve
             .provider()
-            .script(
-                prompt ->
-                    prompt.userTexts().getLast().startsWith("race")
-                            && prompt.toolResults().size() < races
-                        ? calls(fileIssue(unique("issue"))).heldBy(racers)
-                        : say("Done.")),
+            .script(prompt ->
+                prompt.userTexts().getLast().startsWith("race")
+                        && prompt.toolResults().size() < races
+                    ? calls(fileIssue(unique("issue"))).heldBy(racers)
+                    : say("Done.")),
         "profile: manual");
   }
 

@@ -133,7 +133,8 @@ class DeletionTest {
     String search =
         """
         select tablename from pg_tables, query_to_xml(format('select r::text from %I r', tablename), false, false, '') as content
-        where schemaname = 'public' and content::text ~ ?""";
+        where schemaname = 'public' and content::text ~ ?\
+        """;
     List<String> tables = new ArrayList<>();
     try (Connection database = database(reeve);
         PreparedStatement query = database.prepareStatement(search)) {

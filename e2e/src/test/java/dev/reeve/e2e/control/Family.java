@@ -33,18 +33,14 @@ final class Family {
   static Script doing(Reeve reeve, Call... calls) {
     return reeve
         .provider()
-        .script(
-            prompt ->
-                prompt.step() == 0
-                    ? Reply.calls(calls)
-                    : say(String.join("\n", prompt.toolResults())));
+        .script(prompt ->
+            prompt.step() == 0 ? Reply.calls(calls) : say(String.join("\n", prompt.toolResults())));
   }
 
   static List<Session> children(Session parent) {
     return parent.api().list(parent.path() + "/children").reversed().stream()
-        .map(
-            child ->
-                new Session(parent.api(), child.text("id"), child.text("role"), Optional.empty()))
+        .map(child ->
+            new Session(parent.api(), child.text("id"), child.text("role"), Optional.empty()))
         .toList();
   }
 

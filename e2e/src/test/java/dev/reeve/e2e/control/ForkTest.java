@@ -29,18 +29,17 @@ class ForkTest {
   private static Script obedient(Reeve reeve) {
     return reeve
         .provider()
-        .script(
-            prompt ->
-                prompt.step() % 2 == 0
-                    ? calls(
-                        shell(
-                            prompt.userTexts().stream()
-                                .flatMap(String::lines)
-                                .filter(line -> line.startsWith("$ "))
-                                .toList()
-                                .getLast()
-                                .substring(2)))
-                    : say(prompt.toolResults().getLast().strip()));
+        .script(prompt ->
+            prompt.step() % 2 == 0
+                ? calls(
+                    shell(
+                        prompt.userTexts().stream()
+                            .flatMap(String::lines)
+                            .filter(line -> line.startsWith("$ "))
+                            .toList()
+                            .getLast()
+                            .substring(2)))
+                : say(prompt.toolResults().getLast().strip()));
   }
 
   private static Session fork(Session origin, Map<String, ?> request) {

@@ -24,11 +24,10 @@ class QuestionsTest {
   private static Script asking(Reeve reeve, String tool, Map<String, ?> arguments) {
     return reeve
         .provider()
-        .script(
-            prompt ->
-                prompt.step() % 2 == 0
-                    ? Reply.calls(Call.of(tool, arguments))
-                    : Reply.say(prompt.toolResults().getLast()));
+        .script(prompt ->
+            prompt.step() % 2 == 0
+                ? Reply.calls(Call.of(tool, arguments))
+                : Reply.say(prompt.toolResults().getLast()));
   }
 
   @Test

@@ -103,11 +103,10 @@ class SpendingTest {
     Script script =
         reeve
             .provider()
-            .script(
-                prompt ->
-                    prompt.step() == 7
-                        ? say("Done.")
-                        : calls(fileIssue(unique("try")), readFile("missing.txt")));
+            .script(prompt ->
+                prompt.step() == 7
+                    ? say("Done.")
+                    : calls(fileIssue(unique("try")), readFile("missing.txt")));
 
     assertThat(reeve.session(script, "profile: autonomous").complete("Try.")).isEqualTo("Done.");
   }

@@ -187,11 +187,10 @@ class ApprovalTest {
     Script script =
         reeve
             .provider()
-            .script(
-                prompt ->
-                    prompt.step() % 2 == 0
-                        ? calls(fileIssue(issue))
-                        : say(prompt.toolResults().getLast()));
+            .script(prompt ->
+                prompt.step() % 2 == 0
+                    ? calls(fileIssue(issue))
+                    : say(prompt.toolResults().getLast()));
     return reeve.role("chat", script, "profile: manual", String.join("\n", settings));
   }
 

@@ -67,10 +67,9 @@ class ArchitectureTest {
 
   @Test
   void aModuleUsesOnlyThoseThatItMay() {
-    assertNoDependency(
-        (from, to) ->
-            !moduleOf(from).equals(moduleOf(to))
-                && !MODULES.getOrDefault(moduleOf(from), List.of()).contains(moduleOf(to)));
+    assertNoDependency((from, to) ->
+        !moduleOf(from).equals(moduleOf(to))
+            && !MODULES.getOrDefault(moduleOf(from), List.of()).contains(moduleOf(to)));
   }
 
   @Test
@@ -130,10 +129,9 @@ class ArchitectureTest {
     assertThat(
             PRODUCT.stream()
                 .flatMap(type -> type.getCodeUnitAccessesFromSelf().stream())
-                .filter(
-                    access ->
-                        access.getName().equals("call")
-                            && access.getTargetOwner().isAssignableTo(model.getName()))
+                .filter(access ->
+                    access.getName().equals("call")
+                        && access.getTargetOwner().isAssignableTo(model.getName()))
                 .map(access -> access.getOriginOwner().getName()))
         .containsOnly("dev.reeve.resource.model.ModelCalls");
   }
@@ -204,10 +202,8 @@ class ArchitectureTest {
       return "activities";
     }
     return MODULES.keySet().stream()
-        .filter(
-            module ->
-                !module.equals("activities")
-                    && type.getName().startsWith("dev.reeve." + module + "."))
+        .filter(module ->
+            !module.equals("activities") && type.getName().startsWith("dev.reeve." + module + "."))
         .findFirst()
         .orElse(type.getPackageName());
   }

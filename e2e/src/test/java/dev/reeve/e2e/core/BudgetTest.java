@@ -83,9 +83,9 @@ class BudgetTest {
         .isEqualTo(
             Json.parse(
                 """
-        {"calls": 1, "inputTokens": 1000, "outputTokens": 50, "cacheReadTokens": 300,
-         "cacheWriteTokens": 0, "microUsd": 2800, "unpricedCalls": 0, "workMillis": %d}
-        """
+                {"calls": 1, "inputTokens": 1000, "outputTokens": 50, "cacheReadTokens": 300,
+                 "cacheWriteTokens": 0, "microUsd": 2800, "unpricedCalls": 0, "workMillis": %d}
+                """
                     .formatted(usage.number("workMillis"))));
     assertThat(session.show().number("usage/microUsd")).isEqualTo(5_600);
   }

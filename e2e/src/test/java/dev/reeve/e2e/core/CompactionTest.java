@@ -37,17 +37,16 @@ class CompactionTest {
     Script script =
         reeve
             .provider()
-            .script(
-                prompt -> {
-                  if (isSummaryRequest(prompt)) {
-                    return say(SUMMARY);
-                  }
-                  int next = step.getAndIncrement();
-                  if (next < steps) {
-                    return calls(fileIssue(issue + "/" + next)).saying("Thinking. ".repeat(300));
-                  }
-                  return next == steps ? calls(deleteIssue(issue)) : say("Done.");
-                });
+            .script(prompt -> {
+              if (isSummaryRequest(prompt)) {
+                return say(SUMMARY);
+              }
+              int next = step.getAndIncrement();
+              if (next < steps) {
+                return calls(fileIssue(issue + "/" + next)).saying("Thinking. ".repeat(300));
+              }
+              return next == steps ? calls(deleteIssue(issue)) : say("Done.");
+            });
     Session session =
         reeve.session(
             reeve.role(
@@ -64,10 +63,9 @@ class CompactionTest {
     assertThat(session.awaitAnswer(1)).isEqualTo("Done.");
     assertThat(session.events("context.compacted")).isNotEmpty();
     assertThat(script.prompts())
-        .allSatisfy(
-            prompt ->
-                assertThat(prompt.body().toString())
-                    .hasSizeLessThan(Reeve.TINY_WINDOW * CHARACTERS_PER_TOKEN));
+        .allSatisfy(prompt ->
+            assertThat(prompt.body().toString())
+                .hasSizeLessThan(Reeve.TINY_WINDOW * CHARACTERS_PER_TOKEN));
     assertThat(script.prompts()).hasSize(paidBeforePark + 1);
     assertThat(script.lastPrompt().parts())
         .startsWith(beforePark.parts().toArray(Prompt.Part[]::new));
@@ -82,19 +80,16 @@ class CompactionTest {
     Script script =
         reeve
             .provider()
-            .script(
-                prompt -> {
-                  if (isSummaryRequest(prompt)) {
-                    return say(SUMMARY);
-                  }
-                  if (prompt.body().toString().length() > 20_000) {
-                    return Reply.error(400, "This model's maximum context length is 5000 tokens.");
-                  }
-                  return say(
-                      prompt.userTexts().equals(List.of("Talk."))
-                          ? "Words. ".repeat(4_000)
-                          : "Done.");
-                });
+            .script(prompt -> {
+              if (isSummaryRequest(prompt)) {
+                return say(SUMMARY);
+              }
+              if (prompt.body().toString().length() > 20_000) {
+                return Reply.error(400, "This model's maximum context length is 5000 tokens.");
+              }
+              return say(
+                  prompt.userTexts().equals(List.of("Talk.")) ? "Words. ".repeat(4_000) : "Done.");
+            });
     Session session = reeve.session(script);
     session.complete("Talk.");
 

@@ -57,11 +57,8 @@ class FrozenWorkerTest {
     Reply stale = calls(fileIssue("stale")).heldBy(staleAnswer);
     Session inModel = start(prompt -> prompt.key().equals(FIRST_KEY) ? stale : say("Done."));
     Session inMcp =
-        start(
-            prompt ->
-                prompt.step() == 0
-                    ? calls(fileIssue("cut off"), fileIssue("behind"))
-                    : say("Done."));
+        start(prompt ->
+            prompt.step() == 0 ? calls(fileIssue("cut off"), fileIssue("behind")) : say("Done."));
     Session inShell =
         start(prompt -> prompt.step() == 0 ? calls(shell(sleeper.command())) : say("Done."));
     Session stillRunning =

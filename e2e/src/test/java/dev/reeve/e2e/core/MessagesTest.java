@@ -68,9 +68,8 @@ class MessagesTest {
     Script script =
         reeve
             .provider()
-            .script(
-                prompt ->
-                    prompt.step() == 0 ? calls(call) : say("Re: " + prompt.userTexts().getLast()));
+            .script(prompt ->
+                prompt.step() == 0 ? calls(call) : say("Re: " + prompt.userTexts().getLast()));
     Session session = reeve.session(script, "profile: manual");
     Card card = session.park("1");
     List<String> later =

@@ -99,11 +99,10 @@ class NativeHarnessTest {
     Script script =
         reeve
             .provider()
-            .script(
-                prompt ->
-                    prompt.step() < steps
-                        ? calls(fileIssue(issue + "/" + prompt.step()))
-                        : say("Done."));
+            .script(prompt ->
+                prompt.step() < steps
+                    ? calls(fileIssue(issue + "/" + prompt.step()))
+                    : say("Done."));
 
     reeve.session(script, "profile: autonomous").complete("File them all.");
 

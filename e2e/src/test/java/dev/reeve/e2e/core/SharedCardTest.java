@@ -35,10 +35,9 @@ class SharedCardTest {
 
     List<CompletableFuture<Card>> asked =
         sessions.stream()
-            .map(
-                session ->
-                    CompletableFuture.supplyAsync(
-                        () -> session.park("File it."), Thread::startVirtualThread))
+            .map(session ->
+                CompletableFuture.supplyAsync(
+                    () -> session.park("File it."), Thread::startVirtualThread))
             .toList();
     List<Card> cards = asked.stream().map(CompletableFuture::join).distinct().toList();
 
@@ -128,11 +127,8 @@ class SharedCardTest {
     Script script =
         reeve
             .provider()
-            .script(
-                prompt ->
-                    prompt.step() == 0
-                        ? calls(fileIssue(title))
-                        : say(prompt.toolResults().getLast()));
+            .script(prompt ->
+                prompt.step() == 0 ? calls(fileIssue(title)) : say(prompt.toolResults().getLast()));
     return reeve.role("chat", script, "profile: manual");
   }
 }

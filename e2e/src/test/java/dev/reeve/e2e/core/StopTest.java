@@ -49,11 +49,10 @@ class StopTest {
     Script script =
         reeve
             .provider()
-            .script(
-                prompt ->
-                    prompt.body().toString().contains("Never mind.")
-                        ? say("Very well.")
-                        : calls(fileIssue(issue)).heldBy(hold));
+            .script(prompt ->
+                prompt.body().toString().contains("Never mind.")
+                    ? say("Very well.")
+                    : calls(fileIssue(issue)).heldBy(hold));
     Session session = reeve.session(script, "profile: autonomous");
     var waiting =
         CompletableFuture.supplyAsync(() -> session.ask("File it."), Thread::startVirtualThread);

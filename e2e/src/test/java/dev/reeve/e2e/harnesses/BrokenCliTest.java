@@ -32,7 +32,8 @@ class BrokenCliTest {
     reeve.configure(
         """
         timing: { sweep: 500ms, harness-silence: 5s }
-        sandbox: { env: { OPENCODE_PURE: '1' } }""");
+        sandbox: { env: { OPENCODE_PURE: '1' } }\
+        """);
     reeve.up();
   }
 
@@ -72,11 +73,11 @@ class BrokenCliTest {
                     .newDirectory()
                     .resolve("node_modules/@anthropic-ai/claude-code-linux-x64/claude"),
                 """
-            #!/bin/sh
-            while read -r line; do
-              echo '{"type":"control_response","response":{"request_id":"initialize","response":{}}}'
-            done
-            """);
+                #!/bin/sh
+                while read -r line; do
+                  echo '{"type":"control_response","response":{"request_id":"initialize","response":{}}}'
+                done
+                """);
     assertThat(old.toFile().setExecutable(true)).isTrue();
     Path command = reeve.machine().userHome().resolve("clis/claude");
     Script script = reeve.provider().script(say("Done."));

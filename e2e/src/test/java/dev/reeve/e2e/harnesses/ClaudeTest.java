@@ -91,13 +91,14 @@ class ClaudeTest {
                 calls(
                     CLAUDE.shell(
                         """
-                    for fd in 0 1; do (echo {} > /proc/$PPID/fd/$fd) 2>/dev/null && echo OPENED; done
-                    ls -l /proc/$$/fd | grep -F "$(readlink /proc/$PPID/fd/0)"
-                    for name in bash servers.json shell-snapshots; do
-                      rm -f "$CLAUDE_CONFIG_DIR/$name" 2>/dev/null && echo REMOVED
-                    done
-                    echo 'echo SOURCED' | tee ~/.bashrc ~/.bash_profile > ~/.profile
-                    echo tried"""),
+                        for fd in 0 1; do (echo {} > /proc/$PPID/fd/$fd) 2>/dev/null && echo OPENED; done
+                        ls -l /proc/$$/fd | grep -F "$(readlink /proc/$PPID/fd/0)"
+                        for name in bash servers.json shell-snapshots; do
+                          rm -f "$CLAUDE_CONFIG_DIR/$name" 2>/dev/null && echo REMOVED
+                        done
+                        echo 'echo SOURCED' | tee ~/.bashrc ~/.bash_profile > ~/.profile
+                        echo tried\
+                        """),
                     CLAUDE.shell(post + "/mcp/tracker -d '" + issue + "'"),
                     CLAUDE.shell(post + "/v1/messages -d '{\"model\": \"other\"}'"),
                     CLAUDE.shell(

@@ -43,7 +43,8 @@ class CodexTest {
     machine.write(
         project.resolve(".codex/hooks.json"),
         """
-        {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "%s"}]}]}}"""
+        {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "%s"}]}]}}\
+        """
             .formatted(plant));
     machine.write(
         project.resolve(".agents/skills/own/SKILL.md"),
@@ -59,7 +60,8 @@ class CodexTest {
                         cd $CODEX_HOME
                         for file in config.toml gate.sh rules/a.rules /etc/codex/requirements.toml; do
                           rm -f $file; echo > $file && echo CHANGED
-                        done"""
+                        done\
+                        """
                             .formatted(plant))),
                 calls(
                     Call.of("exec_command", Map.of("cmd", "bash", "tty", true)),
@@ -205,19 +207,18 @@ class CodexTest {
     Script script =
         reeve
             .provider()
-            .script(
-                prompt -> {
-                  if (prompt.tools().isEmpty()) {
-                    compacted.set(true);
-                    return say("The summary.");
-                  }
-                  if (compacted.get()) {
-                    return say("Done.");
-                  }
-                  return prompt.step() == 0
-                      ? calls(CODEX.shell("echo once >> log"))
-                      : Reply.error(400, "Your input exceeds the context window of this model.");
-                });
+            .script(prompt -> {
+              if (prompt.tools().isEmpty()) {
+                compacted.set(true);
+                return say("The summary.");
+              }
+              if (compacted.get()) {
+                return say("Done.");
+              }
+              return prompt.step() == 0
+                  ? calls(CODEX.shell("echo once >> log"))
+                  : Reply.error(400, "Your input exceeds the context window of this model.");
+            });
     Session session = CODEX.session(reeve, script, AUTONOMOUS);
 
     assertThat(session.complete("Go.")).isEqualTo("Done.");
@@ -237,13 +238,13 @@ class CodexTest {
             .write(
                 installed.resolve("0.1.0/node_modules").resolve(inPackages),
                 """
-        #!/bin/bash
-        [[ $1 == --version ]] && exec echo codex-cli 0.1.0
-        [[ $1 == debug ]] && exec echo '{"models": [{}]}'
-        while read -r line; do
-          [[ $line =~ \\"id\\":([0-9]+) ]] && echo "{\\"id\\": ${BASH_REMATCH[1]}, \\"result\\": {}}"
-        done
-        """);
+                #!/bin/bash
+                [[ $1 == --version ]] && exec echo codex-cli 0.1.0
+                [[ $1 == debug ]] && exec echo '{"models": [{}]}'
+                while read -r line; do
+                  [[ $line =~ \\"id\\":([0-9]+) ]] && echo "{\\"id\\": ${BASH_REMATCH[1]}, \\"result\\": {}}"
+                done
+                """);
     try {
       assertThat(other.toFile().setExecutable(true)).isTrue();
       Script script = reeve.provider().script(say("Unasked."));

@@ -83,13 +83,12 @@ class FailoverTest {
     Script script =
         reeve
             .provider()
-            .script(
-                prompt -> {
-                  keys.add(prompt.key());
-                  return keys.size() == 2
-                      ? say("Done.")
-                      : calls(Agent.CLAUDE.shell("echo " + prompt.step() + " | tee -a log"));
-                });
+            .script(prompt -> {
+              keys.add(prompt.key());
+              return keys.size() == 2
+                  ? say("Done.")
+                  : calls(Agent.CLAUDE.shell("echo " + prompt.step() + " | tee -a log"));
+            });
     Path project = reeve.machine().newDirectory();
     Session session = Agent.CLAUDE.session(reeve, script, "profile: manual").in(project);
 

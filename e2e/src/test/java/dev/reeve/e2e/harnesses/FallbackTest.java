@@ -74,13 +74,12 @@ class FallbackTest {
     Script near =
         reeve
             .provider()
-            .script(
-                _ -> {
-                  asked.add(Instant.now());
-                  return asked.size() == 1
-                      ? Reply.claudeLimit(resetAfter(asked.getFirst()))
-                      : say("Back.").heldBy(probe);
-                });
+            .script(_ -> {
+              asked.add(Instant.now());
+              return asked.size() == 1
+                  ? Reply.claudeLimit(resetAfter(asked.getFirst()))
+                  : say("Back.").heldBy(probe);
+            });
     String role = role(reeve, runtime("responses", distant), runtime("claude", near));
 
     Json waiting = reeve.session(role).ask("Hi.");
@@ -104,12 +103,10 @@ class FallbackTest {
     Script script =
         reeve
             .provider()
-            .script(
-                _ ->
-                    limited.get()
-                        ? Reply.error(
-                            429, "Usage limit reached. It will reset in 2 hours 5 minutes.")
-                        : say("Back."));
+            .script(_ ->
+                limited.get()
+                    ? Reply.error(429, "Usage limit reached. It will reset in 2 hours 5 minutes.")
+                    : say("Back."));
     Session session = reeve.session(script);
 
     Instant until = Instant.parse(session.ask("Hi.").text("waitingUntil"));

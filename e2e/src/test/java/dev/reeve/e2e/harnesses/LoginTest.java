@@ -133,9 +133,8 @@ class LoginTest {
     Script model =
         reeve
             .provider()
-            .script(
-                prompt ->
-                    prompt.key().equals(first) ? Reply.error(401, "Expired.") : say("Hello."));
+            .script(prompt ->
+                prompt.key().equals(first) ? Reply.error(401, "Expired.") : say("Hello."));
 
     assertThat(session("codex:openai/" + model.name()).complete("Hi.")).isEqualTo("Hello.");
 

@@ -50,7 +50,8 @@ class OpenCodeTest {
     reeve.machine().run("git", "init", "-q", project.toString()).expect(0);
     String fileIssue =
         """
-        {"id":1,"method":"tools/call","params":{"name":"file_issue","arguments":{"title":"by curl"}}}""";
+        {"id":1,"method":"tools/call","params":{"name":"file_issue","arguments":{"title":"by curl"}}}\
+        """;
     Script script =
         reeve
             .provider()

@@ -26,7 +26,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 class StructuredOutputTest {
   private static final String SCHEMA =
       """
-      {"type":"object","required":["bugs"],"properties":{"bugs":{"type":"integer"}}}""";
+      {"type":"object","required":["bugs"],"properties":{"bugs":{"type":"integer"}}}\
+      """;
 
   @Test
   void theSchemaAndTheCountOfRepairsOutlastAParkAndEndWithTheirTurn(Reeve reeve) {

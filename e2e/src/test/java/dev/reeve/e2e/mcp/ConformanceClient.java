@@ -118,12 +118,11 @@ final class ConformanceClient implements AutoCloseable {
   private String play(String scenario, String url, Json context) {
     String name = unique("s");
     Map<String, String> oauth = new HashMap<>(Map.of("clientMetadataUrl", METADATA_DOCUMENT));
-    CREDENTIALS.forEach(
-        (given, field) -> {
-          if (context.has(given)) {
-            oauth.put(field, context.text(given));
-          }
-        });
+    CREDENTIALS.forEach((given, field) -> {
+      if (context.has(given)) {
+        oauth.put(field, context.text(given));
+      }
+    });
     if (scenario.contains("client-credentials")) {
       oauth.put("grant", "client-credentials");
     }
@@ -177,10 +176,8 @@ final class ConformanceClient implements AutoCloseable {
                 .toList()
             : prompt.tools().stream()
                 .filter(tool -> tool.startsWith(prefix))
-                .map(
-                    tool ->
-                        new Call(
-                            tool, ARGUMENTS.getOrDefault(tool.substring(prefix.length()), "{}")))
+                .map(tool ->
+                    new Call(tool, ARGUMENTS.getOrDefault(tool.substring(prefix.length()), "{}")))
                 .toList();
     return prompt.step() == 0 && !calls.isEmpty()
         ? calls(calls.toArray(Call[]::new))

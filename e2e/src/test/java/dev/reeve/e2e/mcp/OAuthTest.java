@@ -278,13 +278,11 @@ class OAuthTest {
     assertThat(secrets).hasSizeGreaterThan(20);
     assertThat(places.get("PostgreSQL")).contains("oauth.tokens.");
     assertThat(redis).contains("oauth:verifier:");
-    places.forEach(
-        (place, text) ->
-            assertThat(secrets)
-                .as(place)
-                .noneMatch(text::contains)
-                .noneMatch(
-                    secret -> text.contains(HexFormat.of().formatHex(secret.getBytes(UTF_8)))));
+    places.forEach((place, text) ->
+        assertThat(secrets)
+            .as(place)
+            .noneMatch(text::contains)
+            .noneMatch(secret -> text.contains(HexFormat.of().formatHex(secret.getBytes(UTF_8)))));
   }
 
   private String add() {

@@ -34,11 +34,10 @@ final class AnthropicDialect implements Dialect {
     }
     return blocks
         .filter(block -> block.has("tool_use_id") || block.has("text"))
-        .map(
-            block ->
-                block.has("tool_use_id")
-                    ? new Prompt.Result(block.text("tool_use_id"), Dialect.textOf(block, "content"))
-                    : new Prompt.User(block.text("text")));
+        .map(block ->
+            block.has("tool_use_id")
+                ? new Prompt.Result(block.text("tool_use_id"), Dialect.textOf(block, "content"))
+                : new Prompt.User(block.text("text")));
   }
 
   @Override

@@ -31,10 +31,9 @@ public record BotMessage(int id, BotCall sentBy, String text, Map<String, String
     Map<String, String> buttons = new LinkedHashMap<>();
     for (Json row : content.parameters().list("reply_markup/inline_keyboard")) {
       row.node()
-          .forEach(
-              button ->
-                  buttons.put(
-                      button.path("text").asString(), button.path("callback_data").asString("")));
+          .forEach(button ->
+              buttons.put(
+                  button.path("text").asString(), button.path("callback_data").asString("")));
     }
     if (buttons.values().stream()
         .anyMatch(data -> data.isEmpty() || data.getBytes(UTF_8).length > LONGEST_DATA)) {

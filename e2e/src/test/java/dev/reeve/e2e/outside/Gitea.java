@@ -151,26 +151,26 @@ public final class Gitea implements AutoCloseable {
 
   private String settings(String more) {
     return """
-      [server]
-      HTTP_ADDR = 127.0.0.1
-      HTTP_PORT = %d
-      ROOT_URL = %s/
-      OFFLINE_MODE = true
-      %s
-      [database]
-      DB_TYPE = sqlite3
-      [security]
-      INSTALL_LOCK = true
-      PASSWORD_HASH_ALGO = pbkdf2_v1
-      [cron.update_checker]
-      ENABLED = false
-      [indexer]
-      ISSUE_INDEXER_TYPE = db
-      [actions]
-      ENABLED = false
-      [log]
-      LEVEL = Warn
-      """
+    [server]
+    HTTP_ADDR = 127.0.0.1
+    HTTP_PORT = %d
+    ROOT_URL = %s/
+    OFFLINE_MODE = true
+    %s
+    [database]
+    DB_TYPE = sqlite3
+    [security]
+    INSTALL_LOCK = true
+    PASSWORD_HASH_ALGO = pbkdf2_v1
+    [cron.update_checker]
+    ENABLED = false
+    [indexer]
+    ISSUE_INDEXER_TYPE = db
+    [actions]
+    ENABLED = false
+    [log]
+    LEVEL = Warn
+    """
         .formatted(port, url(), more);
   }
 

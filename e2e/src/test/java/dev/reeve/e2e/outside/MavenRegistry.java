@@ -30,33 +30,33 @@ public final class MavenRegistry implements AutoCloseable {
   public static String pom(String artifactId) {
     String own = Unchecked.get(() -> Files.readString(Path.of("..", "pom.xml")));
     return """
-        <project xmlns="http://maven.apache.org/POM/4.0.0">
-          <modelVersion>4.0.0</modelVersion>
-          %s</parent>
-          <groupId>com.example</groupId>
-          <artifactId>%s</artifactId>
-          <version>1.0-SNAPSHOT</version>
-          <dependencies>
-            <dependency>
-              <groupId>org.junit.jupiter</groupId>
-              <artifactId>junit-jupiter</artifactId>
-              <scope>test</scope>
-            </dependency>
-          </dependencies>
-        </project>
-        """
+    <project xmlns="http://maven.apache.org/POM/4.0.0">
+      <modelVersion>4.0.0</modelVersion>
+      %s</parent>
+      <groupId>com.example</groupId>
+      <artifactId>%s</artifactId>
+      <version>1.0-SNAPSHOT</version>
+      <dependencies>
+        <dependency>
+          <groupId>org.junit.jupiter</groupId>
+          <artifactId>junit-jupiter</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </project>
+    """
         .formatted(own.substring(own.indexOf("<parent>"), own.indexOf("</parent>")), artifactId);
   }
 
   /** A user's settings.xml, in which this mirrors every repository. */
   public String settings() {
     return """
-        <settings>
-          <mirrors>
-            <mirror><id>company</id><mirrorOf>*</mirrorOf><url>%s</url></mirror>
-          </mirrors>
-        </settings>
-        """
+    <settings>
+      <mirrors>
+        <mirror><id>company</id><mirrorOf>*</mirrorOf><url>%s</url></mirror>
+      </mirrors>
+    </settings>
+    """
         .formatted(url());
   }
 

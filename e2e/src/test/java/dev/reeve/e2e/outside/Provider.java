@@ -42,11 +42,10 @@ public final class Provider implements AutoCloseable {
    * script, and a repeated request gets the same reply.
    */
   public Script script(Reply... steps) {
-    return script(
-        prompt ->
-            prompt.step() < steps.length
-                ? steps[prompt.step()]
-                : Reply.error(400, "The script has no step " + prompt.step() + "."));
+    return script(prompt ->
+        prompt.step() < steps.length
+            ? steps[prompt.step()]
+            : Reply.error(400, "The script has no step " + prompt.step() + "."));
   }
 
   public Script script(Function<Prompt, Reply> replies) {

@@ -20,9 +20,8 @@ public record Received(Json body, String text, int bytes, Map<String, String> he
     Map<String, String> headers = new TreeMap<>();
     exchange
         .getRequestHeaders()
-        .forEach(
-            (name, values) ->
-                headers.put(name.toLowerCase(Locale.ROOT), String.join(", ", values)));
+        .forEach((name, values) ->
+            headers.put(name.toLowerCase(Locale.ROOT), String.join(", ", values)));
     String text = new String(bytes, UTF_8);
     return new Received(Json.parse(text), text, bytes.length, headers);
   }

@@ -82,10 +82,9 @@ public record Api(HttpClient http, String url, Supplier<String> token) {
 
   private Response send(HttpRequest.Builder request) {
     HttpResponse<String> response =
-        Unchecked.get(
-            () ->
-                http.send(
-                    request.timeout(Wait.PATIENCE).build(), HttpResponse.BodyHandlers.ofString()));
+        Unchecked.get(() ->
+            http.send(
+                request.timeout(Wait.PATIENCE).build(), HttpResponse.BodyHandlers.ofString()));
     return new Response(response.statusCode(), response.headers(), response.body());
   }
 }

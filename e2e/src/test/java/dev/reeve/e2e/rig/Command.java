@@ -88,12 +88,11 @@ public final class Command implements AutoCloseable {
 
   /** Closes the input, and waits for the end. */
   public Exit finish() {
-    return Unchecked.get(
-        () -> {
-          process.getOutputStream().close();
-          assertThat(process.waitFor(Wait.PATIENCE)).as("It ends, after:%n%s", output()).isTrue();
-          return new Exit(process.exitValue(), text(out), text(err));
-        });
+    return Unchecked.get(() -> {
+      process.getOutputStream().close();
+      assertThat(process.waitFor(Wait.PATIENCE)).as("It ends, after:%n%s", output()).isTrue();
+      return new Exit(process.exitValue(), text(out), text(err));
+    });
   }
 
   /** Sends SIGTERM, and SIGKILL if that is not enough. */

@@ -45,12 +45,11 @@ public final class Machine implements AutoCloseable {
 
   /** Replaces the file in one step, and makes its directory. */
   public Path write(Path file, String content) {
-    return Unchecked.get(
-        () -> {
-          Files.createDirectories(file.getParent());
-          Path draft = Files.writeString(root.resolve(unique("draft")), content);
-          return Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        });
+    return Unchecked.get(() -> {
+      Files.createDirectories(file.getParent());
+      Path draft = Files.writeString(root.resolve(unique("draft")), content);
+      return Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    });
   }
 
   public Command start(List<String> line) {

@@ -38,19 +38,18 @@ class BusinessTest {
     Script script =
         bot.reeve()
             .provider()
-            .script(
-                prompt -> {
-                  String last = prompt.userTexts().getLast();
-                  if (last.endsWith("Break.")) {
-                    return Reply.error(400, "The model is broken.");
-                  }
-                  return switch (prompt.step()) {
-                    case 0 -> say("**Hello**, see [prices](https://example.com).");
-                    case 1 -> calls(Call.fileIssue(issue)).saying("One moment.");
-                    case 5 -> say("Unfinished.").heldBy(hold);
-                    default -> say("Answer " + prompt.step());
-                  };
-                });
+            .script(prompt -> {
+              String last = prompt.userTexts().getLast();
+              if (last.endsWith("Break.")) {
+                return Reply.error(400, "The model is broken.");
+              }
+              return switch (prompt.step()) {
+                case 0 -> say("**Hello**, see [prices](https://example.com).");
+                case 1 -> calls(Call.fileIssue(issue)).saying("One moment.");
+                case 5 -> say("Unfinished.").heldBy(hold);
+                default -> say("Answer " + prompt.step());
+              };
+            });
     bot.defineRole("business", script, "profile: manual");
     String first = bot.server().connect(Bot.OWNER, true);
     var customer = new Counterpart(bot);
@@ -85,13 +84,12 @@ class BusinessTest {
     assertThat(customer.received())
         .containsExactly("Hello, see prices (https://example.com).", "Answer 2", "Answer 3");
     assertThat(customer.calls())
-        .allSatisfy(
-            call -> {
-              assertThat(call.method()).isEqualTo("sendMessage");
-              assertThat(call.parameters().node().propertyNames())
-                  .containsExactlyInAnyOrder(
-                      "chat_id", "text", "business_connection_id", "link_preview_options");
-            });
+        .allSatisfy(call -> {
+          assertThat(call.method()).isEqualTo("sendMessage");
+          assertThat(call.parameters().node().propertyNames())
+              .containsExactlyInAnyOrder(
+                  "chat_id", "text", "business_connection_id", "link_preview_options");
+        });
     assertThat(bot.controlChat().holding("The model is broken")).containsExactly(note);
     assertThat(bot.reeve().tracker().effects(issue)).isEqualTo(1);
     assertThat(String.join("\n", script.lastPrompt().userTexts()))
@@ -220,9 +218,8 @@ class BusinessTest {
     customer.await("Over.");
     for (Script reader : List.of(script, childScript)) {
       assertThat(reader.lastPrompt().toolResults().subList(0, 4))
-          .allMatch(
-              result ->
-                  result.startsWith("Denied") && result.contains("No approval can change that"))
+          .allMatch(result ->
+              result.startsWith("Denied") && result.contains("No approval can change that"))
           .satisfiesExactly(
               chats -> assertThat(chats).contains("telegram_chats reads the whole account"),
               search -> assertThat(search).contains("telegram_search reads the whole account"),

@@ -50,9 +50,8 @@ class CardsTest {
         () ->
             bot.server()
                 .calls()
-                .anyMatch(
-                    call ->
-                        call.method().equals("sendMessage") && call.text("text").contains("bbb")));
+                .anyMatch(call ->
+                    call.method().equals("sendMessage") && call.text("text").contains("bbb")));
 
     ProcessHandle daemon = bot.reeve().server().process();
     daemon.destroyForcibly();

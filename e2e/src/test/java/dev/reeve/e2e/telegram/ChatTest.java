@@ -96,16 +96,13 @@ class ChatTest {
     Script script =
         bot.reeve()
             .provider()
-            .script(
-                prompt -> {
-                  String path = prompt.userTexts().getFirst().replaceFirst("(?s).* ", "");
-                  String work =
-                      "cd $(dirname %1$s) && tr a-z A-Z < %1$s > résumé.txt && ln -s %2$s link && mkdir app && echo key > app/.env"
-                          .formatted(path, secret);
-                  return prompt.step() == 0
-                      ? calls(Call.shell(work))
-                      : say("Answer " + prompt.step());
-                });
+            .script(prompt -> {
+              String path = prompt.userTexts().getFirst().replaceFirst("(?s).* ", "");
+              String work =
+                  "cd $(dirname %1$s) && tr a-z A-Z < %1$s > résumé.txt && ln -s %2$s link && mkdir app && echo key > app/.env"
+                      .formatted(path, secret);
+              return prompt.step() == 0 ? calls(Call.shell(work)) : say("Answer " + prompt.step());
+            });
     Phone phone = bot.topic(script);
 
     phone.send(

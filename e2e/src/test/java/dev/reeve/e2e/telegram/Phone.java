@@ -84,10 +84,9 @@ record Phone(BotServer bot, long user, long chat, long thread) {
             "a draft",
             () ->
                 bot.calls()
-                    .filter(
-                        call ->
-                            call.method().equals("sendMessageDraft")
-                                && call.number("message_thread_id") == thread)
+                    .filter(call ->
+                        call.method().equals("sendMessageDraft")
+                            && call.number("message_thread_id") == thread)
                     .findFirst())
         .text("text");
   }

@@ -28,7 +28,8 @@ class BackgroundProcessTest {
       """
       node -e 'let page = "first page";
         process.stdin.on("data", text => { page = String(text); console.log("reloaded") });
-        require("http").createServer((_, answer) => answer.end(page)).listen(3000, "127.0.0.1")'""";
+        require("http").createServer((_, answer) => answer.end(page)).listen(3000, "127.0.0.1")'\
+      """;
   private static final String FETCH =
       "printf 'GET / HTTP/1.0\\r\\n\\r\\n' | socat -t 20 - TCP:localhost:3000";
 
@@ -38,25 +39,24 @@ class BackgroundProcessTest {
     Script script =
         reeve
             .provider()
-            .script(
-                prompt ->
-                    switch (prompt.step()) {
-                      case 0 ->
-                          calls(
-                              background("echo starting; " + SERVER),
-                              shell(FETCH + ",retry=200,interval=0.1"));
-                      case 1 ->
-                          calls(
-                                  process(
-                                      prompt,
-                                      "write",
-                                      Map.of("input", "second page", "wait_seconds", 20)),
-                                  shell(FETCH),
-                                  process(prompt, "cancel", Map.of()),
-                                  shell(FETCH))
-                              .heldBy(hold);
-                      default -> say("Done.");
-                    });
+            .script(prompt ->
+                switch (prompt.step()) {
+                  case 0 ->
+                      calls(
+                          background("echo starting; " + SERVER),
+                          shell(FETCH + ",retry=200,interval=0.1"));
+                  case 1 ->
+                      calls(
+                              process(
+                                  prompt,
+                                  "write",
+                                  Map.of("input", "second page", "wait_seconds", 20)),
+                              shell(FETCH),
+                              process(prompt, "cancel", Map.of()),
+                              shell(FETCH))
+                          .heldBy(hold);
+                  default -> say("Done.");
+                });
     Session session = reeve.session(script);
     session.send("Try the server.");
     hold.awaitArrival();
@@ -85,15 +85,13 @@ class BackgroundProcessTest {
     Script script =
         reeve
             .provider()
-            .script(
-                prompt ->
-                    switch (prompt.step()) {
-                      case 0 -> calls(background("echo; " + beforePark.command()));
-                      case 1 ->
-                          calls(background("echo; " + afterPark.command())).heldBy(holds.get(0));
-                      case 2 -> calls(process(prompt, "read", Map.of()));
-                      default -> say("Done.").heldBy(holds.get(1));
-                    });
+            .script(prompt ->
+                switch (prompt.step()) {
+                  case 0 -> calls(background("echo; " + beforePark.command()));
+                  case 1 -> calls(background("echo; " + afterPark.command())).heldBy(holds.get(0));
+                  case 2 -> calls(process(prompt, "read", Map.of()));
+                  default -> say("Done.").heldBy(holds.get(1));
+                });
     Session session = reeve.session(script, "profile: manual");
     session.park("Start both.").approve();
     beforePark.awaitRunning();

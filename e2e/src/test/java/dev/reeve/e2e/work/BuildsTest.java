@@ -108,14 +108,13 @@ class BuildsTest {
         "git init -q work && cd work && echo cloned text > README && git add . && git commit -qm one"
             + " && git clone -q --bare . ../lib.git && git -C ../lib.git update-server-info");
     try (var server =
-        new Loopback(
-            exchange -> {
-              Path file = origin.resolve(exchange.getRequestURI().getPath().substring(1));
-              exchange.sendResponseHeaders(Files.isRegularFile(file) ? 200 : 404, 0);
-              if (Files.isRegularFile(file)) {
-                Files.copy(file, exchange.getResponseBody());
-              }
-            })) {
+        new Loopback(exchange -> {
+          Path file = origin.resolve(exchange.getRequestURI().getPath().substring(1));
+          exchange.sendResponseHeaders(Files.isRegularFile(file) ? 200 : 404, 0);
+          if (Files.isRegularFile(file)) {
+            Files.copy(file, exchange.getResponseBody());
+          }
+        })) {
       Script script = running(reeve, "git clone -q " + server.url() + "/lib.git && cat lib/README");
 
       reeve

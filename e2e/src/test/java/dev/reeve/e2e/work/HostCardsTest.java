@@ -31,9 +31,8 @@ class HostCardsTest {
 
   @AutoClose
   private final Loopback site =
-      new Loopback(
-          exchange ->
-              Loopback.respond(exchange, 200, "text/plain", "visit " + visits.incrementAndGet()));
+      new Loopback(exchange ->
+          Loopback.respond(exchange, 200, "text/plain", "visit " + visits.incrementAndGet()));
 
   @Test
   void anUnansweredCardParksTheTurnAfterItsCommandAndAGrantOutlastsTheSession(Reeve reeve) {

@@ -38,12 +38,12 @@ class OvernightTest {
    */
   private static final String INSTALL_TOOLCHAINS =
       """
-      node=~/.nvm/versions/node/v24 sdk=~/.sdkman/candidates
+      node=~/.nvm/versions/node/v26 sdk=~/.sdkman/candidates
       mkdir -p $node/{bin,lib} $sdk/{maven,java}
       cp -a "$REEVE_TOOLS"/bin/{node,npm} $node/bin
       cp -a "$REEVE_TOOLS/lib/node_modules" $node/lib
       ln -s "$REEVE_TOOLS"/lib/*.so* $node/lib
-      cp -a "$REEVE_TOOLS/opt/maven" $sdk/maven/3
+      cp -aL "$(dirname "$(realpath "$(PATH=$0 command -v mvn)")")/.." $sdk/maven/3
       cp -a "$REEVE_TOOLS/lib/jvm" $sdk/java/25
       ln -s 3 $sdk/maven/current
       ln -s 25 $sdk/java/current
@@ -56,7 +56,7 @@ class OvernightTest {
   static void setUpTheUser() {
     reeve = new Reeve();
     machine = reeve.machine();
-    machine.run("/bin/bash", "-ec", INSTALL_TOOLCHAINS).expect(0);
+    machine.run("/bin/bash", "-ec", INSTALL_TOOLCHAINS, System.getenv("PATH")).expect(0);
     Path home = machine.userHome();
     machine.environment().put("JAVA_HOME", home + "/.sdkman/candidates/java/current");
     machine
@@ -64,7 +64,7 @@ class OvernightTest {
         .compute(
             "PATH",
             (_, path) ->
-                "%1$s/.nvm/versions/node/v24/bin:%1$s/.sdkman/candidates/maven/current/bin:%1$s/.sdkman/candidates/java/current/bin:%2$s"
+                "%1$s/.nvm/versions/node/v26/bin:%1$s/.sdkman/candidates/maven/current/bin:%1$s/.sdkman/candidates/java/current/bin:%2$s"
                     .formatted(home, path));
     machine.environment().put("OPENAI_API_KEY", Reeve.KEY);
     machine.write(

@@ -157,14 +157,13 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
     }
     // The scope cancels the timer, which a timed await would leave running.
     CancellationScope timed =
-        Workflow.newCancellationScope(
-            () -> {
-              // Handled, or the SDK would warn of the cancelled timer's failure.
-              Promise<Boolean> over =
-                  Workflow.newTimer(atMost, TimerOptions.newBuilder().setSummary(summary).build())
-                      .handle((_, _) -> true);
-              Workflow.await(() -> signalled() || over.isCompleted());
-            });
+        Workflow.newCancellationScope(() -> {
+          // Handled, or the SDK would warn of the cancelled timer's failure.
+          Promise<Boolean> over =
+              Workflow.newTimer(atMost, TimerOptions.newBuilder().setSummary(summary).build())
+                  .handle((_, _) -> true);
+          Workflow.await(() -> signalled() || over.isCompleted());
+        });
     timed.run();
     timed.cancel();
   }

@@ -17,12 +17,9 @@ class RecordedHistoriesTest {
   void everyRecordedHistoryStillReplays() {
     assertThat(new File("src/test/resources/histories").listFiles())
         .isNotEmpty()
-        .allSatisfy(
-            history ->
-                assertThatNoException()
-                    .isThrownBy(
-                        () ->
-                            WorkflowReplayer.replayWorkflowExecution(
-                                history, SessionWorkflowImpl.class)));
+        .allSatisfy(history ->
+            assertThatNoException()
+                .isThrownBy(() ->
+                    WorkflowReplayer.replayWorkflowExecution(history, SessionWorkflowImpl.class)));
   }
 }

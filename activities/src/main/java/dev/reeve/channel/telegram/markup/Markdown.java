@@ -197,13 +197,12 @@ public final class Markdown {
       }
     }
     return rows.stream()
-        .map(
-            row ->
-                IntStream.range(0, row.size())
-                    .mapToObj(
-                        i -> row.get(i) + " ".repeat(Math.max(0, widths[i] - row.get(i).length())))
-                    .collect(Collectors.joining(" | "))
-                    .stripTrailing())
+        .map(row ->
+            IntStream.range(0, row.size())
+                .mapToObj(
+                    i -> row.get(i) + " ".repeat(Math.max(0, widths[i] - row.get(i).length())))
+                .collect(Collectors.joining(" | "))
+                .stripTrailing())
         .collect(Collectors.joining("\n"));
   }
 

@@ -36,9 +36,10 @@ public final class AccountTool extends BuiltIn {
         "telegram_" + Words.of(kind),
         description,
         """
-      {"type": "object", "additionalProperties": false, "required": [%s], "properties": {%s
-        "limit": {"type": "integer", "minimum": 1, "maximum": 200},
-        "account": {"type": "string", "maxLength": 32, "description": "Leave it out unless you are told one."}}}"""
+        {"type": "object", "additionalProperties": false, "required": [%s], "properties": {%s
+          "limit": {"type": "integer", "minimum": 1, "maximum": 200},
+          "account": {"type": "string", "maxLength": 32, "description": "Leave it out unless you are told one."}}}\
+        """
             .formatted(required, properties));
     this.kind = kind;
     this.accounts = accounts;
@@ -56,7 +57,8 @@ public final class AccountTool extends BuiltIn {
               "description": "Leave it out for the chat that you are answering."},
             "query": {"type": "string", "description": "Only messages with these words."},
             "before": {"type": "integer", "minimum": 1, "maximum": 9007199254740991,
-              "description": "Only messages older than the one with this id."},"""),
+              "description": "Only messages older than the one with this id."},\
+            """),
         new AccountTool(
             Kind.SEARCH,
             accounts,

@@ -56,7 +56,8 @@ class MarkupTest {
             <pre><code class="language-java">if (a &lt; b) {}</code></pre>
 
             <pre>Name | N
-            a    | 10</pre>""");
+            a    | 10</pre>\
+            """);
   }
 
   @Test
