@@ -10,6 +10,8 @@ import dev.reeve.agent.tool.Tool;
 import dev.reeve.agent.tool.ToolCalls;
 import dev.reeve.agent.tool.ToolContext;
 import dev.reeve.agent.tool.Toolboxes;
+import dev.reeve.base.config.Catalogs;
+import dev.reeve.base.http.Http;
 import dev.reeve.base.json.Json;
 import dev.reeve.govern.gate.Caller;
 import dev.reeve.govern.gate.Gates;
@@ -28,6 +30,7 @@ import dev.reeve.record.journal.Transcript;
 import dev.reeve.record.journal.Usage;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.brain.Roles;
+import dev.reeve.resource.mcp.McpServers;
 import dev.reeve.resource.model.ToolSpec;
 import dev.reeve.resource.project.Workplace;
 import java.io.ByteArrayInputStream;
@@ -36,14 +39,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 class GatewayTest {
+  @AutoClose private static final Http HTTP = new Http(Map.of());
   private static final Path NOWHERE = Path.of("/nonexistent");
   private static final Role ROLE =
       Roles.with(
@@ -60,7 +66,9 @@ class GatewayTest {
   void open() throws InterruptedException {
     gateway =
         new Gateway(
-            new Toolboxes(List.of(new Noting("shell"), new Noting("read_file")), null),
+            new Toolboxes(
+                List.of(new Noting("shell"), new Noting("read_file")),
+                new McpServers(Catalogs.of("{}"), Map.of(), HTTP)),
             new ToolCalls(
                 Gates.with(Duration.ZERO),
                 new LongOutputs(RECORDS.artifacts()),
