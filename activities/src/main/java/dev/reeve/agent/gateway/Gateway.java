@@ -42,9 +42,7 @@ public final class Gateway extends Offer {
     Toolbox opened = toolboxes.open(context, notices);
     History history = caller.journal().history();
     for (Transcript.OpenCall call : history.transcript().openCalls()) {
-      if (history.call(call.id()) instanceof CallState.Answered answered && answered.isApproved()) {
-        opened = toolboxes.awaitServerOf(call.call(), opened, context);
-      }
+      opened = toolboxes.awaitServerOf(call.call(), history.call(call.id()), opened, context);
     }
     super(Catalog.of(opened.offered(), own));
     this.toolCalls = toolCalls;

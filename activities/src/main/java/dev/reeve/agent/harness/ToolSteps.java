@@ -33,10 +33,8 @@ public final class ToolSteps {
   /** Empty if the call has its result, and the turn may go on. */
   public Optional<Ruling.Parked> run(Transcript.OpenCall call) throws InterruptedException {
     turn.steering().checkpoint();
-    if (turn.journal().history().call(call.id()) instanceof CallState.Answered answered
-        && answered.isApproved()) {
-      toolbox = toolboxes.awaitServerOf(call.call(), toolbox, turn.tools());
-    }
+    CallState state = turn.journal().history().call(call.id());
+    toolbox = toolboxes.awaitServerOf(call.call(), state, toolbox, turn.tools());
     return toolCalls
         .run(turn.caller(), toolbox, turn.tools(), call)
         .or(() -> toolCalls.openQuestion(turn.caller()));

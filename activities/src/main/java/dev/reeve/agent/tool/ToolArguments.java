@@ -36,17 +36,26 @@ final class ToolArguments {
     if (!arguments.isObject()) {
       throw invalid("they must be a JSON object.");
     }
-    List<String> problems = schema == null ? List.of() : schema.problems(arguments);
+    List<String> problems = problems(arguments);
     if (!problems.isEmpty()) {
       throw invalid(String.join("; ", problems));
     }
     return arguments;
   }
 
+  private List<String> problems(JsonNode arguments) {
+    try {
+      return schema == null ? List.of() : schema.problems(arguments);
+    } catch (StackOverflowError _) {
+      // A server's schema may refer to itself, or have a pattern that recurses on a long text.
+      return List.of();
+    }
+  }
+
   private static @Nullable JsonSchema compile(ToolSpec tool) {
     try {
       return new JsonSchema(tool.schema());
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | StackOverflowError e) {
       log.warn(
           "The schema of {} cannot be used, so its server alone checks its arguments: {}",
           tool.name(),

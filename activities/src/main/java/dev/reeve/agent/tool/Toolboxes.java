@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.reeve.agent.context.Skills;
 import dev.reeve.base.config.Suggestion;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.record.journal.CallState;
 import dev.reeve.record.journal.ToolCall;
 import dev.reeve.resource.brain.Focus;
 import dev.reeve.resource.brain.Role;
@@ -49,7 +50,7 @@ public final class Toolboxes {
         .map(Toolbox.Checked::tool)
         .filter(tool -> role.hasTool(tool.spec().name()) && tool.isOffered(context))
         .forEach(tool -> offered.add(tool.spec()));
-    List<String> missing = new ArrayList<>();
+    Map<String, Failure> missing = new LinkedHashMap<>();
     servers.prefetch(role.mcp());
     for (String server : role.mcp()) {
       try {
@@ -60,7 +61,7 @@ public final class Toolboxes {
           }
         }
       } catch (Failure down) {
-        missing.add(server);
+        missing.put(server, down);
         notices.accept("The tools of " + server + " are left out. " + down.getMessage());
       }
     }
@@ -89,15 +90,15 @@ public final class Toolboxes {
         : toolbox;
   }
 
-  /**
-   * Waits a while for the server of a call that the model has made, whose approval may have taken
-   * days.
-   */
-  public Toolbox awaitServerOf(ToolCall call, Toolbox toolbox, ToolContext context)
+  /** Waits a while for the server of a call that has waited for a person, perhaps for days. */
+  public Toolbox awaitServerOf(ToolCall call, CallState state, Toolbox toolbox, ToolContext context)
       throws InterruptedException {
+    boolean waited =
+        (state instanceof CallState.Answered answered && answered.isApproved())
+            || (state instanceof CallState.Started started && started.suspended());
     Toolbox latest = toolbox;
     for (long began = System.nanoTime();
-        latest.lacksServerOf(call) && System.nanoTime() - began < PATIENCE.toNanos(); ) {
+        waited && latest.isServerDown(call) && System.nanoTime() - began < PATIENCE.toNanos(); ) {
       Thread.sleep(Duration.ofSeconds(1));
       latest = open(context, _ -> {});
     }

@@ -18,13 +18,13 @@ final class Keys {
       return tokens == null ? Optional.empty() : tokens.current(resource);
     }
 
-    @Nullable String after(@Nullable String refused, Challenge challenge, boolean mayRenew)
+    String after(@Nullable String refused, Challenge challenge, boolean mayRenew)
         throws InterruptedException {
-      if (tokens == null && challenge.metadataUrl() != null) {
+      if (tokens == null) {
         throw Failure.conflict(
             Tokens.CONSENT_NEEDED, "Check it with: reeve mcp tools " + resource.name());
       }
-      return tokens == null ? null : tokens.after(resource, refused, challenge, mayRenew);
+      return tokens.after(resource, refused, challenge, mayRenew);
     }
   }
 

@@ -66,10 +66,13 @@ final class Sessions {
     }
   }
 
-  /** A server without state never says that it has changed its generation. */
-  void doubt() {
+  /**
+   * After a list has failed. A server without state never says that it has changed its generation,
+   * and many have words of their own for a session that is gone, or that another account opened.
+   */
+  void doubt(boolean again) {
     var known = session;
-    if (known != null && known.id() == null) {
+    if (known != null && (known.id() == null || (again && wire instanceof HttpWire))) {
       session = null;
     }
   }

@@ -27,6 +27,7 @@ final class ToolClient {
   private final Sessions sessions;
   private final Timeouts timeouts;
   private final Supplier<ModernClient> modern;
+  private volatile boolean lastPageFailed;
 
   ToolClient(Wire wire, Sessions sessions, Unasked unasked, Timeouts timeouts) {
     this.wire = wire;
@@ -37,14 +38,19 @@ final class ToolClient {
 
   McpSchema.ListToolsResult page(@Nullable String cursor) throws McpFailure, InterruptedException {
     try {
-      return sessions.current().isModern()
-          ? modern.get().page(cursor)
-          : classic(
-              McpSchema.METHOD_TOOLS_LIST,
-              cursor == null ? Map.of() : Map.of("cursor", cursor),
-              McpSchema.ListToolsResult.class);
+      var page =
+          sessions.current().isModern()
+              ? modern.get().page(cursor)
+              : classic(
+                  McpSchema.METHOD_TOOLS_LIST,
+                  cursor == null ? Map.of() : Map.of("cursor", cursor),
+                  McpSchema.ListToolsResult.class);
+      lastPageFailed = false;
+      return page;
     } catch (McpFailure e) {
-      sessions.doubt();
+      // One failure may be passing, and a session can hold state that a turn relies on.
+      sessions.doubt(lastPageFailed);
+      lastPageFailed = true;
       throw e;
     }
   }

@@ -7,9 +7,16 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Keeps a server from turning Reeve, or its user's browser, on the network that Reeve is in. */
 record AddressCheck(Resolver resolver) {
+  private static final int LAST_PORT = 65_535;
+
+  /** A name without a dot, a number, or one under a suffix that is kept for private use. */
+  private static final Pattern LOCAL_NAME =
+      Pattern.compile("(?i)([^.]+|.*\\.(localhost|local|internal|home\\.arpa|\\d[^.]*))\\.?");
+
   /** Looks a name up. */
   interface Resolver {
     InetAddress[] resolve(String host) throws UnknownHostException;
@@ -21,6 +28,7 @@ record AddressCheck(Resolver resolver) {
     boolean secure = "https".equals(address.getScheme());
     if (!(secure || "http".equals(address.getScheme()))
         || address.getHost() == null
+        || address.getPort() > LAST_PORT
         || address.getRawUserInfo() != null) {
       throw refusal("an address that is not a plain HTTPS URL");
     }
@@ -29,11 +37,10 @@ record AddressCheck(Resolver resolver) {
     if (targets.stream().anyMatch(InetAddress::isLinkLocalAddress)) {
       throw refusal(origin + ", which is link-local");
     }
-    if (secure && targets.stream().allMatch(Addresses::isPublic)) {
+    if (secure && mayBePublic(address, targets) && targets.stream().allMatch(Addresses::isPublic)) {
       return address;
     }
-    List<InetAddress> own = addressesOf(server);
-    if (own.isEmpty() || own.stream().anyMatch(Addresses::isPublic)) {
+    if (mayBePublic(server, addressesOf(server))) {
       throw refusal(origin + ", which is not " + (secure ? "public" : "HTTPS"));
     }
     // A public server can make its name look local, but it cannot then pass a certificate check.
@@ -48,8 +55,7 @@ record AddressCheck(Resolver resolver) {
 
   /** Its tokens could be read on the way, and its choice of an issuer could be changed. */
   boolean isInTheOpen(URI server) {
-    return !server.getScheme().equals("https")
-        && addressesOf(server).stream().anyMatch(Addresses::isPublic);
+    return !server.getScheme().equals("https") && mayBePublic(server, addressesOf(server));
   }
 
   boolean admits(URI server, String learnt) {
@@ -59,6 +65,13 @@ record AddressCheck(Resolver resolver) {
     } catch (Failure _) {
       return false;
     }
+  }
+
+  /** Where only a proxy can resolve it, its name is all there is to go by. */
+  private static boolean mayBePublic(URI address, List<InetAddress> resolved) {
+    return resolved.isEmpty()
+        ? !LOCAL_NAME.matcher(address.getHost()).matches()
+        : resolved.stream().anyMatch(Addresses::isPublic);
   }
 
   private static boolean isLoopbackByName(URI server) {

@@ -29,7 +29,12 @@ final class Challenges {
     for (String scope : scopes) {
       insert = insert.values(server, scope, null);
     }
-    insert.onConflictDoNothing().execute();
+    // The server may have moved its metadata since an earlier challenge.
+    insert
+        .onConflict(OAUTH_CHALLENGES.SERVER, OAUTH_CHALLENGES.SCOPE)
+        .doUpdate()
+        .setNonKeyToExcluded()
+        .execute();
   }
 
   /** All of a server's, as one. */

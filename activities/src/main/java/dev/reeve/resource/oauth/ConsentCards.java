@@ -6,6 +6,7 @@ import static dev.reeve.migrations.jooq.Tables.WAITERS;
 import dev.reeve.base.db.Database;
 import dev.reeve.base.db.Words;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
 import dev.reeve.record.approval.Approval;
 import dev.reeve.record.approval.ApprovalRequest;
 import dev.reeve.record.approval.Approvals;
@@ -51,6 +52,19 @@ public record ConsentCards(Database database, Cards cards, Decisions decisions) 
         decisions.settleForAll(card.id(), Approval.Status.APPROVED, "reeve");
       }
     }
+  }
+
+  boolean isLatest(String server, Approval.Status status) {
+    return database
+        .sql()
+        .select(APPROVALS.STATUS)
+        .from(APPROVALS)
+        .where(CONSENT, APPROVALS.REQUEST.contains(Json.write(CAPABILITY + server)))
+        .orderBy(APPROVALS.POSITION.desc())
+        .limit(1)
+        .fetchOptional(APPROVALS.STATUS)
+        .filter(Words.of(status)::equals)
+        .isPresent();
   }
 
   String serverOfPending(String id) {

@@ -130,6 +130,9 @@ public final class Consents {
             // What can no longer be read or reached can still be deleted.
           }
           parts.grants().remove(server);
+          if (!cards.isLatest(server, Approval.Status.PENDING)) {
+            parts.challenges().clear(server);
+          }
           return revoked;
         });
   }

@@ -38,7 +38,7 @@ public record OAuth(Tokens tokens, Consents consents) {
             new Challenges(stores.cards().database()));
     var attempts = new Attempts(stores.oneShots(), stores.keys(), InstantSource.system());
     return new OAuth(
-        new Tokens(parts.grants(), parts.discovery(), parts.clients(), parts.challenges()),
+        new Tokens(parts, stores.cards()),
         new Consents(resources, parts, attempts, stores.cards()));
   }
 }

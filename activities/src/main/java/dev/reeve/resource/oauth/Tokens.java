@@ -6,6 +6,7 @@ import com.nimbusds.oauth2.sdk.token.RefreshToken;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.lease.Lease;
 import dev.reeve.base.lease.Locks;
+import dev.reeve.record.approval.Approval;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
@@ -39,12 +40,14 @@ public final class Tokens {
   private final Discovery discovery;
   private final Clients clients;
   private final Challenges challenges;
+  private final ConsentCards cards;
 
-  Tokens(Grants grants, Discovery discovery, Clients clients, Challenges challenges) {
-    this.grants = grants;
-    this.discovery = discovery;
-    this.clients = clients;
-    this.challenges = challenges;
+  Tokens(OAuth.Parts parts, ConsentCards cards) {
+    grants = parts.grants();
+    discovery = parts.discovery();
+    clients = parts.clients();
+    challenges = parts.challenges();
+    this.cards = cards;
   }
 
   /** The token to send, if there is one. */
@@ -124,6 +127,10 @@ public final class Tokens {
     Authority authority = discovery.find(resource, metadataUrl);
     Client client = clients.at(resource, authority);
     if (resource.needsPerson()) {
+      if (cards.isLatest(resource.name(), Approval.Status.DENIED)) {
+        // The scopes that a person refused must not ride along with the next sign-in.
+        challenges.clear(resource.name());
+      }
       challenges.add(resource.name(), challenge.scopes(), metadataUrl);
       throw Failure.conflict(
           CONSENT_NEEDED, "Sign in with: reeve mcp login %s".formatted(resource.name()));

@@ -1,11 +1,14 @@
 package dev.reeve.agent.tool;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reeve.base.config.Catalogs;
 import dev.reeve.base.config.McpCatalog;
 import dev.reeve.base.http.Http;
 import dev.reeve.base.http.ScriptedServer;
+import dev.reeve.base.json.Json;
+import dev.reeve.record.journal.CallState;
 import dev.reeve.record.journal.ToolCall;
 import dev.reeve.resource.brain.Roles;
 import dev.reeve.resource.mcp.McpServers;
@@ -16,32 +19,57 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ToolboxesTest {
+  private static final Path NONE = Path.of("/none");
+  private static final ToolContext CONTEXT =
+      new ToolContext(
+          new Workplace("owner", null, NONE, NONE, NONE, NONE, NONE), Roles.with("mcp: [tracker]"));
+  private static final ToolCall CALL = new ToolCall("1", "mcp__tracker__close", "{}");
+  private static final CallState PARKED = new CallState.Started("digest", true);
+
+  @AutoClose private final ScriptedServer server = new ScriptedServer();
+  @AutoClose private final Http http = new Http(Map.of());
+  @AutoClose private final McpServers servers = new McpServers(config(server), Map.of(), http);
+  private final Toolboxes toolboxes = new Toolboxes(List.of(), servers);
+
   @Test
-  void aServerThatIsDownCostsANoticeAndAnApprovedCallWaitsForIt() throws Exception {
-    try (var server = new ScriptedServer();
-        var http = new Http(Map.of());
-        var servers = new McpServers(config(server), Map.of(), http)) {
-      var toolboxes = new Toolboxes(List.of(), servers);
-      Path none = Path.of("/none");
-      var context =
-          new ToolContext(
-              new Workplace("owner", null, none, none, none, none, none),
-              Roles.with("mcp: [tracker]"));
-      List<String> notices = new ArrayList<>();
-      server.script = request -> request.reply(503, "text/plain", "restarting");
-      Toolbox without = toolboxes.open(context, notices::add);
-      server.script = ToolboxesTest::serve;
+  void aServerThatIsDownCostsANoticeAndOnlyACallThatWasParkedWaitsForIt() throws Exception {
+    List<String> notices = new ArrayList<>();
+    server.script = request -> request.reply(503, "text/plain", "restarting");
+    Toolbox without = toolboxes.open(CONTEXT, notices::add);
+    server.script = ToolboxesTest::serve;
 
-      Toolbox with =
-          toolboxes.awaitServerOf(new ToolCall("1", "mcp__tracker__close", "{}"), without, context);
+    assertThat(without.offered()).isEmpty();
+    assertThat(notices).singleElement().asString().contains("tracker");
+    assertThatThrownBy(() -> without.describe(CALL, CONTEXT)).hasMessageContaining("restarting");
+    assertThat(toolboxes.awaitServerOf(CALL, new CallState.New(), without, CONTEXT))
+        .isSameAs(without);
+    assertThat(toolboxes.awaitServerOf(CALL, PARKED, without, CONTEXT).offered())
+        .extracting(ToolSpec::name)
+        .containsExactly(CALL.name());
+  }
 
-      assertThat(without.offered()).isEmpty();
-      assertThat(notices).singleElement().asString().contains("tracker");
-      assertThat(with.offered()).extracting(ToolSpec::name).containsExactly("mcp__tracker__close");
-    }
+  @Test
+  void noCallWaitsForAServerThatWantsASignIn() throws Exception {
+    server.script = request -> request.reply(401, "text/plain", "");
+    Toolbox without = toolboxes.open(CONTEXT, _ -> {});
+
+    assertThat(toolboxes.awaitServerOf(CALL, PARKED, without, CONTEXT)).isSameAs(without);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{\"$ref\": \"#/properties/text\"}", "{\"pattern\": \"^(.|\\\\n)*$\"}"})
+  void whatASchemaCannotCheckIsLeftToItsServer(String rule) {
+    var schema = Json.MAPPER.readTree("{\"properties\": {\"text\": " + rule + "}}");
+    String arguments = Json.write(Map.of("text", "x".repeat(500_000)));
+
+    assertThat(new ToolArguments(new ToolSpec("tool", "", schema)).parse(arguments))
+        .hasToString(arguments);
   }
 
   private static void serve(ScriptedServer.Request request) throws IOException {

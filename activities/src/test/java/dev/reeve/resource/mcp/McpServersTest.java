@@ -14,6 +14,7 @@ import dev.reeve.base.http.ScriptedServer;
 import dev.reeve.base.http.ScriptedServer.Request;
 import dev.reeve.base.json.Json;
 import dev.reeve.record.action.ActionResult;
+import dev.reeve.resource.oauth.Tokens;
 import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -161,6 +162,38 @@ class McpServersTest {
     script();
     now = now.plusSeconds(6);
     assertThat(servers.tools("tracker")).hasSize(1);
+  }
+
+  @Test
+  void aSessionInWhichTwoListsFailedIsGivenUp() throws Exception {
+    var usual = onList;
+    onList =
+        request -> {
+          if (request.headers().get("Mcp-Session-Id").equals("s1")) {
+            request.reply(403, "text/plain", "another user's");
+          } else {
+            usual.answer(request);
+          }
+        };
+    for (int i = 0; i < 2; i++) {
+      assertThatThrownBy(() -> servers.tools("tracker")).hasMessageContaining("another user's");
+      now = now.plusSeconds(6);
+    }
+
+    assertThat(servers.tools("tracker")).hasSize(1);
+    assertThat(sessions).hasValue(2);
+  }
+
+  @Test
+  void withoutTheStoredTokensAChallengeIsNoFaultOfTheServer() {
+    servers =
+        new McpServers(Catalogs.of("tracker: {url: '" + server.url("/mcp") + "'}"), Map.of(), http);
+    server.script = request -> request.reply(401, "text/plain", "");
+
+    var failure = catchThrowableOfType(Failure.class, () -> servers.tools("tracker"));
+
+    assertThat(failure.code()).isEqualTo(Tokens.CONSENT_NEEDED);
+    assertThat(failure).hasMessageContaining("reeve mcp tools tracker");
   }
 
   @Test

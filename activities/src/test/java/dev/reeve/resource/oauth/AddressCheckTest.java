@@ -26,6 +26,8 @@ class AddressCheckTest {
   @ParameterizedTest
   @CsvSource({
     "https://public.test/mcp, https://login.test/token",
+    "https://unknown.test/mcp, https://login.unknown.test/token",
+    "https://mcp.internal/mcp, https://login.internal/token",
     "http://127.0.0.1:1/mcp, http://localhost:2/token",
     "http://127.0.0.1:1/mcp, https://login.test/token",
     "https://localhost/mcp, http://localhost:2/token",
@@ -43,6 +45,11 @@ class AddressCheckTest {
     "https://public.test/mcp, https://localhost/token, not public",
     "https://public.test/mcp, https://[::1]/token, not public",
     "https://public.test/mcp, https://[::ffff:10.0.0.5]/token, not public",
+    "https://public.test/mcp, https://wiki/token, not public",
+    "https://public.test/mcp, https://wiki.Internal./token, not public",
+    "https://public.test/mcp, https://app.localhost/token, not public",
+    "https://public.test/mcp, https://0x7f000001/token, not public",
+    "https://public.test/mcp, https://login.test:70000/token, not a plain HTTPS URL",
     "https://both.test/mcp, https://inside.test/token, not public",
     "https://unknown.test/mcp, https://inside.test/token, not public",
     "https://inside.test/mcp, http://inside.test/token, not HTTPS",
@@ -60,6 +67,7 @@ class AddressCheckTest {
   @CsvSource({
     "http://public.test/mcp, true",
     "http://both.test/mcp, true",
+    "http://unknown.test/mcp, true",
     "https://public.test/mcp, false",
     "http://inside.test/mcp, false",
     "http://localhost/mcp, false"

@@ -11,6 +11,7 @@ import dev.reeve.base.config.McpServer;
 import dev.reeve.base.db.Database;
 import dev.reeve.base.http.Http;
 import dev.reeve.base.http.ScriptedServer;
+import dev.reeve.base.json.Json;
 import dev.reeve.base.lease.Leases;
 import dev.reeve.base.redis.OneShots;
 import dev.reeve.record.Stores;
@@ -198,6 +199,34 @@ class OAuthFlowTest {
   }
 
   @Test
+  void aLinkFollowsTheLatestChallengeToItsMetadata() throws Exception {
+    challenge("read", "/old");
+    challenge("write", "/new");
+    server.requests.clear();
+
+    assertThat(linkedScopes()).isEqualTo("read write");
+    assertThat(server.requests.getFirst().line()).startsWith("GET /new");
+  }
+
+  @Test
+  void aScopeIsNoLongerAskedForAfterItsDenialOrASignOut() throws Exception {
+    challenge("admin", "/described");
+    String card = Json.write(ConsentCards.request(resource));
+    DATABASE
+        .sql()
+        .execute(
+            "insert into approvals (id, kind, dedup_key, request, status) values (?, 'oauth_consent', '', ?, 'denied')",
+            name,
+            card);
+
+    challenge("read", "/described");
+    assertThat(linkedScopes()).isEqualTo("read");
+
+    both.getFirst().consents().signOut(name);
+    assertThat(both.getFirst().consents().isAwaited(name)).isFalse();
+  }
+
+  @Test
   void tokensDoNotFollowAServerToANewAddress() throws Exception {
     signIn();
     assertThat(both.getFirst().tokens().current(resource("/elsewhere", null))).isEmpty();
@@ -228,6 +257,18 @@ class OAuthFlowTest {
 
   private String refused(String token) throws InterruptedException {
     return both.getFirst().tokens().after(resource, token, Challenge.NONE, true);
+  }
+
+  private void challenge(String scope, String metadata) {
+    var challenge = new Challenge(false, List.of(scope), server.url(metadata).toString());
+    assertThatThrownBy(() -> both.getFirst().tokens().after(resource, null, challenge, true))
+        .hasMessageContaining("reeve mcp login");
+  }
+
+  private String linkedScopes() throws InterruptedException {
+    return URLUtils.parseParameters(both.getFirst().consents().linkTo(name).getRawQuery())
+        .get("scope")
+        .getFirst();
   }
 
   private void signIn() throws InterruptedException {
