@@ -31,6 +31,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -248,7 +249,17 @@ class OAuthTest {
   }
 
   @Test
+  @Tag("full")
   @Order(8)
+  void fortyEightSignInsAtOnceAreAllStored() {
+    List<String> addresses = Stream.generate(() -> Browser.signIn(login(add()))).limit(48).toList();
+
+    assertThat(addresses.stream().gather(Gatherers.mapConcurrent(48, this::complete)))
+        .allSatisfy(response -> response.expect(200));
+  }
+
+  @Test
+  @Order(9)
   void afterwardsNoSecretIsAnywhereInClear() throws Exception {
     var local =
         Map.of(
