@@ -33,6 +33,10 @@ public final class YamlValue {
   private static final Pattern NUMBER = Pattern.compile("\\d{1,19}(\\.\\d{1,12})?|\\.\\d{1,12}");
   private static final Duration LONGEST = Duration.ofDays(3650);
   private static final int LONGEST_SHOWN = 32;
+  private static final Pattern JSON_LITERAL =
+      Pattern.compile("true|false|-?(0|[1-9]\\d{0,17})(\\.\\d{1,18})?");
+  private static final int DEEPEST_JSON = 32;
+  private static final int MOST_JSON_VALUES = 20_000;
 
   private final TextFile file;
   private final String key;
@@ -140,6 +144,37 @@ public final class YamlValue {
 
   public boolean isList() {
     return node instanceof SequenceNode;
+  }
+
+  public boolean isMapping() {
+    return node instanceof MappingNode;
+  }
+
+  /** The same value as JSON. Only what JSON itself writes so is a number, true or false. */
+  public JsonNode json() {
+    return json(0, new AtomicInteger());
+  }
+
+  private JsonNode json(int depth, AtomicInteger values) {
+    // Aliases can make a short text stand for a value without end.
+    if (depth > DEEPEST_JSON || values.incrementAndGet() > MOST_JSON_VALUES) {
+      throw file.error(line, "a value is too large, with its aliases written out.");
+    }
+    if (isMapping()) {
+      ObjectNode object = Json.MAPPER.createObjectNode();
+      entries().forEach((name, value) -> object.set(name, value.json(depth + 1, values)));
+      return object;
+    }
+    if (node instanceof ScalarNode scalar) {
+      return scalar.isPlain() && JSON_LITERAL.matcher(scalar.getValue()).matches()
+          ? Json.MAPPER.readTree(scalar.getValue())
+          : Json.MAPPER.getNodeFactory().stringNode(scalar.getValue());
+    }
+    return node == null
+        ? Json.MAPPER.nullNode()
+        : Json.MAPPER
+            .createArrayNode()
+            .addAll(items().stream().map(item -> item.json(depth + 1, values)).toList());
   }
 
   public String text() {

@@ -106,7 +106,8 @@ public final class OutputSchema {
             .formatted(REPAIR, String.join("\n- ", problems), instruction(document)));
   }
 
-  private List<String> problemsOf(JsonNode value) {
+  /** Empty if the value matches. */
+  public List<String> problemsOf(JsonNode value) {
     if (value.isMissingNode()) {
       return List.of("it is empty");
     }
@@ -123,7 +124,7 @@ public final class OutputSchema {
         fences.size() == 2 ? answer.substring(fences.get(0).end(), fences.get(1).start()) : answer);
   }
 
-  private static int depth(JsonNode node) {
+  public static int depth(JsonNode node) {
     return node.isContainer()
         ? 1 + node.valueStream().mapToInt(OutputSchema::depth).max().orElse(0)
         : 0;

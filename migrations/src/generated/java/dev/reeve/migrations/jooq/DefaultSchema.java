@@ -23,6 +23,9 @@ import dev.reeve.migrations.jooq.tables.OauthChallenges;
 import dev.reeve.migrations.jooq.tables.Outbox;
 import dev.reeve.migrations.jooq.tables.Pause;
 import dev.reeve.migrations.jooq.tables.Projects;
+import dev.reeve.migrations.jooq.tables.RunSignals;
+import dev.reeve.migrations.jooq.tables.RunSteps;
+import dev.reeve.migrations.jooq.tables.Runs;
 import dev.reeve.migrations.jooq.tables.Secrets;
 import dev.reeve.migrations.jooq.tables.Sessions;
 import dev.reeve.migrations.jooq.tables.Spending;
@@ -91,6 +94,12 @@ public class DefaultSchema extends SchemaImpl {
 
     public final Projects PROJECTS = Projects.PROJECTS;
 
+    public final RunSignals RUN_SIGNALS = RunSignals.RUN_SIGNALS;
+
+    public final RunSteps RUN_STEPS = RunSteps.RUN_STEPS;
+
+    public final Runs RUNS = Runs.RUNS;
+
     public final Secrets SECRETS = Secrets.SECRETS;
 
     public final Sessions SESSIONS = Sessions.SESSIONS;
@@ -149,6 +158,9 @@ public class DefaultSchema extends SchemaImpl {
             Outbox.OUTBOX,
             Pause.PAUSE,
             Projects.PROJECTS,
+            RunSignals.RUN_SIGNALS,
+            RunSteps.RUN_STEPS,
+            Runs.RUNS,
             Secrets.SECRETS,
             Sessions.SESSIONS,
             Spending.SPENDING,

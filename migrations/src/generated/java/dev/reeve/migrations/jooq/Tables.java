@@ -23,6 +23,9 @@ import dev.reeve.migrations.jooq.tables.OauthChallenges;
 import dev.reeve.migrations.jooq.tables.Outbox;
 import dev.reeve.migrations.jooq.tables.Pause;
 import dev.reeve.migrations.jooq.tables.Projects;
+import dev.reeve.migrations.jooq.tables.RunSignals;
+import dev.reeve.migrations.jooq.tables.RunSteps;
+import dev.reeve.migrations.jooq.tables.Runs;
 import dev.reeve.migrations.jooq.tables.Secrets;
 import dev.reeve.migrations.jooq.tables.Sessions;
 import dev.reeve.migrations.jooq.tables.Spending;
@@ -78,6 +81,12 @@ public class Tables {
     public static final Pause PAUSE = Pause.PAUSE;
 
     public static final Projects PROJECTS = Projects.PROJECTS;
+
+    public static final RunSignals RUN_SIGNALS = RunSignals.RUN_SIGNALS;
+
+    public static final RunSteps RUN_STEPS = RunSteps.RUN_STEPS;
+
+    public static final Runs RUNS = Runs.RUNS;
 
     public static final Secrets SECRETS = Secrets.SECRETS;
 

@@ -99,6 +99,8 @@ public class Sessions extends TableImpl<SessionsRecord> {
 
     public final TableField<SessionsRecord, Boolean> DELETING = createField(DSL.name("deleting"), SQLDataType.BOOLEAN.nullable(false).defaultValue(DSL.field(DSL.raw("false"), SQLDataType.BOOLEAN)), this, "");
 
+    public final TableField<SessionsRecord, String> RUN_PLACE = createField(DSL.name("run_place"), SQLDataType.CLOB, this, "");
+
     private Sessions(Name alias, Table<SessionsRecord> aliased) {
         this(alias, aliased, (Field<?>[]) null, null);
     }

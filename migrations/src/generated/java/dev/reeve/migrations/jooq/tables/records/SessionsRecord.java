@@ -265,6 +265,14 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         return (Boolean) get(30);
     }
 
+    public void setRunPlace(String value) {
+        set(31, value);
+    }
+
+    public String getRunPlace() {
+        return (String) get(31);
+    }
+
     // -------------------------------------------------------------------------
     // Primary key information
     // -------------------------------------------------------------------------
@@ -282,7 +290,7 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         super(Sessions.SESSIONS);
     }
 
-    public SessionsRecord(String id, Long position, String role, String project, Boolean worktree, Boolean pullRequest, String status, Integer turn, Integer lastTurn, Long lastInput, Boolean stopping, String waitingCall, Instant unclaimedSince, String usage, String parkedUsage, Instant createdAt, Instant updatedAt, String runtime, String waitingReason, Instant waitingUntil, Instant reservedUntil, String parent, String root, Integer parentTurn, String parentCall, Boolean reported, Integer children, String confines, String forkedFrom, Integer forkedAtTurn, Boolean deleting) {
+    public SessionsRecord(String id, Long position, String role, String project, Boolean worktree, Boolean pullRequest, String status, Integer turn, Integer lastTurn, Long lastInput, Boolean stopping, String waitingCall, Instant unclaimedSince, String usage, String parkedUsage, Instant createdAt, Instant updatedAt, String runtime, String waitingReason, Instant waitingUntil, Instant reservedUntil, String parent, String root, Integer parentTurn, String parentCall, Boolean reported, Integer children, String confines, String forkedFrom, Integer forkedAtTurn, Boolean deleting, String runPlace) {
         super(Sessions.SESSIONS);
 
         setId(id);
@@ -316,6 +324,7 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         setForkedFrom(forkedFrom);
         setForkedAtTurn(forkedAtTurn);
         setDeleting(deleting);
+        setRunPlace(runPlace);
         resetTouchedOnNotNull();
     }
 }

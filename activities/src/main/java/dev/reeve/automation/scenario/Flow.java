@@ -1,0 +1,23 @@
+/** How a flow's states follow each other. */
+public record Flow(String start, int maxVisits, Map<String, Exits> exits) {
+  /** A way out of a state, if its condition holds. */
+  public record Transition(On on, @Nullable Expression condition, String to) {}
+
+  /** Which ending of a state a transition is for. */
+  public enum On {
+    SUCCESS,
+    TIMEOUT,
+    FAILURE
+  }
+
+  /**
+   * What follows a state.
+   *
+   * @param end how the run ends once the state has succeeded, if it is a last one
+   */
+  public record Exits(List<Transition> transitions, Run.@Nullable Status end) {}
+
+  Exits exitsOf(String state) {
+    return requireNonNull(exits.get(state));
+  }
+}

@@ -1,0 +1,51 @@
+/** Settles what a run keeps from its start: its revision, scenario, inputs and workspace. */
+public record RunSetup(
+    Database database,
+    Scenarios scenarios,
+    TurnBrains brains,
+    Revisions revisions,
+    WorkingRevision working,
+    Projects projects,
+    Workplaces workplaces,
+    Worktrees worktrees,
+    Consumer<Workstyle> checkStyle) {
+
+  RunsRecord draft(Start start) {
+    String revision = start.revision() != null ? revisions.keep(start.revision()) : usualRevision(start);
+    Brain brain = brains.at(revision);
+    Scenario scenario = scenarios.check(read(start, brain), brain);
+    String project = start.project() != null ? start.project() : scenario.project();
+    boolean worktree = requireNonNullElse(start.worktree(), scenario.worktree());
+    checkStyle.accept(new Workstyle(project, worktree, false));
+    RunsRecord row = RunDriver.draft(scenario, start.inputs(), revision, start.origin());
+    row.setProject(project);
+    row.setWorktree(worktree);
+    return row;
+  }
+
+  /** The run makes it, since steps that begin together would each try to. */
+  void makeWorktree(String id) throws InterruptedException {
+    Optional<String> project =
+        database.sql()
+            .select(RUNS.PROJECT)
+            .from(RUNS)
+            .where(RUNS.ID.eq(id), DSL.condition(RUNS.WORKTREE), RUNS.PARENT.isNull(), RUNS.ATTEMPTS.eq(0), RUNS.ENDED_AT.isNull())
+            .fetchOptional(RUNS.PROJECT);
+    if (project.isPresent()) {
+      var _ = worktrees.createIfMissing(workplaces.of(new SessionId(id), new Workstyle(project.get(), true, false)));
+    }
+  }
+
+  private String usualRevision(Start start) {
+    return Optional.ofNullable(start.project())
+        .or(() -> Optional.ofNullable(read(start, brains.running()).project()))
+        .map(projects::usable)
+        .filter(Project::pinned)
+        .map(Project::revision)
+        .orElseGet(working::take);
+  }
+
+  private Scenario read(Start start, Brain brain) {
+    return start.source() == null ? scenarios.read(brain, start.scenario()) : scenarios.parse(start.scenario(), start.source());
+  }
+}

@@ -1,0 +1,45 @@
+/**
+ * A named, repeatable job, as one file of {@code brain/scenarios} describes it.
+ *
+ * @param source the file's text, from which the same scenario can be parsed again
+ * @param parallel how many of a pipeline's steps work at once
+ * @param steps in the file's order. For a flow, what each state does
+ * @param flow null unless it is one
+ * @param triggers as written, for the triggers to read
+ * @param notifications the section {@code notify}, as written
+ */
+public record Scenario(
+    String name,
+    String source,
+    Kind kind,
+    @Nullable String description,
+    Inputs inputs,
+    @Nullable String project,
+    boolean worktree,
+    int parallel,
+    Map<String, Step> steps,
+    @Nullable Flow flow,
+    @Nullable Template result,
+    YamlValue triggers,
+    YamlValue notifications) {
+
+  /** A single role is a pipeline of one step. */
+  public enum Kind {
+    ROLE,
+    PIPELINE,
+    FLOW
+  }
+
+  /**
+   * Checks all that the text alone can show.
+   *
+   * @throws Failure {@code invalid_scenario}, with the line
+   */
+  public static Scenario parse(String name, String source) {
+    return ScenarioFile.parse(name, source);
+  }
+
+  Step step(String step) {
+    return requireNonNull(steps.get(step));
+  }
+}

@@ -1,0 +1,51 @@
+/**
+ * Makes a step a run of its own, on its parent's revision and in its workspace. A later attempt
+ * takes that run up where it failed.
+ */
+record SubRuns(RunDriver driver, Scenarios scenarios, TurnBrains brains) implements Attempts {
+  @Override
+  public StepStatus begin(HeldRun run, Step step, RunStepsRecord row) {
+    if (row.getChildRun() != null && row.getAttempt() > 1) {
+      var _ = run.change(row.getChildRun(), child -> isSuccess(child.row()) ? null : driver.retry(child));
+      run.post(Decisions.WAKE, run.owner());
+      return StepStatus.RUNNING;
+    }
+    RunsRecord parent = run.row();
+    RunsRecord child =
+        RunDriver.draft(
+            scenarios.read(brains.at(parent.getRevision()), step.work().target()),
+            Json.MAPPER.readTree(row.getTask()),
+            parent.getRevision(),
+            run.owner());
+    child.setParent(parent.getId());
+    child.setProject(parent.getProject());
+    child.setWorktree(parent.getWorktree());
+    child.setWorkspace(parent.getWorkspace());
+    run.sql().executeInsert(child);
+    row.setChildRun(run.change(child.getId(), RunDriver::announce).id());
+    return StepStatus.RUNNING;
+  }
+
+  @Override
+  public Optional<Ending> ending(HeldRun run, RunStepsRecord row) {
+    return run.sql()
+        .fetchOptional(RUNS, RUNS.ID.eq(row.getChildRun()), RUNS.ENDED_AT.isNotNull())
+        .map(Run::of)
+        .map(child ->
+            child.status() == Run.Status.SUCCEEDED
+                ? Ending.succeeded().with("result", child.result())
+                : Ending.failed(
+                    requireNonNullElse(child.errorCode(), "stopped"),
+                    "In " + child.scenario() + ": " + requireNonNullElse(child.error(), "The run was stopped.")));
+  }
+
+  @Override
+  public boolean cancel(HeldRun run, RunStepsRecord row) {
+    var _ = run.change(row.getChildRun(), driver::stop);
+    return true;
+  }
+
+  private static boolean isSuccess(RunsRecord run) {
+    return run.getStatus().equals(Words.of(Run.Status.SUCCEEDED));
+  }
+}

@@ -1,0 +1,149 @@
+import dev.cel.bundle.Cel;
+import dev.cel.bundle.CelBuilder;
+import dev.cel.bundle.CelFactory;
+import dev.cel.common.CelAbstractSyntaxTree;
+import dev.cel.common.CelOptions;
+import dev.cel.common.CelValidationException;
+import dev.cel.common.ast.CelConstant;
+import dev.cel.common.ast.CelExpr;
+import dev.cel.common.navigation.CelNavigableAst;
+import dev.cel.common.navigation.CelNavigableExpr;
+import dev.cel.common.types.SimpleType;
+import dev.cel.extensions.CelExtensions;
+import dev.cel.parser.CelStandardMacro;
+import dev.cel.runtime.CelEvaluationException;
+import dev.cel.runtime.CelRuntime;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * An expression in the Common Expression Language. It reaches nothing but its variables, always
+ * ends, and matches patterns in linear time.
+ */
+public final class Expression {
+  /** The variables of a scenario's expressions. */
+  public static final List<String> IN_RUNS = List.of("inputs", "steps", "vars", "run", "item", "index");
+
+  /** Stands for a variable that is used whole, and not by a named field. */
+  public static final String WHOLE = "";
+
+  private static final CelOptions LIMITS =
+      CelOptions.current()
+          .maxExpressionCodePointSize(4_000)
+          .comprehensionMaxIterations(100_000)
+          .maxRegexProgramSize(2_000)
+          .enableHeterogeneousNumericComparisons(true)
+          .build();
+  private static final Map<List<String>, Cel> LANGUAGES = new ConcurrentHashMap<>();
+
+  private final String text;
+  private final CelRuntime.Program program;
+  private final Map<String, Set<String>> fields = new HashMap<>();
+
+  /**
+   * Compiles it.
+   *
+   * @throws Failure {@code invalid_expression}
+   */
+  public Expression(String text, List<String> variables) {
+    this.text = text.strip();
+    Cel language = LANGUAGES.computeIfAbsent(variables, Expression::language);
+    try {
+      CelAbstractSyntaxTree tree = language.compile(text).getAst();
+      program = language.createProgram(tree);
+      CelNavigableAst.fromAst(tree)
+          .getRoot()
+          .allNodes()
+          .filter(node -> node.getKind() == CelExpr.ExprKind.Kind.IDENT)
+          .filter(node -> variables.contains(node.expr().ident().name()))
+          .forEach(node ->
+              fields.computeIfAbsent(node.expr().ident().name(), _ -> new HashSet<>()).add(fieldOf(node)));
+    } catch (CelValidationException e) {
+      throw Failure.invalid("invalid_expression", "the expression is not valid CEL: " + e.getErrors().getFirst().getMessage());
+    } catch (CelEvaluationException e) {
+      throw Failure.invalid("invalid_expression", "the expression is not valid CEL: " + e.getMessage());
+    }
+  }
+
+  /** A value that is one expression, with or without the braces of a template. */
+  public static Expression read(YamlValue value, List<String> variables) {
+    return value.as(text ->
+        new Expression(
+            text.startsWith(Template.OPEN) && text.endsWith(Template.CLOSE)
+                ? text.substring(Template.OPEN.length(), text.length() - Template.CLOSE.length())
+                : text,
+            variables));
+  }
+
+  public String text() {
+    return text;
+  }
+
+  /** The fields of this variable that it names. */
+  public Set<String> uses(String variable) {
+    return fields.getOrDefault(variable, Set.of());
+  }
+
+  /**
+   * Its value.
+   *
+   * @throws Failure {@code expression_failed}
+   */
+  public JsonNode evaluate(Scope scope) {
+    Map<String, Object> values = new HashMap<>();
+    fields.forEach((variable, named) -> {
+      JsonNode value = variable.equals("steps") ? results(named, scope) : scope.variables().apply(variable);
+      if (value != null) {
+        values.put(variable, CelValues.of(value));
+      }
+    });
+    try {
+      return CelValues.toJson(program.eval(values));
+    } catch (CelEvaluationException | Failure e) {
+      throw failed(Ascii.truncate(String.valueOf(e.getMessage()), 500, "..."));
+    }
+  }
+
+  public boolean holds(Scope scope) {
+    JsonNode value = evaluate(scope);
+    if (!value.isBoolean()) {
+      throw failed("it is neither true nor false.");
+    }
+    return value.booleanValue();
+  }
+
+  Failure failed(String reason) {
+    return Failure.invalid("expression_failed", "The expression `" + text + "` failed: " + reason);
+  }
+
+  private static JsonNode results(Set<String> steps, Scope scope) {
+    ObjectNode results = Json.MAPPER.createObjectNode();
+    steps.forEach(step -> results.set(step, scope.steps().apply(step)));
+    return results;
+  }
+
+  private static String fieldOf(CelNavigableExpr variable) {
+    CelExpr user = variable.parent().map(CelNavigableExpr::expr).orElse(variable.expr());
+    if (user.getKind() == CelExpr.ExprKind.Kind.SELECT) {
+      return user.select().field();
+    }
+    if (user.getKind() == CelExpr.ExprKind.Kind.CALL && user.call().function().equals("_[_]")) {
+      CelExpr key = user.call().args().getLast();
+      if (key.getKind() == CelExpr.ExprKind.Kind.CONSTANT
+          && key.constant().getKind() == CelConstant.Kind.STRING_VALUE) {
+        return key.constant().stringValue();
+      }
+    }
+    return WHOLE;
+  }
+
+  private static Cel language(List<String> variables) {
+    CelBuilder builder =
+        CelFactory.plannerCelBuilder()
+            .setOptions(LIMITS)
+            .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
+            .addCompilerLibraries(CelExtensions.strings())
+            .addRuntimeLibraries(CelExtensions.strings());
+    variables.forEach(variable -> builder.addVar(variable, SimpleType.DYN));
+    return builder.build();
+  }
+}

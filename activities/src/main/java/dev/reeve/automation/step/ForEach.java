@@ -1,0 +1,76 @@
+/**
+ * One visit of a step with a for-each. The step's own row holds the list, and counts the items that
+ * have begun as its attempts. After an item has failed no more begin.
+ */
+final class ForEach {
+  private final Steps steps;
+  private final HeldRun run;
+  private final Step step;
+  private final RunStepsRecord whole;
+  private final JsonNode list;
+
+  ForEach(Steps steps, HeldRun run, Step step, RunStepsRecord whole) {
+    this.steps = steps;
+    this.run = run;
+    this.step = step;
+    this.whole = whole;
+    list = Json.MAPPER.readTree(whole.getTask());
+  }
+
+  void advance() {
+    int open = 0;
+    for (RunStepsRecord item : items(RUN_STEPS.ENDED_AT.isNull())) {
+      steps.advance(run, step, item);
+      open += StepStatus.of(item).hasEnded() ? 0 : 1;
+    }
+    Optional<RunStepsRecord> failed = items(is(StepStatus.FAILED)).stream().findFirst();
+    while (failed.isEmpty() && open < step.parallel() && whole.getAttempt() < list.size()) {
+      RunStepsRecord item = begin(whole.getAttempt());
+      whole.setAttempt(whole.getAttempt() + 1);
+      open += StepStatus.of(item).hasEnded() ? 0 : 1;
+      failed = Optional.of(item).filter(_ -> StepStatus.of(item) == StepStatus.FAILED);
+    }
+    if (open > 0) {
+      whole.update();
+    } else {
+      steps.end(run, whole, failed.map(ForEach::failure).orElseGet(this::success));
+    }
+  }
+
+  /** The items that succeeded stay as they are. */
+  void reopen() {
+    for (RunStepsRecord item : items(is(StepStatus.FAILED).or(is(StepStatus.STOPPED)))) {
+      if (item.getTask() == null) {
+        var _ = begin(item.getItem());
+      } else {
+        steps.reopen(run, step, item);
+      }
+    }
+  }
+
+  private RunStepsRecord begin(int index) {
+    RunStepsRecord item = run.visit(step.name(), index);
+    steps.begin(run, step, item, run.scope().with("item", list.get(index)).with("index", Json.MAPPER.valueToTree(index)));
+    return item;
+  }
+
+  private Ending success() {
+    return Ending.succeeded().with("items", Json.MAPPER.createArrayNode().addAll(items(DSL.noCondition()).stream().<JsonNode>map(HeldRun::resultOf).toList()));
+  }
+
+  private static Ending failure(RunStepsRecord item) {
+    return Ending.failed(item.getErrorCode(), "Item " + item.getItem() + ": " + HeldRun.resultOf(item).path("error").asString(""));
+  }
+
+  private List<RunStepsRecord> items(Condition which) {
+    return run.sql()
+        .selectFrom(RUN_STEPS)
+        .where(run.mine(), RUN_STEPS.STEP.eq(step.name()), RUN_STEPS.ITEM.between(0, whole.getAttempt() - 1), which)
+        .orderBy(RUN_STEPS.ITEM)
+        .fetch();
+  }
+
+  private static Condition is(StepStatus status) {
+    return RUN_STEPS.STATUS.eq(Words.of(status));
+  }
+}

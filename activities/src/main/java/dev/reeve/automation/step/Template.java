@@ -1,0 +1,99 @@
+/**
+ * A value of a scenario with expressions in its strings. A string that is one expression keeps that
+ * value's type. What an expression yields is never read as a template.
+ */
+public final class Template {
+  static final String OPEN = "${{";
+  static final String CLOSE = "}}";
+
+  private final Function<Scope, JsonNode> filling;
+  private final List<Expression> expressions;
+
+  private Template(Function<Scope, JsonNode> filling, List<Expression> expressions) {
+    this.filling = filling;
+    this.expressions = expressions;
+  }
+
+  static Template constant(JsonNode value) {
+    return new Template(_ -> value, List.of());
+  }
+
+  public static Template read(YamlValue value, List<String> variables) {
+    return read(value.json(), value, variables);
+  }
+
+  /** For a value that the caller has put together from what stands at {@code source}. */
+  static Template read(JsonNode value, YamlValue source, List<String> variables) {
+    try {
+      return of(value, variables);
+    } catch (Failure invalid) {
+      throw source.error(invalid.getMessage());
+    }
+  }
+
+  public JsonNode fill(Scope scope) {
+    return filling.apply(scope);
+  }
+
+  public Stream<Expression> expressions() {
+    return expressions.stream();
+  }
+
+  /** A string as it is, and anything else as JSON. */
+  public static String textOf(JsonNode value) {
+    return value.isString() ? value.stringValue() : Json.write(value);
+  }
+
+  private static Template of(JsonNode value, List<String> variables) {
+    if (value.isString()) {
+      return ofText(value.stringValue(), variables);
+    }
+    if (value.isArray()) {
+      List<Template> items = value.valueStream().map(item -> of(item, variables)).toList();
+      return from(items, scope ->
+          Json.MAPPER.createArrayNode().addAll(items.stream().map(item -> item.fill(scope)).toList()));
+    }
+    if (value.isObject()) {
+      Map<String, Template> fields = new LinkedHashMap<>();
+      value.forEachEntry((key, field) -> fields.put(key, of(field, variables)));
+      return from(fields.values(), scope -> {
+        ObjectNode object = Json.MAPPER.createObjectNode();
+        fields.forEach((key, field) -> object.set(key, field.fill(scope)));
+        return object;
+      });
+    }
+    return constant(value);
+  }
+
+  private static Template ofText(String text, List<String> variables) {
+    List<Template> parts = new ArrayList<>();
+    int done = 0;
+    for (int open = text.indexOf(OPEN); open >= 0; open = text.indexOf(OPEN, done)) {
+      int close = text.indexOf(CLOSE, open);
+      if (close < 0) {
+        throw Failure.invalid("invalid_expression", "an expression that starts with ${{ has no }}.");
+      }
+      if (open > done) {
+        parts.add(constant(string(text.substring(done, open))));
+      }
+      var expression = new Expression(text.substring(open + OPEN.length(), close), variables);
+      parts.add(new Template(expression::evaluate, List.of(expression)));
+      done = close + CLOSE.length();
+    }
+    if (done < text.length()) {
+      parts.add(constant(string(text.substring(done))));
+    }
+    return parts.size() == 1
+        ? parts.getFirst()
+        : from(parts, scope ->
+            string(parts.stream().map(part -> textOf(part.fill(scope))).collect(Collectors.joining())));
+  }
+
+  private static Template from(Collection<Template> parts, Function<Scope, JsonNode> filling) {
+    return new Template(filling, parts.stream().flatMap(Template::expressions).toList());
+  }
+
+  private static JsonNode string(String text) {
+    return Json.MAPPER.getNodeFactory().stringNode(text);
+  }
+}
