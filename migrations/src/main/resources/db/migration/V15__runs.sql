@@ -17,7 +17,6 @@ create table runs (
   idempotency_key text unique,
   request_digest text,
   parent text collate "C" references runs,
-  depth integer not null default 0,
   status text not null check (status in ('running', 'waiting', 'succeeded', 'failed', 'stopped')),
   state text,
   visits integer not null default 0,

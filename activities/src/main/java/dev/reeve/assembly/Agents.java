@@ -34,7 +34,7 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
       BrainFeature brain,
       Feature control,
       Feature telegram,
-      MemoryFeature memory,
+      MemoryFeature memory, ScenariosFeature scenarios,
       Clock clock) {
     Resources resources = foundation.resources();
     Records records = foundation.records();
@@ -63,8 +63,7 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
             secrets,
             mcp,
             control,
-            telegram,
-            brain.inTurns(toolCalls),
+            telegram, scenarios, brain.inTurns(toolCalls),
             new PullRequestFeature(foundation, toolCalls, tools, secrets),
             memory.over(tools));
     all(features, Feature::furnishers).forEach(resources.jails()::furnishWith);
@@ -90,10 +89,7 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
                 config.policy(),
                 new Confinement(fences),
                 builds::registries),
-            new Fallbacks(
-                new StructuredAnswers(
-                    VendorsFeature.harnesses(foundation, secrets, toolboxes, toolCalls)),
-                records.breakers()),
+            scenarios.around(new Fallbacks( new StructuredAnswers( VendorsFeature.harnesses(foundation, secrets, toolboxes, toolCalls)), records.breakers()), toolboxes, toolCalls),
             new TurnExits(
                 records.outbox(),
                 questions,

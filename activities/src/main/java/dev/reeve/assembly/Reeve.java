@@ -42,7 +42,7 @@ public record Reeve(
     MemoryFeature memory,
     BrainFeature brain,
     ControlFeature control,
-    TelegramFeature telegram,
+    TelegramFeature telegram, ScenariosFeature scenarios,
     Supplier<Prefixes> prefixes,
     RunningTurns runningTurns,
     Submissions submissions,
@@ -80,8 +80,10 @@ public record Reeve(
     var brain = new BrainFeature(foundation, repository);
     var control = new ControlFeature(foundation, workspaces, brain);
     var telegram = new TelegramFeature(foundation);
-    Agents agents =
-        Agents.wire(foundation, workspaces, secrets, mcp, brain, control, telegram, memory, clock);
+    Consumer<Workstyle> checkStyle = style -> { if (style.project() != null) { var _ = projects.usable(style.project()); } workspaces.check(style); };
+var scenarios = new ScenariosFeature(foundation, repository, brain, checkStyle);
+Agents agents =
+        Agents.wire(foundation, workspaces, secrets, mcp, brain, control, telegram, memory, scenarios, clock);
     TurnDriver driver = agents.driver();
 
     var workflows = new SessionWorkflows(connections.temporal(), config.timing());
@@ -99,15 +101,8 @@ public record Reeve(
             Decisions.WAKE,
             owner -> {
               bus.publish(Topics.decided(owner), "");
-              wakes.wake(SessionId.ofOwner(owner).orElseThrow());
+              SessionId.ofOwner(owner).ifPresentOrElse(wakes::wake, () -> scenarios.workflows().wake(owner));
             });
-    Consumer<Workstyle> checkStyle =
-        style -> {
-          if (style.project() != null) {
-            var _ = projects.usable(style.project());
-          }
-          workspaces.check(style);
-        };
     RoleCheck checkRole =
         brain.roleCheck(
             runsTurns
@@ -122,7 +117,7 @@ public record Reeve(
             workflows,
             wakes::wake,
             bus);
-    control.connect(submissions, stops, checkRole);
+    control.connect(submissions, stops, checkRole); scenarios.connect(submissions);
     var feed = new EventFeed(records.journal(), bus);
     telegram.connect(submissions, stops, feed, mcp);
     return new Reeve(
@@ -136,8 +131,7 @@ public record Reeve(
         memory,
         brain,
         control,
-        telegram,
-        agents.prefixes(),
+        telegram, scenarios, agents.prefixes(),
         new RunningTurns(
             records.turns(), driver, records.inbox(), records.pause(), records.journal(), bus),
         submissions,

@@ -1,3 +1,32 @@
+package dev.reeve.assembly;
+
+import dev.reeve.resource.brain.Brain;
+import dev.reeve.base.redis.Bus;
+import dev.reeve.base.db.Database;
+import dev.reeve.agent.tool.Furnisher;
+import dev.reeve.agent.harness.Harness;
+import dev.reeve.record.outbox.Outbox;
+import dev.reeve.record.budget.Pause;
+import dev.reeve.resource.revision.Repository;
+import dev.reeve.workflows.run.RunActivities;
+import dev.reeve.automation.scenario.RunDriver;
+import dev.reeve.automation.scenario.RunSetup;
+import dev.reeve.automation.scenario.RunTasks;
+import dev.reeve.automation.scenario.RunWorkflows;
+import dev.reeve.automation.scenario.Runs;
+import dev.reeve.automation.scenario.Scenarios;
+import dev.reeve.automation.step.StepFiles;
+import dev.reeve.automation.step.StepSessions;
+import dev.reeve.automation.step.StepTurns;
+import dev.reeve.control.conversation.Submissions;
+import dev.reeve.agent.tool.ToolCalls;
+import dev.reeve.agent.tool.Toolboxes;
+import dev.reeve.resource.revision.WorkingRevision;
+import dev.reeve.record.session.Workstyle;
+
+import java.util.function.Consumer;
+import java.util.List;
+
 /** Scenarios and their runs. */
 public final class ScenariosFeature implements Feature {
   private final Outbox outbox;

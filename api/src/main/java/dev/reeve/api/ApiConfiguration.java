@@ -44,6 +44,8 @@ import tools.jackson.databind.type.LogicalType;
   ConsentRoutes.class,
   ProjectRoutes.class,
   BrainRoutes.class,
+  ScenarioRoutes.class,
+  RunRoutes.class,
   RuntimeRoutes.class,
   BudgetRoutes.class,
   WorkspaceRoutes.class,

@@ -53,15 +53,13 @@ final class EventRoutes {
       HttpServletResponse response) {
     long after = lastEventId == null ? afterSequence : lastEventId;
     SessionId session = existing(id, after);
-    response.setContentType("text/event-stream;charset=UTF-8");
-    response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
     try {
       reeve
           .feed()
           .follow(
               session.owner(),
               after,
-              new EventStream(session, response.getOutputStream(), reeve.telegram()));
+              new EventStream(session, new ServerSentEvents(response), reeve.telegram()));
     } catch (IOException | InterruptedException | RuntimeException e) {
       // No problem can follow a started stream. The client reconnects from its last id.
       log.debug("The event stream of {} ended: {}", session.owner(), e.toString());

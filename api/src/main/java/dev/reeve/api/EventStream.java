@@ -14,14 +14,12 @@ import java.time.Duration;
 
 /** Writes one session's events in the server-sent event format. */
 final class EventStream implements EventFeed.Reader {
-  private static final Duration HEARTBEAT = Duration.ofSeconds(15);
-
   private final SessionId session;
-  private final OutputStream out;
+  private final ServerSentEvents out;
   private final TelegramFeature telegram;
-  private long heartbeatDue = System.nanoTime();
+  
 
-  EventStream(SessionId session, OutputStream out, TelegramFeature telegram) {
+  EventStream(SessionId session, ServerSentEvents out, TelegramFeature telegram) {
     this.telegram = telegram;
     this.session = session;
     this.out = out;
@@ -43,18 +41,10 @@ final class EventStream implements EventFeed.Reader {
 
   @Override
   public Duration caughtUp() throws IOException {
-    long now = System.nanoTime();
-    if (now - heartbeatDue >= 0) {
-      heartbeatDue = now + HEARTBEAT.toNanos();
-      out.write(": heartbeat\n\n".getBytes(UTF_8));
-    }
-    out.flush();
-    return Duration.ofNanos(heartbeatDue - now);
+return out.keepAlive();
   }
 
   private void write(Frame frame) throws IOException {
-    out.write(
-        ("id: " + frame.sequence() + "\nevent: reeve.live\ndata: " + Json.write(frame) + "\n\n")
-            .getBytes(UTF_8));
+out.send(frame.sequence(), frame);
   }
 }

@@ -1,5 +1,8 @@
 package dev.reeve.cli;
 
+import dev.reeve.cli.scenario.RunsCommand;
+import dev.reeve.cli.scenario.ScenariosCommand;
+
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import dev.reeve.cli.demo.DemoCommand;
@@ -67,7 +70,7 @@ public final class Main {
           RuntimesCommand.class,
           SessionsCommand.class,
           ApprovalsCommand.class,
-          ProjectsCommand.class,
+          ScenariosCommand.class, RunsCommand.class, ProjectsCommand.class,
           RolesCommand.class,
           SkillsCommand.class,
           KnowledgeCommand.class,

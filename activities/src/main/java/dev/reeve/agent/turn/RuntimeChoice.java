@@ -35,6 +35,7 @@ public final class RuntimeChoice {
   /** As {@link #of}, but throws the first link's failure if a turn could start on none now. */
   public RuntimeChain usable(Role role, @Nullable String named) {
     RuntimeChain runtime = of(role, named);
+if (RuntimeChain.NO_MODEL.equals(named)) { return runtime; }
     List<Failure> failures = new ArrayList<>();
     for (Link link : runtime.links()) {
       try {
@@ -73,7 +74,7 @@ public final class RuntimeChoice {
 
   /** For a process that has not the keys to judge more. Throws {@code invalid_runtime}. */
   public void checkForm(@Nullable String named) {
-    if (named == null || HARNESSES.contains(named)) {
+    if (named == null || HARNESSES.contains(named) || named.equals(RuntimeChain.NO_MODEL)) {
       return;
     }
     Optional<String> meant = Suggestion.nearest(named, HARNESSES);

@@ -1,5 +1,7 @@
 package dev.reeve.agent.turn;
 
+import dev.reeve.record.session.RunPlace;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -86,14 +88,14 @@ public final class TurnSetup {
     Workplace workplace = workplaces.of(held.session(), held.style());
     if (journal.history().start().isEmpty()) {
       Project project = workplace.project();
-      Role current = brains.of(project).role(held.role());
+      RunPlace run = held.style().runPlace();
+Role current = (run == null ? brains.of(project) : brains.at(run.revision())).role(held.role());
       journal.append(
           new Event.TurnStarted(
               current.name(),
               digestOfSource.get(current.source()),
               runtimes.usable(current, held.runtime()).toString(),
-              brains.revision(project),
-              (project != null && project.pinned()) ? true : null));
+              run == null ? brains.revision(project) : run.revision(), run != null || (project != null && project.pinned()) ? true : null));
       steering.takeMessages();
     }
     Event.TurnStarted start = journal.history().start().orElseThrow();

@@ -167,7 +167,7 @@ public final class Worktrees {
   }
 
   /** Empty if the worktree was there already. A crash at any point leaves it to be made again. */
-  Optional<Branch> createIfMissing(Workplace workplace) throws InterruptedException {
+  public Optional<Branch> createIfMissing(Workplace workplace) throws InterruptedException {
     if (Files.exists(workplace.workspace().resolve(".git"), NOFOLLOW_LINKS)) {
       return Optional.empty();
     }

@@ -1,3 +1,10 @@
+package dev.reeve.automation.scenario;
+
+import dev.reeve.automation.step.HeldRun;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import dev.reeve.automation.step.Steps;
+
+
 /** The order in which a run's steps go: a pipeline's or a flow's. */
 sealed interface Course permits PipelineCourse, FlowCourse {
   /** What came of a round. */

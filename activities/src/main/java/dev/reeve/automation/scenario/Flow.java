@@ -1,3 +1,13 @@
+package dev.reeve.automation.scenario;
+
+import dev.reeve.automation.step.Expression;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.grpc.Status;
+import static java.util.Objects.requireNonNull;
+
 /** How a flow's states follow each other. */
 public record Flow(String start, int maxVisits, Map<String, Exits> exits) {
   /** A way out of a state, if its condition holds. */

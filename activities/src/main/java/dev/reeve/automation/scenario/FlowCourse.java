@@ -1,3 +1,15 @@
+package dev.reeve.automation.scenario;
+
+import dev.reeve.automation.step.Ending;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.automation.step.HeldRun;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import dev.reeve.automation.step.StepStatus;
+import dev.reeve.automation.step.Steps;
+
+import java.util.Optional;
+import java.util.Set;
+
 /** Keeps a flow in one state at a time, and follows the first transition that fits its ending. */
 record FlowCourse(Scenario scenario, Flow flow, Steps steps, HeldRun run) implements Course {
   /** A stop or a pause waits for no more than this many. */

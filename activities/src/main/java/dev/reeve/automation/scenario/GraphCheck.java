@@ -1,3 +1,23 @@
+package dev.reeve.automation.scenario;
+
+import dev.reeve.automation.step.Expression;
+import dev.reeve.automation.step.Step;
+import dev.reeve.base.config.Suggestion;
+import dev.reeve.base.config.YamlValue;
+
+import java.util.ArrayDeque;
+import java.util.stream.Collectors;
+import java.util.Deque;
+import java.util.function.Function;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
+
 /** Finds cycles, states that are never reached, and expressions that name what is not there. */
 final class GraphCheck {
   private final Scenario scenario;

@@ -1,3 +1,22 @@
+package dev.reeve.automation.scenario;
+
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.base.schema.JsonSchema;
+import dev.reeve.base.schema.OutputSchema;
+import dev.reeve.automation.step.StepReader;
+import dev.reeve.base.config.Suggestion;
+import dev.reeve.base.config.YamlValue;
+
+import java.util.Collection;
+import java.util.Collections;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.node.ObjectNode;
+
 /** What a scenario takes: a JSON Schema for each name. One without a default is required. */
 public record Inputs(Map<String, JsonNode> declared) {
   private static final int LONGEST = 1 << 20;

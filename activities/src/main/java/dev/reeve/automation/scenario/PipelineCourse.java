@@ -1,3 +1,18 @@
+package dev.reeve.automation.scenario;
+
+import dev.reeve.automation.step.HeldRun;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import dev.reeve.automation.step.Step;
+import dev.reeve.automation.step.StepStatus;
+import dev.reeve.automation.step.Steps;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
 /**
  * Begins each step when its needs have ended. After a failure none begins, waits are given up, and
  * the run fails once the steps that work have ended.

@@ -1,3 +1,37 @@
+package dev.reeve.automation.scenario;
+
+import dev.reeve.base.db.Database;
+import dev.reeve.record.approval.Decisions;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.automation.step.HeldRun;
+import dev.reeve.base.db.Ids;
+import dev.reeve.base.json.Json;
+import dev.reeve.workflows.session.Progress;
+import dev.reeve.record.session.RunPlace;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import dev.reeve.migrations.jooq.tables.records.RunsRecord;
+import dev.reeve.workflows.session.Standing;
+import dev.reeve.automation.step.Step;
+import dev.reeve.automation.step.StepStatus;
+import dev.reeve.automation.step.Steps;
+import dev.reeve.resource.revision.TurnBrains;
+import dev.reeve.base.db.Words;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.Comparator;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.time.Duration;
+import java.time.Instant;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import static dev.reeve.migrations.jooq.Tables.PAUSE;
+import static dev.reeve.migrations.jooq.Tables.RUNS;
+import static java.util.Objects.requireNonNullElse;
+
 /** Moves a run that is held: creates it, advances it, ends it, and takes it up again. */
 public final class RunDriver {
   private static final long CACHED_RUNS = 1_000;

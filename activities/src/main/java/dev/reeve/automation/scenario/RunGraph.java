@@ -1,3 +1,13 @@
+package dev.reeve.automation.scenario;
+
+import dev.reeve.automation.step.StepStatus;
+import dev.reeve.record.journal.Usage;
+
+import java.time.Instant;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A run with all that it takes to draw it.
  *

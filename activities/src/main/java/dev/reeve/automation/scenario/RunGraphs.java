@@ -1,3 +1,31 @@
+package dev.reeve.automation.scenario;
+
+import dev.reeve.record.approval.Approvals;
+import dev.reeve.automation.step.HeldRun;
+import dev.reeve.base.json.Json;
+import dev.reeve.record.session.RunPlace;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import dev.reeve.migrations.jooq.tables.records.RunsRecord;
+import dev.reeve.record.session.SessionId;
+import dev.reeve.automation.step.Step;
+import dev.reeve.automation.step.StepStatus;
+import dev.reeve.record.journal.Usage;
+
+import static dev.reeve.migrations.jooq.Tables.APPROVALS;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import org.jooq.Condition;
+import org.jooq.DSLContext;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import static dev.reeve.migrations.jooq.Tables.RUNS;
+import static dev.reeve.migrations.jooq.Tables.RUN_STEPS;
+import static dev.reeve.migrations.jooq.Tables.SESSIONS;
+import java.util.stream.Stream;
+import static dev.reeve.migrations.jooq.Tables.WAITERS;
+
 /** Puts a run's scenario, steps, sessions and cards together. */
 record RunGraphs(DSLContext sql) {
   RunGraph of(RunsRecord run, Scenario scenario) {

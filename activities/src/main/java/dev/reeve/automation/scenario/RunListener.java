@@ -1,3 +1,10 @@
+package dev.reeve.automation.scenario;
+
+import dev.reeve.record.outbox.Outbox;
+
+import org.jooq.DSLContext;
+import java.util.List;
+
 /** Hears of the end of each run that is not a step of another. A retried run ends again. */
 @FunctionalInterface
 public interface RunListener {

@@ -1,3 +1,24 @@
+package dev.reeve.automation.scenario;
+
+import dev.reeve.resource.brain.Brain;
+import dev.reeve.base.db.Database;
+import dev.reeve.resource.project.Project;
+import dev.reeve.resource.project.Projects;
+import dev.reeve.resource.revision.Revisions;
+import dev.reeve.migrations.jooq.tables.records.RunsRecord;
+import dev.reeve.record.session.SessionId;
+import dev.reeve.resource.revision.TurnBrains;
+import dev.reeve.resource.revision.WorkingRevision;
+import dev.reeve.resource.project.Workplaces;
+import dev.reeve.record.session.Workstyle;
+import dev.reeve.agent.workspace.Worktrees;
+
+import java.util.function.Consumer;
+import org.jooq.impl.DSL;
+import java.util.Optional;
+import static dev.reeve.migrations.jooq.Tables.RUNS;
+import static java.util.Objects.requireNonNullElse;
+
 /** Settles what a run keeps from its start: its revision, scenario, inputs and workspace. */
 public record RunSetup(
     Database database,

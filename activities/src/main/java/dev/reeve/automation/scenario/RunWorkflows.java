@@ -1,3 +1,20 @@
+package dev.reeve.automation.scenario;
+
+import dev.reeve.base.db.Database;
+import dev.reeve.control.reconcile.Executions;
+import dev.reeve.record.budget.Pause;
+import dev.reeve.record.session.RunPlace;
+import dev.reeve.workflows.run.RunWorkflow;
+import dev.reeve.workflows.session.SessionWorkflow;
+
+import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import static dev.reeve.migrations.jooq.Tables.RUNS;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowNotFoundException;
+import io.temporal.client.WorkflowOptions;
+
 /** Keeps a workflow going for each open run, unless an operator has ended it. */
 public final class RunWorkflows {
   private static final Logger log = LoggerFactory.getLogger(RunWorkflows.class);

@@ -1,3 +1,39 @@
+package dev.reeve.automation.scenario;
+
+import dev.reeve.base.redis.Bus;
+import dev.reeve.base.db.Database;
+import dev.reeve.record.approval.Decisions;
+import dev.reeve.base.blob.Digests;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.automation.step.HeldRun;
+import dev.reeve.base.json.Json;
+import dev.reeve.record.outbox.Outbox;
+import dev.reeve.base.db.Page;
+import dev.reeve.base.db.Paging;
+import dev.reeve.workflows.session.Progress;
+import dev.reeve.record.session.RunPlace;
+import dev.reeve.migrations.jooq.tables.records.RunsRecord;
+import dev.reeve.workflows.session.Standing;
+import dev.reeve.automation.step.StepReader;
+import dev.reeve.automation.step.Steps;
+import dev.reeve.base.config.Suggestion;
+import dev.reeve.record.journal.Topics;
+import dev.reeve.base.db.Words;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import org.jooq.Condition;
+import org.jooq.impl.DSL;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import static dev.reeve.migrations.jooq.Tables.RUNS;
+import static dev.reeve.migrations.jooq.Tables.RUN_SIGNALS;
+import io.grpc.Status;
+
 /** Starts and steers runs. Each change is stored first, and needs neither Temporal nor a worker. */
 public final class Runs {
   private static final int LONGEST_KEY = 500;
@@ -83,7 +119,7 @@ public final class Runs {
   /** Stores an event for the run, which keeps it until a step waits for it. */
   public Run signal(String id, String event, JsonNode data, @Nullable String idempotencyKey) {
     checkKey(idempotencyKey);
-    List<String> awaited = driver.scenarioOf(id).events();
+    List<String> awaited = driver.scenarioOf(row(id)).events();
     if (!awaited.contains(event)) {
       throw Failure.invalid("unknown_event", "No step of %s waits for \"%.64s\". %s".formatted(id, event, Suggestion.among(event, awaited)));
     }
@@ -96,7 +132,7 @@ public final class Runs {
       if (run.row().getEndedAt() != null) {
         throw Failure.conflict("run_ended", id + " has ended.");
       }
-      if (run.sql().fetchCount(RUN_SIGNALS, mine, DSL.not(RUN_SIGNALS.TAKEN)) >= MOST_UNTAKEN_SIGNALS) {
+      if (run.sql().fetchCount(RUN_SIGNALS, mine, DSL.not(DSL.condition(RUN_SIGNALS.TAKEN))) >= MOST_UNTAKEN_SIGNALS) {
         throw Failure.tooLarge("too_many_events", id + " already has " + MOST_UNTAKEN_SIGNALS + " events that no step has taken.");
       }
       run.sql()
@@ -126,17 +162,20 @@ public final class Runs {
   }
 
   private <T> T change(String id, Function<HeldRun, T> work) {
+requireForm(id);
     T result = HeldRun.change(database, outbox, id, work);
     bus.publish(Topics.stored(RunPlace.OWNER_PREFIX + id), "");
     return result;
   }
 
   private RunsRecord row(String id) {
-    return Optional.of(id)
-        .filter(StepReader.NAME.asMatchPredicate())
-        .flatMap(_ -> database.sql().fetchOptional(RUNS, RUNS.ID.eq(id)))
-        .orElseThrow(() -> HeldRun.notFound(id));
-  }
+requireForm(id);
+return database.sql().fetchOptional(RUNS, RUNS.ID.eq(id)).orElseThrow(() -> HeldRun.notFound(id));
+}
+
+private static void requireForm(String id) {
+if (!StepReader.NAME.matcher(id).matches()) { throw HeldRun.notFound(id); }
+}
 
   private Optional<Run> earlier(Start start, String digest) {
     return Optional.ofNullable(start.idempotencyKey())

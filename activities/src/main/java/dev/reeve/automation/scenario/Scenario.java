@@ -1,3 +1,16 @@
+package dev.reeve.automation.scenario;
+
+import dev.reeve.automation.step.Step;
+import dev.reeve.automation.step.Template;
+import dev.reeve.automation.step.Work;
+import dev.reeve.base.config.YamlValue;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+
 /**
  * A named, repeatable job, as one file of {@code brain/scenarios} describes it.
  *
@@ -39,7 +52,13 @@ public record Scenario(
     return ScenarioFile.parse(name, source);
   }
 
-  Step step(String step) {
+  /** The names of the events that its steps wait for. */
+List<String> events() {
+return steps.values().stream().map(Step::work).filter(work -> work.kind() == Work.Kind.EVENT)
+ .flatMap(work -> Stream.of(work.target().split(", ", -1))).distinct().toList();
+}
+
+Step step(String step) {
     return requireNonNull(steps.get(step));
   }
 }

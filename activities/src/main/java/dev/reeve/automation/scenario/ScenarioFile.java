@@ -1,3 +1,22 @@
+package dev.reeve.automation.scenario;
+
+import dev.reeve.automation.step.Expression;
+import dev.reeve.record.session.Inbox;
+import dev.reeve.automation.step.Step;
+import dev.reeve.automation.step.StepReader;
+import dev.reeve.automation.step.Template;
+import dev.reeve.base.config.TextFile;
+import dev.reeve.base.db.Words;
+import dev.reeve.base.config.YamlValue;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
 /** Reads a scenario's YAML. */
 final class ScenarioFile {
   static final List<String> KEYS =
@@ -6,7 +25,7 @@ final class ScenarioFile {
   static final List<String> STEP_KEYS = with("needs", "optional");
   static final List<String> STATE_KEYS = with("next", "on-timeout", "on-failure", "end");
 
-  private static final String ONLY_STEP = "main";
+  static final String ONLY_STEP = "main";
   private static final int MOST_STEPS = 1_000;
 
   private ScenarioFile() {}

@@ -1,3 +1,33 @@
+package dev.reeve.automation.scenario;
+
+import dev.reeve.resource.brain.Brain;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.agent.prefix.PrefixReport.Kind;
+import dev.reeve.resource.brain.Role;
+import dev.reeve.automation.step.Step;
+import dev.reeve.base.config.Suggestion;
+import dev.reeve.automation.step.Work;
+import dev.reeve.base.config.YamlValue;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.function.Consumer;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import static java.util.Objects.requireNonNullElse;
+
 /** The scenarios of a brain. */
 public final class Scenarios {
   static final int DEEPEST = 5;

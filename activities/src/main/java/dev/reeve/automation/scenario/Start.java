@@ -1,3 +1,8 @@
+package dev.reeve.automation.scenario;
+
+import tools.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A request for a run.
  *

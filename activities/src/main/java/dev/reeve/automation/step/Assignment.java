@@ -1,3 +1,13 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.base.json.Json;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import dev.reeve.record.journal.ToolCall;
+
+import tools.jackson.databind.JsonNode;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 /** What the session of a step is to do. */
 record Assignment(Step step, RunStepsRecord row) {
   JsonNode task() {

@@ -1,3 +1,18 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.record.approval.ApprovalRequest;
+import dev.reeve.record.approval.Approvals;
+import dev.reeve.record.journal.Event;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import dev.reeve.record.approval.Waiter;
+import dev.reeve.base.db.Words;
+
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Optional;
+
 /** Waits on a card of the ledger. A sign-off shares its card with all who name the same one. */
 final class CardAttempts implements Attempts {
   private static final int LONGEST_SUBJECT = 4_000;
@@ -63,6 +78,6 @@ final class CardAttempts implements Attempts {
     if (words.isEmpty() || words.length() > LONGEST_SUBJECT) {
       throw Failure.invalid("invalid_subject", "A card's subject is 1 to " + LONGEST_SUBJECT + " characters.");
     }
-    return Hidden.shown(words);
+    return words;
   }
 }

@@ -1,3 +1,13 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.base.failure.Failure;
+
+import java.util.Collection;
+import tools.jackson.databind.JsonNode;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import tools.jackson.databind.node.ObjectNode;
+
 import dev.cel.common.values.NullValue;
 import tools.jackson.databind.node.JsonNodeFactory;
 

@@ -1,3 +1,12 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+
+import tools.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
 /**
  * How an attempt ended.
  *

@@ -1,3 +1,12 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.base.json.Json;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+
+import org.jooq.impl.DSL;
+import java.util.Optional;
+import static dev.reeve.migrations.jooq.Tables.RUN_SIGNALS;
+
 /** Waits for a signal. One that came earlier counts, and each is taken by one step. */
 final class EventAttempts implements Attempts {
   @Override
@@ -11,7 +20,7 @@ final class EventAttempts implements Attempts {
         .selectFrom(RUN_SIGNALS)
         .where(
             RUN_SIGNALS.RUN_ID.eq(row.getRunId()),
-            DSL.not(RUN_SIGNALS.TAKEN),
+            DSL.not(DSL.condition(RUN_SIGNALS.TAKEN)),
             RUN_SIGNALS.NAME.in(Json.read(row.getTask(), String[].class)))
         .orderBy(RUN_SIGNALS.POSITION)
         .limit(1)

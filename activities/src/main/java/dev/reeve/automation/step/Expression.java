@@ -1,3 +1,18 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.base.config.YamlValue;
+
+import com.google.common.base.Ascii;
+import java.util.HashMap;
+import java.util.HashSet;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Set;
+
 import dev.cel.bundle.Cel;
 import dev.cel.bundle.CelBuilder;
 import dev.cel.bundle.CelFactory;

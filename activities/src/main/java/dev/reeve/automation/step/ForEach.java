@@ -1,3 +1,16 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.base.json.Json;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import dev.reeve.base.db.Words;
+
+import org.jooq.Condition;
+import org.jooq.impl.DSL;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Optional;
+import static dev.reeve.migrations.jooq.Tables.RUN_STEPS;
+
 /**
  * One visit of a step with a for-each. The step's own row holds the list, and counts the items that
  * have begun as its attempts. After an item has failed no more begin.

@@ -1,3 +1,31 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.base.db.Database;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.record.outbox.Outbox;
+import dev.reeve.record.session.RunPlace;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import dev.reeve.migrations.jooq.tables.records.RunsRecord;
+import dev.reeve.base.db.Words;
+
+import java.util.ArrayList;
+import org.jooq.Condition;
+import org.jooq.DSLContext;
+import static dev.reeve.migrations.jooq.Tables.EVENTS;
+import java.util.function.Function;
+import java.time.Instant;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import static dev.reeve.migrations.jooq.Tables.RUNS;
+import static dev.reeve.migrations.jooq.Tables.RUN_STEPS;
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
+
 /**
  * A run whose row is locked until the transaction ends. Its steps, events, cards and letters change
  * together or not at all, so the row's lock is all the fence that it needs.

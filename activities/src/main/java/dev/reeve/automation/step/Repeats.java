@@ -1,3 +1,16 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.record.approval.ApprovalRequest;
+import dev.reeve.record.journal.Event;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import dev.reeve.record.session.SessionId;
+import dev.reeve.base.db.Words;
+
+import org.jooq.DSLContext;
+import java.util.List;
+import static dev.reeve.migrations.jooq.Tables.RUN_STEPS;
+import static java.util.Objects.requireNonNullElse;
+
 /** Keeps a step from being done again while its last attempt may or may not have taken effect. */
 final class Repeats {
   /** Whether the next attempt may begin. */

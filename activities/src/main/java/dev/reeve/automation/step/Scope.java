@@ -1,3 +1,11 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.base.json.Json;
+
+import tools.jackson.databind.JsonNode;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 import java.util.function.Function;
 
 /**

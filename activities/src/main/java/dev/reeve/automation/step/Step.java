@@ -1,3 +1,13 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.base.config.YamlValue;
+
+import java.time.Duration;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+
 /**
  * One step of a pipeline, or what one state of a flow does.
  *

@@ -1,3 +1,10 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
 /** The data of the event {@code step.changed}. The step's row has its result. */
 record StepChange(
     String step,

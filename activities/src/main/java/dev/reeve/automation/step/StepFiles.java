@@ -1,3 +1,24 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.record.artifact.Artifact;
+import dev.reeve.record.artifact.Artifacts;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.base.schema.OutputSchema;
+import dev.reeve.agent.brain.Outputs;
+import dev.reeve.resource.snapshot.SharedTree;
+import dev.reeve.resource.project.Workplace;
+
+import java.util.ArrayList;
+import java.nio.file.Files;
+import java.io.IOException;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.UncheckedIOException;
+
 /** Hands a step the files of those before it, and validates the ones that it declares. */
 public final class StepFiles {
   private static final String BRIEFING = "[Reeve] This is one step of a longer job.";

@@ -1,3 +1,19 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.base.schema.OutputSchema;
+import dev.reeve.base.config.YamlValue;
+
+import java.util.ArrayList;
+import java.time.Duration;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** Reads one step of a scenario's file. */
 public final class StepReader {
   public static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_-]{0,63}");
@@ -89,7 +105,7 @@ public final class StepReader {
         if (events.isEmpty()) {
           throw value.error("name an event to wait for.");
         }
-        yield new Work(kind, "", Template.constant(Json.MAPPER.valueToTree(events)));
+        yield new Work(kind, String.join(", ", events), Template.constant(Json.MAPPER.valueToTree(events)));
       }
       case SLEEP -> new Work(kind, value.text(), Template.constant(Json.MAPPER.valueToTree(value.duration().toMillis())));
       case SET -> new Work(kind, "", mapping(value.notBlank(), NAME));

@@ -1,3 +1,30 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.base.db.Database;
+import dev.reeve.record.approval.Decisions;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.agent.tool.Furnisher;
+import dev.reeve.agent.tool.Furnishings;
+import dev.reeve.record.outbox.Outbox;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import dev.reeve.base.config.RuntimeChain;
+import dev.reeve.record.session.SessionId;
+import dev.reeve.record.session.Submission;
+import dev.reeve.agent.tool.ToolContext;
+import dev.reeve.base.db.Words;
+import dev.reeve.record.session.Workstyle;
+
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jooq.impl.DSL;
+import java.util.List;
+import static dev.reeve.migrations.jooq.Tables.MESSAGES;
+import java.util.Map;
+import java.util.Optional;
+import static dev.reeve.migrations.jooq.Tables.RUNS;
+import static dev.reeve.migrations.jooq.Tables.RUN_STEPS;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Gives the sessions of steps their tasks. */
 public final class StepSessions implements Furnisher {
   /** The kind of outbox letter whose payload is the id of a step's session that has no task yet. */
@@ -65,14 +92,14 @@ public final class StepSessions implements Furnisher {
   }
 
   /** The sessions whose outputs it is handed, by folder: those of its needs, or in a flow of all. */
-  List<Assignment> feeding(Assignment assignment, boolean isFlow) {
+  List<Assignment> feeding(Assignment assignment) {
     return database.sql()
         .selectFrom(RUN_STEPS)
         .where(
             RUN_STEPS.RUN_ID.eq(assignment.row().getRunId()),
             RUN_STEPS.STATUS.eq(Words.of(StepStatus.SUCCEEDED)),
             RUN_STEPS.SESSION.isNotNull(),
-            isFlow ? DSL.noCondition() : RUN_STEPS.STEP.in(assignment.step().needs()))
+            RUN_STEPS.STEP.in(assignment.step().needs()).orExists(DSL.selectOne().from(RUNS).where(RUNS.ID.eq(RUN_STEPS.RUN_ID), RUNS.STATE.isNotNull())))
         .orderBy(RUN_STEPS.STEP, RUN_STEPS.ITEM)
         .fetch()
         .map(row -> new Assignment(definitions.apply(row.getRunId(), row.getStep()), row));

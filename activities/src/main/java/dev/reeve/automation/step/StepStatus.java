@@ -1,3 +1,9 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import dev.reeve.base.db.Words;
+
+
 /** Where a step stands. */
 public enum StepStatus {
   /** It has not begun, or its next attempt has not. */

@@ -1,3 +1,28 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.record.action.ActionResult;
+import dev.reeve.record.journal.CallState;
+import dev.reeve.record.session.Children;
+import dev.reeve.base.blob.Digests;
+import dev.reeve.record.journal.Event;
+import dev.reeve.agent.harness.Harness;
+import dev.reeve.record.journal.History;
+import dev.reeve.record.journal.Message;
+import dev.reeve.agent.harness.Harness.Outcome;
+import dev.reeve.base.schema.OutputSchema;
+import dev.reeve.govern.gate.Ruling;
+import dev.reeve.base.config.RuntimeChain;
+import dev.reeve.record.session.SessionId;
+import dev.reeve.record.journal.ToolCall;
+import dev.reeve.agent.tool.ToolCalls;
+import dev.reeve.agent.harness.ToolSteps;
+import dev.reeve.agent.tool.Toolboxes;
+import dev.reeve.record.journal.Transcript;
+import dev.reeve.agent.harness.Turn;
+
+import java.util.Optional;
+import java.util.regex.Pattern;
+
 /**
  * Runs the turn of a step: an agent's on its harness, and a command or a tool call with no model.
  * Other turns pass through.

@@ -1,3 +1,15 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.base.schema.OutputSchema;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import java.util.Set;
+
 /**
  * The one step executor, of pipelines and flows alike. It does nothing outside the run's
  * transaction: whatever has an effect goes out as a letter, and wakes the run when it has ended.
@@ -79,10 +91,13 @@ public final class Steps {
       return;
     }
     if (isLoop(step, row)) {
-      new ForEach(this, run, step, row).reopen();
-    }
-    row.setAttempt(row.getChildRun() != null && row.getAttempt() > 0 ? 1 : 0);
-    run.move(row, isLoop(step, row) ? StepStatus.RUNNING : StepStatus.PENDING, null);
+new ForEach(this, run, step, row).reopen();
+run.move(row, StepStatus.RUNNING, null);
+} else {
+// A sub-run goes on where it failed, which takes an attempt that is not the first.
+row.setAttempt(row.getChildRun() != null && row.getAttempt() > 0 ? 1 : 0);
+run.move(row, StepStatus.PENDING, null);
+}
   }
 
   /** Begins one item of a for-each. */

@@ -1,3 +1,20 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.base.config.YamlValue;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.stream.Stream;
+
 /**
  * A value of a scenario with expressions in its strings. A string that is one expression keeps that
  * value's type. What an expression yields is never read as a template.

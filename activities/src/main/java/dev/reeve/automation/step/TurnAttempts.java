@@ -1,3 +1,23 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.record.session.Children;
+import dev.reeve.record.session.EmptySessions;
+import dev.reeve.record.journal.Event;
+import dev.reeve.record.journal.Journal;
+import dev.reeve.base.json.Json;
+import dev.reeve.record.session.RunPlace;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import dev.reeve.migrations.jooq.tables.records.RunsRecord;
+import dev.reeve.record.session.Session;
+import dev.reeve.record.session.SessionId;
+import dev.reeve.base.db.Words;
+import dev.reeve.record.session.Workstyle;
+
+import org.jooq.DSLContext;
+import static dev.reeve.migrations.jooq.Tables.EVENTS;
+import java.util.Optional;
+import static dev.reeve.migrations.jooq.Tables.SESSIONS;
+
 /**
  * Makes each attempt of an agent turn, a command or a tool call the one turn of a new session. So
  * the gate, the journal, budgets and the pause bind it as they do any turn.
@@ -45,7 +65,7 @@ final class TurnAttempts implements Attempts {
   /** Whether one of its calls may or may not have taken effect. */
   static boolean leftDoubt(DSLContext sql, SessionId session) {
     // Within a JSON string these quotes would be escaped, so no output can pass for the field.
-    return !exists(sql, session)
+    return !exists(sql, session) || endOfTurn(sql, session).filter(turn -> Ending.UNKNOWN.equals(turn.errorCode())).isPresent()
         || sql.fetchExists(
             EVENTS,
             EVENTS.OWNER.eq(session.owner()),

@@ -1,7 +1,12 @@
+package dev.reeve.automation.step;
+
+import dev.reeve.base.db.Words;
+
+
 /**
  * What a step does.
  *
- * @param target the command, tool or scenario, which no input can change
+ * @param target the command, tool, scenario, events or duration, which no input can change
  * @param task the rest, which is filled in when the step begins
  */
 public record Work(Kind kind, String target, Template task) {

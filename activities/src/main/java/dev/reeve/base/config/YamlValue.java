@@ -1,5 +1,10 @@
 package dev.reeve.base.config;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.reeve.base.json.Json;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 import dev.reeve.base.failure.Failure;
 import java.math.BigDecimal;
 import java.time.Duration;

@@ -19,7 +19,7 @@ import java.util.Set;
 /** What Temporal knows of sessions' workflows. A call that fails throws, and so proves nothing. */
 public final class Executions {
   /** What became of a session's latest run. */
-  sealed interface Fate {
+  public sealed interface Fate {
     record Running() implements Fate {}
 
     /** An operator cancelled or terminated it. */
@@ -36,14 +36,12 @@ public final class Executions {
   }
 
   /** From Describe, which reads the run itself. */
-  Fate fate(SessionId id) {
-    try {
-      WorkflowExecutionDescription run = temporal.newUntypedWorkflowStub(id.owner()).describe();
+  public Fate fate(String workflow) { try { WorkflowExecutionDescription run = temporal.newUntypedWorkflowStub(workflow).describe();
       return switch (run.getStatus()) {
         case WORKFLOW_EXECUTION_STATUS_TERMINATED ->
             new Fate.Ended(Objects.requireNonNull(run.getCloseTime()));
         case WORKFLOW_EXECUTION_STATUS_CANCELED ->
-            new Fate.Ended(cancelledAt(id, run.getExecution().getRunId()));
+            new Fate.Ended(cancelledAt(workflow, run.getExecution().getRunId()));
         case WORKFLOW_EXECUTION_STATUS_COMPLETED,
             WORKFLOW_EXECUTION_STATUS_FAILED,
             WORKFLOW_EXECUTION_STATUS_TIMED_OUT ->
@@ -89,10 +87,7 @@ public final class Executions {
   }
 
   /** The run closes a little later, and a message sent meanwhile is not the operator's to stop. */
-  private Instant cancelledAt(SessionId id, String runId) {
-    Timestamp time =
-        temporal
-            .streamHistory(id.owner(), runId)
+  private Instant cancelledAt(String workflow, String runId) { Timestamp time = temporal.streamHistory(workflow, runId)
             .filter(HistoryEvent::hasWorkflowExecutionCancelRequestedEventAttributes)
             .findFirst()
             .orElseThrow()

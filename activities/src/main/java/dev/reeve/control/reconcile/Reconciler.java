@@ -53,7 +53,7 @@ public final class Reconciler {
 
   private void confirm(SessionId id) {
     try {
-      Fate fate = executions.fate(id);
+      Fate fate = executions.fate(id.owner());
       if (!(fate instanceof Fate.Running)) {
         log.info(
             fate instanceof Fate.Ended

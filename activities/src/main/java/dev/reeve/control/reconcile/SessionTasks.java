@@ -67,12 +67,12 @@ public final class SessionTasks implements SessionActivities {
     try {
       requireCurrent(activity, interval);
       return guarded(
-          id, Standing.of(Progress.IDLE), () -> standing(id, turns.run(id, interval, heartbeat)));
+          id.owner(), Standing.of(Progress.IDLE), () -> standing(id, turns.run(id, interval, heartbeat)));
     } catch (ActivityCompletionException givenUp) {
       // A terminated run runs no code, and one that was reset may not know of this turn.
       var _ =
           guarded(
-              id,
+              id.owner(),
               false,
               () -> {
                 wakes.wake(id);
@@ -88,7 +88,7 @@ public final class SessionTasks implements SessionActivities {
     ActivityExecutionContext activity = Activity.getExecutionContext();
     requireCurrent(activity, Duration.ofSeconds(1));
     String run = Objects.requireNonNull(activity.getInfo().getWorkflowRunId());
-    var _ = guarded(id, false, () -> executions.wasAskedToStop(id, run) && stops.endTurn(id, null));
+    var _ = guarded(id.owner(), false, () -> executions.wasAskedToStop(id, run) && stops.endTurn(id, null));
   }
 
   @Override
@@ -96,7 +96,7 @@ public final class SessionTasks implements SessionActivities {
     var id = new SessionId(sessionId);
     ActivityInfo activity = Activity.getExecutionContext().getInfo();
     String use = activity.getWorkflowRunId() + "/" + activity.getActivityId();
-    return guarded(id, "session_not_found", () -> decisions.apply(id, decision, use));
+    return guarded(id.owner(), "session_not_found", () -> decisions.apply(id, decision, use));
   }
 
   private Standing standing(SessionId id, Progress progress) {
@@ -119,14 +119,14 @@ public final class SessionTasks implements SessionActivities {
   }
 
   /** Temporal keeps failures in clear, so their text goes to the log alone. */
-  private static <T> T guarded(SessionId id, T ifNoSuchSession, Callable<T> work) {
+  public static <T> T guarded(String owner, T ifGone, Callable<T> work) {
     try {
       return work.call();
     } catch (ActivityCompletionException e) {
       throw e;
     } catch (Exception e) {
       if (e instanceof Failure failure && failure.kind() == Failure.Kind.NOT_FOUND) {
-        return ifNoSuchSession;
+        return ifGone;
       }
       if (e instanceof Failure expected) {
         throw ApplicationFailure.newBuilder()
@@ -135,7 +135,7 @@ public final class SessionTasks implements SessionActivities {
             .setCategory(ApplicationErrorCategory.BENIGN)
             .build();
       }
-      log.warn("{} was interrupted by a failure, and will go on from its journal", id.owner(), e);
+      log.warn("{} was interrupted by a failure, and will go on from its journal", owner, e);
       throw ApplicationFailure.newFailure(
           "The worker's log has the cause.", e.getClass().getSimpleName());
     }

@@ -40,7 +40,7 @@ public final class Wakes {
 
   public void wake(SessionId id) {
     if (!workflows.wake(id)) {
-      recover(id, executions.fate(id));
+      recover(id, executions.fate(id.owner()));
     }
   }
 

@@ -104,7 +104,7 @@ public final class Approvals {
   }
 
   /** Takes the waiter off its card if that is pending. A card that nobody waits on is withdrawn. */
-  static Optional<Event.ApprovalSettled> leave(DSLContext transaction, Waiter waiter) {
+  public static Optional<Event.ApprovalSettled> leave(DSLContext transaction, Waiter waiter) {
     Optional<ApprovalsRecord> locked;
     // A decision that held the lock first may have moved the waiter to a new card.
     do {

@@ -12,7 +12,7 @@ import org.jooq.DSLContext;
 
 /** The switch that holds every agent before its next step. */
 public final class Pause {
-  private static final String TOPIC = "pause";
+  public static final String TOPIC = "pause";
   private static final Duration FRESH_FOR = Duration.ofMillis(250);
 
   private final Database database;

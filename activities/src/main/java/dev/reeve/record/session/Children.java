@@ -72,7 +72,7 @@ public final class Children {
         .set(SESSIONS.PARENT, parent.getId())
         .set(SESSIONS.ROOT, Objects.requireNonNullElse(parent.getRoot(), parent.getId()))
         .set(SESSIONS.PARENT_TURN, parent.getTurn())
-        .set(SESSIONS.PARENT_CALL, call)
+        .set(SESSIONS.PARENT_CALL, call).set(SESSIONS.RUN_PLACE, parent.getRunPlace())
         .set(SESSIONS.RUNTIME, role.equals(parent.getRole()) ? parent.getRuntime() : null)
         .set(SESSIONS.CONFINES, Json.write(Confines.of(parent).under(ceiling)))
         .execute();
@@ -120,7 +120,7 @@ public final class Children {
   }
 
   /**
-   * Part of the transaction that ends the session's current turn: its parent is woken, and its
+   * Part of the transaction that ends the session's current turn: its parent or run is woken, and its
    * children are stopped. A session with neither costs no query.
    */
   public static List<Outbox.Letter> turnEnded(DSLContext transaction, SessionsRecord session) {
@@ -130,7 +130,11 @@ public final class Children {
           Outbox.add(
               transaction, Decisions.WAKE, List.of(new SessionId(session.getParent()).owner())));
     }
-    if (session.getChildren() > 0) {
+    RunPlace place = RunPlace.read(session.getRunPlace());
+if (place != null && session.getParent() == null && session.getTurn() == TASK_TURN) {
+letters.addAll(Outbox.add(transaction, Decisions.WAKE, List.of(RunPlace.OWNER_PREFIX + place.run())));
+}
+if (session.getChildren() > 0) {
       letters.addAll(
           Outbox.add(
               transaction,

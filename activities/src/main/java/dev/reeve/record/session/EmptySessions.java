@@ -1,5 +1,7 @@
 package dev.reeve.record.session;
 
+import static java.util.Objects.requireNonNull;
+
 import static dev.reeve.migrations.jooq.Tables.SESSIONS;
 
 import dev.reeve.base.db.Database;
@@ -47,7 +49,12 @@ public final class EmptySessions {
         });
   }
 
-  static InsertSetMoreStep<SessionsRecord> insert(
+  /** Part of the transaction that begins a step of a run. */
+public static void create(DSLContext transaction, SessionId id, String role, Workstyle style) {
+insert(transaction, id, role, style).set(SESSIONS.RUN_PLACE, Json.write(requireNonNull(style.runPlace()))).execute();
+}
+
+static InsertSetMoreStep<SessionsRecord> insert(
       DSLContext transaction, SessionId id, String role, Workstyle style) {
     return transaction
         .insertInto(SESSIONS)

@@ -168,9 +168,8 @@ public final class Inbox {
       @Nullable SessionsRecord session,
       RoleCheck checkRole) {
     String project = session == null ? message.style().project() : session.getProject();
-    Supplier<Optional<String>> pin =
-        () ->
-            transaction
+    RunPlace run = session == null ? null : RunPlace.read(session.getRunPlace());
+Supplier<Optional<String>> pin = () -> run != null ? Optional.of(run.revision()) : transaction
                 .select(PROJECTS.PINNED)
                 .from(PROJECTS)
                 .where(PROJECTS.NAME.eq(project))

@@ -1,3 +1,8 @@
+package dev.reeve.record.session;
+
+import dev.reeve.base.json.Json;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a session has from the scenario run that it works for.
  *
@@ -8,7 +13,6 @@ public record RunPlace(String run, String workspace, String revision) {
   /** Starts the name of a run's journal and workflow. */
   public static final String OWNER_PREFIX = "run/";
 
-  static @Nullable RunPlace of(SessionsRecord session) {
-    return session.getRunPlace() == null ? null : Json.read(session.getRunPlace(), RunPlace.class);
+  static @Nullable RunPlace read(@Nullable String stored) { return stored == null ? null : Json.read(stored, RunPlace.class);
   }
 }

@@ -26,6 +26,7 @@ public record Session(
     boolean pullRequest,
     @Nullable String parent,
     @Nullable String root,
+@Nullable RunPlace run,
     @Nullable String forkedFrom,
     @Nullable Integer forkedAtTurn,
     Status status,
@@ -40,7 +41,7 @@ public record Session(
     Instant updatedAt) {
 
   public Workstyle style() {
-    return new Workstyle(project, worktree, pullRequest, root);
+    return new Workstyle(project, worktree, pullRequest, root, run);
   }
 
   /** The same for all who descend from one session, and for that session. */

@@ -249,8 +249,7 @@ public final class Turns {
         new Workstyle(
             session.getProject(),
             session.getWorktree(),
-            session.getPullRequest(),
-            session.getRoot()),
+            session.getPullRequest(), session.getRoot(), RunPlace.read(session.getRunPlace())),
         Confines.of(session),
         Json.read(session.getUsage(), Usage.class),
         session.getParent() != null || session.getChildren() > 0,

@@ -10,12 +10,17 @@ import org.jspecify.annotations.Nullable;
  *     directory
  * @param pullRequest whether each turn's work is to end in a pull request
  * @param root for a child, the topmost of its ancestors, whose workspace it shares
+ * @param runPlace for a step of a run, or a child of one
  */
 public record Workstyle(
-    @Nullable String project, boolean worktree, boolean pullRequest, @Nullable String root) {
+    @Nullable String project, boolean worktree, boolean pullRequest, @Nullable String root, @Nullable RunPlace runPlace) {
   public static final Workstyle SCRATCH = new Workstyle(null, false, false);
 
-  public Workstyle(@Nullable String project, boolean worktree, boolean pullRequest) {
+  public Workstyle(@Nullable String project, boolean worktree, boolean pullRequest, @Nullable String root) {
+this(project, worktree, pullRequest, root, null);
+}
+
+public Workstyle(@Nullable String project, boolean worktree, boolean pullRequest) {
     this(project, worktree, pullRequest, null);
   }
 }

@@ -19,7 +19,8 @@ public final class Workplaces {
   /** A session without a project has a scratch workspace, where a worktree would otherwise be. */
   public Workplace of(SessionId session, Workstyle style) {
     Path own = sessions.resolve(session.value());
-    Path shared = style.root() == null ? own : sessions.resolve(style.root());
+    String sharer = style.runPlace() == null ? style.root() : style.runPlace().workspace();
+Path shared = sharer == null ? own : sessions.resolve(sharer);
     Project project = style.project() == null ? null : projects.usable(style.project());
     return new Workplace(
         session.owner(),

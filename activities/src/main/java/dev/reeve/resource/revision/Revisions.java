@@ -105,10 +105,15 @@ public final class Revisions {
     return projects.repin(expecting(name, expected), null);
   }
 
-  private Project pin(Project project, String commit) {
-    // The ref keeps the commit, whatever becomes of its branch.
-    repository.git().run("update-ref", "refs/reeve/pinned/" + commit, commit);
-    return projects.repin(project, commit);
+  /** The commit of this name, which a ref now keeps, whatever becomes of its branch. */
+public String keep(String revision) {
+String commit = resolve(revision);
+repository.git().run("update-ref", "refs/reeve/pinned/" + commit, commit);
+return commit;
+}
+
+private Project pin(Project project, String commit) {
+return projects.repin(project, keep(commit));
   }
 
   private Project expecting(String name, @Nullable String expected) {

@@ -1,3 +1,17 @@
+package dev.reeve.resource.revision;
+
+import dev.reeve.resource.snapshot.Entry;
+import dev.reeve.resource.snapshot.SharedTree;
+import dev.reeve.resource.brain.Surface;
+
+import java.util.ArrayList;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
+
 /**
  * Makes a revision of the brain as it is on disk, so that what begins now keeps the operator's
  * uncommitted edits however long it lasts. It moves no branch.

@@ -1,3 +1,9 @@
+package dev.reeve.workflows.run;
+
+import dev.reeve.workflows.session.Standing;
+
+import io.temporal.activity.ActivityInterface;
+
 /** Both are safe to repeat: each starts from what PostgreSQL holds. */
 @ActivityInterface
 public interface RunActivities {

@@ -1,3 +1,9 @@
+package dev.reeve.workflows.run;
+
+import io.temporal.workflow.SignalMethod;
+import io.temporal.workflow.WorkflowInterface;
+import io.temporal.workflow.WorkflowMethod;
+
 /** One run of a pipeline or a flow. Its scenario, inputs and results are in PostgreSQL. */
 @WorkflowInterface
 public interface RunWorkflow {

@@ -1,3 +1,19 @@
+package dev.reeve.workflows.run;
+
+import dev.reeve.workflows.session.Waits;
+
+import dev.reeve.workflows.session.Progress;
+import dev.reeve.workflows.session.Standing;
+
+import io.temporal.failure.ActivityFailure;
+import io.temporal.activity.ActivityOptions;
+import io.temporal.failure.CanceledFailure;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import io.temporal.common.RetryOptions;
+import io.temporal.workflow.Workflow;
+
 /** Advances the run, and then waits for a wake or for the time of one of its steps. */
 public final class RunWorkflowImpl implements RunWorkflow {
   /** Well below Temporal's own advice, since a worker that takes a run over replays them all. */

@@ -152,20 +152,7 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
   }
 
   private void awaitSignal(Duration atMost, String summary) {
-    if (signalled()) {
-      return;
-    }
-    // The scope cancels the timer, which a timed await would leave running.
-    CancellationScope timed =
-        Workflow.newCancellationScope(() -> {
-          // Handled, or the SDK would warn of the cancelled timer's failure.
-          Promise<Boolean> over =
-              Workflow.newTimer(atMost, TimerOptions.newBuilder().setSummary(summary).build())
-                  .handle((_, _) -> true);
-          Workflow.await(() -> signalled() || over.isCompleted());
-        });
-    timed.run();
-    timed.cancel();
+    Waits.until(this::signalled, atMost, summary);
   }
 
   private boolean signalled() {

@@ -67,8 +67,6 @@ public class Runs extends TableImpl<RunsRecord> {
 
     public final TableField<RunsRecord, String> PARENT = createField(DSL.name("parent"), SQLDataType.CLOB, this, "");
 
-    public final TableField<RunsRecord, Integer> DEPTH = createField(DSL.name("depth"), SQLDataType.INTEGER.nullable(false).defaultValue(DSL.field(DSL.raw("0"), SQLDataType.INTEGER)), this, "");
-
     public final TableField<RunsRecord, String> STATUS = createField(DSL.name("status"), SQLDataType.CLOB.nullable(false), this, "");
 
     public final TableField<RunsRecord, String> STATE = createField(DSL.name("state"), SQLDataType.CLOB, this, "");

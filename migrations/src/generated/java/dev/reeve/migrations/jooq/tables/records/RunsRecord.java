@@ -129,116 +129,108 @@ public class RunsRecord extends UpdatableRecordImpl<RunsRecord> {
         return (String) get(13);
     }
 
-    public void setDepth(Integer value) {
+    public void setStatus(String value) {
         set(14, value);
     }
 
-    public Integer getDepth() {
-        return (Integer) get(14);
-    }
-
-    public void setStatus(String value) {
-        set(15, value);
-    }
-
     public String getStatus() {
-        return (String) get(15);
+        return (String) get(14);
     }
 
     public void setState(String value) {
-        set(16, value);
+        set(15, value);
     }
 
     public String getState() {
-        return (String) get(16);
+        return (String) get(15);
     }
 
     public void setVisits(Integer value) {
-        set(17, value);
+        set(16, value);
     }
 
     public Integer getVisits() {
-        return (Integer) get(17);
+        return (Integer) get(16);
     }
 
     public void setVars(String value) {
-        set(18, value);
+        set(17, value);
     }
 
     public String getVars() {
-        return (String) get(18);
+        return (String) get(17);
     }
 
     public void setAttempts(Integer value) {
-        set(19, value);
+        set(18, value);
     }
 
     public Integer getAttempts() {
-        return (Integer) get(19);
+        return (Integer) get(18);
     }
 
     public void setLastSequence(Long value) {
-        set(20, value);
+        set(19, value);
     }
 
     public Long getLastSequence() {
-        return (Long) get(20);
+        return (Long) get(19);
     }
 
     public void setResult(String value) {
-        set(21, value);
+        set(20, value);
     }
 
     public String getResult() {
-        return (String) get(21);
+        return (String) get(20);
     }
 
     public void setError(String value) {
-        set(22, value);
+        set(21, value);
     }
 
     public String getError() {
-        return (String) get(22);
+        return (String) get(21);
     }
 
     public void setErrorCode(String value) {
-        set(23, value);
+        set(22, value);
     }
 
     public String getErrorCode() {
-        return (String) get(23);
+        return (String) get(22);
     }
 
     public void setHeldSince(Instant value) {
-        set(24, value);
+        set(23, value);
     }
 
     public Instant getHeldSince() {
-        return (Instant) get(24);
+        return (Instant) get(23);
     }
 
     public void setCreatedAt(Instant value) {
-        set(25, value);
+        set(24, value);
     }
 
     public Instant getCreatedAt() {
-        return (Instant) get(25);
+        return (Instant) get(24);
     }
 
     public void setResumedAt(Instant value) {
-        set(26, value);
+        set(25, value);
     }
 
     public Instant getResumedAt() {
-        return (Instant) get(26);
+        return (Instant) get(25);
     }
 
     public void setEndedAt(Instant value) {
-        set(27, value);
+        set(26, value);
     }
 
     public Instant getEndedAt() {
-        return (Instant) get(27);
+        return (Instant) get(26);
     }
 
     // -------------------------------------------------------------------------
@@ -258,7 +250,7 @@ public class RunsRecord extends UpdatableRecordImpl<RunsRecord> {
         super(Runs.RUNS);
     }
 
-    public RunsRecord(String id, Long position, String scenario, String kind, String source, String revision, String project, Boolean worktree, String workspace, String inputs, String origin, String idempotencyKey, String requestDigest, String parent, Integer depth, String status, String state, Integer visits, String vars, Integer attempts, Long lastSequence, String result, String error, String errorCode, Instant heldSince, Instant createdAt, Instant resumedAt, Instant endedAt) {
+    public RunsRecord(String id, Long position, String scenario, String kind, String source, String revision, String project, Boolean worktree, String workspace, String inputs, String origin, String idempotencyKey, String requestDigest, String parent, String status, String state, Integer visits, String vars, Integer attempts, Long lastSequence, String result, String error, String errorCode, Instant heldSince, Instant createdAt, Instant resumedAt, Instant endedAt) {
         super(Runs.RUNS);
 
         setId(id);
@@ -275,7 +267,6 @@ public class RunsRecord extends UpdatableRecordImpl<RunsRecord> {
         setIdempotencyKey(idempotencyKey);
         setRequestDigest(requestDigest);
         setParent(parent);
-        setDepth(depth);
         setStatus(status);
         setState(state);
         setVisits(visits);

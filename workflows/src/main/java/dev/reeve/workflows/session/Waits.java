@@ -1,3 +1,12 @@
+package dev.reeve.workflows.session;
+
+import io.temporal.workflow.CancellationScope;
+import java.time.Duration;
+import io.temporal.workflow.Promise;
+import java.util.function.Supplier;
+import io.temporal.workflow.TimerOptions;
+import io.temporal.workflow.Workflow;
+
 /** Timed waits of workflow code. */
 public final class Waits {
   private Waits() {}

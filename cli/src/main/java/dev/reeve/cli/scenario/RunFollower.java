@@ -1,0 +1,132 @@
+package dev.reeve.cli.scenario;
+
+import dev.reeve.cli.rest.Api;
+import dev.reeve.cli.turn.Approver;
+import dev.reeve.cli.rest.Client;
+import dev.reeve.cli.screen.Cost;
+import dev.reeve.cli.rest.Decision;
+import java.time.Duration;
+import dev.reeve.base.failure.Failure;
+import java.util.HashMap;
+import dev.reeve.cli.turn.InlineApprover;
+import dev.reeve.base.json.Json;
+import tools.jackson.databind.JsonNode;
+import dev.reeve.cli.turn.Keyboard;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.reeve.cli.screen.Output;
+import dev.reeve.cli.screen.Screen;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/** Shows a run's steps as they change, and asks its cards, until it ends. */
+public final class RunFollower {
+  /** A step's card is no event of the run's, so the graph is what has to be watched. */
+  private static final Duration LOOK_EVERY = Duration.ofMillis(300);
+
+  private final Client client;
+  private final Output output;
+  private final Screen screen;
+  private final Map<String, String> shown = new HashMap<>();
+  private final Semaphore typed = new Semaphore(0);
+  private @Nullable Approver approver;
+  private @Nullable JsonNode asked;
+
+  public RunFollower(Client client, Output output) {
+    this.client = client;
+    this.output = output;
+    screen = output.progress();
+  }
+
+  /** Returns the command's exit code. */
+  public int followUnless(boolean detached, JsonNode started) throws InterruptedException {
+    String id = started.path("id").asString();
+    if (detached) {
+      output.say(started, "Started " + id + ". To follow it and answer its cards:\n  reeve runs attach " + id);
+      return 0;
+    }
+    screen.line(Screen.Style.FAINT, "Run " + id + " of " + started.path("scenario").asString());
+    while (true) {
+      JsonNode run = get("/runs/%s", id);
+      run.path("steps").forEach(this::show);
+      if (run.has("endedAt")) {
+        return conclude(run);
+      }
+      attendToCard(run);
+      var _ = typed.tryAcquire(LOOK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+    }
+  }
+
+  static String nameOf(JsonNode step) {
+    return step.path("name").asString() + (step.has("item") ? "[" + step.path("item") + "]" : "");
+  }
+
+  static String resultOf(JsonNode run) {
+    JsonNode result = run.path("result");
+    return result.isContainer() ? Json.write(result) : result.asString("");
+  }
+
+  private void show(JsonNode step) {
+    String status = step.path("status").asString();
+    String line =
+        nameOf(step) + ": " + status
+            + (step.path("visits").asInt() > 1 ? ", visit " + step.path("visits") : "")
+            + (step.has("sessionId") && step.path("attempt").asInt() > 1 ? ", attempt " + step.path("attempt") : "")
+            + (status.equals("waiting") && step.has("target") && !step.has("approvalId") ? " for " + step.path("target").asString() : "");
+    if (step.path("visits").asInt() > 0 && !line.equals(shown.put(nameOf(step), line))) {
+      screen.line(status.equals("failed") ? Screen.Style.BAD : Screen.Style.NORMAL, line);
+    }
+  }
+
+  private void attendToCard(JsonNode run) {
+    Optional<JsonNode> card =
+        run.path("steps").valueStream()
+            .filter(step -> step.has("approvalId"))
+            .findFirst()
+            .map(step -> get("/approvals/%s", step.path("approvalId").asString()));
+    if (card.isEmpty()) {
+      return;
+    }
+    if (approver == null) {
+      approver = new InlineApprover(screen, Keyboard.standardInput(screen));
+    }
+    JsonNode current = card.get();
+    if (asked == null || !asked.path("id").equals(current.path("id")) || !asked.path("version").equals(current.path("version"))) {
+      asked = current;
+      approver.ask(current, typed::release);
+    }
+    approver.answer().ifPresent(decision -> decide(current, decision));
+  }
+
+  private void decide(JsonNode card, Decision decision) {
+    try {
+      var _ = client.decide(card.path("id").asString(), card.path("version").asLong(), decision);
+    } catch (Failure refused) {
+      screen.line(Screen.Style.BAD, refused.getMessage());
+      asked = null;
+    }
+  }
+
+  private int conclude(JsonNode run) {
+    String status = run.path("status").asString();
+    output.print(run, out -> {
+      if (run.has("result")) {
+        out.line(resultOf(run));
+      }
+      if (run.has("error")) {
+        out.line(Screen.Style.BAD, run.path("error").asString());
+      }
+      out.line(Screen.Style.FAINT, "The run " + (status.equals("stopped") ? "was stopped" : status) + ". " + Cost.full(run.path("usage")));
+      if (!status.equals("succeeded")) {
+        out.line("To go on from there: reeve runs retry " + run.path("id").asString());
+      }
+    });
+    return status.equals("succeeded") ? 0 : 1;
+  }
+
+  private JsonNode get(String route, String id) {
+    Api api = client.api();
+    return Api.patiently(() -> api.get(Api.route(route, id)));
+  }
+}
