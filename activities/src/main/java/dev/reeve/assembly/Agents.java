@@ -34,7 +34,8 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
       BrainFeature brain,
       Feature control,
       Feature telegram,
-      MemoryFeature memory, ScenariosFeature scenarios,
+      MemoryFeature memory,
+      ScenariosFeature scenarios,
       Clock clock) {
     Resources resources = foundation.resources();
     Records records = foundation.records();
@@ -63,7 +64,9 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
             secrets,
             mcp,
             control,
-            telegram, scenarios, brain.inTurns(toolCalls),
+            telegram,
+            scenarios,
+            brain.inTurns(toolCalls),
             new PullRequestFeature(foundation, toolCalls, tools, secrets),
             memory.over(tools));
     all(features, Feature::furnishers).forEach(resources.jails()::furnishWith);
@@ -89,7 +92,13 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
                 config.policy(),
                 new Confinement(fences),
                 builds::registries),
-            scenarios.around(new Fallbacks( new StructuredAnswers( VendorsFeature.harnesses(foundation, secrets, toolboxes, toolCalls)), records.breakers()), toolboxes, toolCalls),
+            scenarios.around(
+                new Fallbacks(
+                    new StructuredAnswers(
+                        VendorsFeature.harnesses(foundation, secrets, toolboxes, toolCalls)),
+                    records.breakers()),
+                toolboxes,
+                toolCalls),
             new TurnExits(
                 records.outbox(),
                 questions,

@@ -42,7 +42,8 @@ public record Reeve(
     MemoryFeature memory,
     BrainFeature brain,
     ControlFeature control,
-    TelegramFeature telegram, ScenariosFeature scenarios,
+    TelegramFeature telegram,
+    ScenariosFeature scenarios,
     Supplier<Prefixes> prefixes,
     RunningTurns runningTurns,
     Submissions submissions,
@@ -80,10 +81,26 @@ public record Reeve(
     var brain = new BrainFeature(foundation, repository);
     var control = new ControlFeature(foundation, workspaces, brain);
     var telegram = new TelegramFeature(foundation);
-    Consumer<Workstyle> checkStyle = style -> { if (style.project() != null) { var _ = projects.usable(style.project()); } workspaces.check(style); };
-var scenarios = new ScenariosFeature(foundation, repository, brain, checkStyle);
-Agents agents =
-        Agents.wire(foundation, workspaces, secrets, mcp, brain, control, telegram, memory, scenarios, clock);
+    Consumer<Workstyle> checkStyle =
+        style -> {
+          if (style.project() != null) {
+            var _ = projects.usable(style.project());
+          }
+          workspaces.check(style);
+        };
+    var scenarios = new ScenariosFeature(foundation, repository, brain, checkStyle);
+    Agents agents =
+        Agents.wire(
+            foundation,
+            workspaces,
+            secrets,
+            mcp,
+            brain,
+            control,
+            telegram,
+            memory,
+            scenarios,
+            clock);
     TurnDriver driver = agents.driver();
 
     var workflows = new SessionWorkflows(connections.temporal(), config.timing());
@@ -101,7 +118,8 @@ Agents agents =
             Decisions.WAKE,
             owner -> {
               bus.publish(Topics.decided(owner), "");
-              SessionId.ofOwner(owner).ifPresentOrElse(wakes::wake, () -> scenarios.workflows().wake(owner));
+              SessionId.ofOwner(owner)
+                  .ifPresentOrElse(wakes::wake, () -> scenarios.workflows().wake(owner));
             });
     RoleCheck checkRole =
         brain.roleCheck(
@@ -117,7 +135,8 @@ Agents agents =
             workflows,
             wakes::wake,
             bus);
-    control.connect(submissions, stops, checkRole); scenarios.connect(submissions);
+    control.connect(submissions, stops, checkRole);
+    scenarios.connect(submissions);
     var feed = new EventFeed(records.journal(), bus);
     telegram.connect(submissions, stops, feed, mcp);
     return new Reeve(
@@ -131,7 +150,9 @@ Agents agents =
         memory,
         brain,
         control,
-        telegram, scenarios, agents.prefixes(),
+        telegram,
+        scenarios,
+        agents.prefixes(),
         new RunningTurns(
             records.turns(), driver, records.inbox(), records.pause(), records.journal(), bus),
         submissions,

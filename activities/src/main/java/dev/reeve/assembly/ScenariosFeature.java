@@ -1,14 +1,9 @@
 package dev.reeve.assembly;
 
-import dev.reeve.resource.brain.Brain;
-import dev.reeve.base.redis.Bus;
-import dev.reeve.base.db.Database;
-import dev.reeve.agent.tool.Furnisher;
 import dev.reeve.agent.harness.Harness;
-import dev.reeve.record.outbox.Outbox;
-import dev.reeve.record.budget.Pause;
-import dev.reeve.resource.revision.Repository;
-import dev.reeve.workflows.run.RunActivities;
+import dev.reeve.agent.tool.Furnisher;
+import dev.reeve.agent.tool.ToolCalls;
+import dev.reeve.agent.tool.Toolboxes;
 import dev.reeve.automation.scenario.RunDriver;
 import dev.reeve.automation.scenario.RunSetup;
 import dev.reeve.automation.scenario.RunTasks;
@@ -18,14 +13,18 @@ import dev.reeve.automation.scenario.Scenarios;
 import dev.reeve.automation.step.StepFiles;
 import dev.reeve.automation.step.StepSessions;
 import dev.reeve.automation.step.StepTurns;
+import dev.reeve.base.db.Database;
+import dev.reeve.base.redis.Bus;
 import dev.reeve.control.conversation.Submissions;
-import dev.reeve.agent.tool.ToolCalls;
-import dev.reeve.agent.tool.Toolboxes;
-import dev.reeve.resource.revision.WorkingRevision;
+import dev.reeve.record.budget.Pause;
+import dev.reeve.record.outbox.Outbox;
 import dev.reeve.record.session.Workstyle;
-
-import java.util.function.Consumer;
+import dev.reeve.resource.brain.Brain;
+import dev.reeve.resource.revision.Repository;
+import dev.reeve.resource.revision.WorkingRevision;
+import dev.reeve.workflows.run.RunActivities;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Scenarios and their runs. */
 public final class ScenariosFeature implements Feature {
@@ -36,7 +35,11 @@ public final class ScenariosFeature implements Feature {
   private final StepSessions sessions;
   private final StepFiles files;
 
-  ScenariosFeature(Foundation foundation, Repository repository, BrainFeature brain, Consumer<Workstyle> checkStyle) {
+  ScenariosFeature(
+      Foundation foundation,
+      Repository repository,
+      BrainFeature brain,
+      Consumer<Workstyle> checkStyle) {
     Database database = foundation.connections().database();
     Bus bus = foundation.connections().bus();
     Brain running = foundation.resources().brain();
@@ -44,10 +47,20 @@ public final class ScenariosFeature implements Feature {
     catalog = new Scenarios(running);
     var driver = new RunDriver(database, catalog, brain.brains());
     var setup =
-        new RunSetup(database, catalog, brain.brains(), brain.revisions(), new WorkingRevision(repository, running.surface()),
-            foundation.projects(), foundation.workplaces(), WorkspaceFeature.worktrees(foundation), checkStyle);
+        new RunSetup(
+            database,
+            catalog,
+            brain.brains(),
+            brain.revisions(),
+            new WorkingRevision(repository, running.surface()),
+            foundation.projects(),
+            foundation.workplaces(),
+            WorkspaceFeature.worktrees(foundation),
+            checkStyle);
     runs = new Runs(database, outbox, bus, driver, setup);
-    workflows = new RunWorkflows(foundation.connections().temporal(), database, runs, foundation.records().pause());
+    workflows =
+        new RunWorkflows(
+            foundation.connections().temporal(), database, runs, foundation.records().pause());
     sessions = new StepSessions(database, outbox, driver.steps(), driver::step);
     files = new StepFiles(foundation.records().artifacts(), brain.outputs());
     var _ = bus.subscribe(Pause.TOPIC, _ -> Thread.startVirtualThread(workflows::release));

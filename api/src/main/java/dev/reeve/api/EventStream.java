@@ -1,15 +1,11 @@
 package dev.reeve.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.reeve.assembly.TelegramFeature;
-import dev.reeve.base.json.Json;
 import dev.reeve.control.conversation.EventFeed;
 import dev.reeve.record.journal.Delta;
 import dev.reeve.record.journal.StoredEvent;
 import dev.reeve.record.session.SessionId;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.time.Duration;
 
 /** Writes one session's events in the server-sent event format. */
@@ -17,7 +13,6 @@ final class EventStream implements EventFeed.Reader {
   private final SessionId session;
   private final ServerSentEvents out;
   private final TelegramFeature telegram;
-  
 
   EventStream(SessionId session, ServerSentEvents out, TelegramFeature telegram) {
     this.telegram = telegram;
@@ -41,10 +36,10 @@ final class EventStream implements EventFeed.Reader {
 
   @Override
   public Duration caughtUp() throws IOException {
-return out.keepAlive();
+    return out.keepAlive();
   }
 
   private void write(Frame frame) throws IOException {
-out.send(frame.sequence(), frame);
+    out.send(frame.sequence(), frame);
   }
 }

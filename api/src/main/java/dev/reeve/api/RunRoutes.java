@@ -1,46 +1,46 @@
 package dev.reeve.api;
 
-import io.swagger.v3.oas.annotations.responses.ApiResponse;
-import io.swagger.v3.oas.annotations.media.Content;
-import dev.reeve.record.journal.Delta;
-import java.time.Duration;
-import dev.reeve.control.conversation.EventFeed;
-import dev.reeve.base.failure.Failure;
-import org.springframework.web.bind.annotation.GetMapping;
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
-import java.time.Instant;
-import dev.reeve.base.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.springframework.http.MediaType;
-import org.jspecify.annotations.Nullable;
-import io.swagger.v3.oas.annotations.Operation;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import dev.reeve.assembly.Reeve;
+import dev.reeve.automation.scenario.Run;
+import dev.reeve.automation.scenario.RunGraph;
+import dev.reeve.automation.scenario.Runs;
 import dev.reeve.base.db.Page;
 import dev.reeve.base.db.Paging;
+import dev.reeve.base.db.Words;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.control.conversation.EventFeed;
+import dev.reeve.record.journal.Delta;
+import dev.reeve.record.journal.StoredEvent;
+import dev.reeve.record.session.RunPlace;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
-import dev.reeve.assembly.Reeve;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
-import dev.reeve.automation.scenario.Run;
-import dev.reeve.automation.scenario.RunGraph;
-import dev.reeve.record.session.RunPlace;
-import dev.reeve.automation.scenario.Runs;
-import io.swagger.v3.oas.annotations.media.Schema;
-import dev.reeve.record.journal.StoredEvent;
-import java.util.stream.Stream;
-import io.swagger.v3.oas.annotations.tags.Tag;
-import dev.reeve.base.db.Words;
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.annotation.JsonRawValue;
+import tools.jackson.databind.JsonNode;
 
 @RestController
 @RequestMapping(ApiConfiguration.V1)
@@ -80,7 +80,10 @@ final class RunRoutes {
       @RequestParam(required = false) @Nullable String status,
       @RequestParam(required = false) @Nullable Long cursor,
       @RequestParam(required = false) @Nullable Integer limit) {
-    return runs.list(Fields.text("scenario", scenario, LONGEST_NAME), status == null ? null : status(status), Paging.of(cursor, limit));
+    return runs.list(
+        Fields.text("scenario", scenario, LONGEST_NAME),
+        status == null ? null : status(status),
+        Paging.of(cursor, limit));
   }
 
   @GetMapping("/runs/{id}")
@@ -119,7 +122,10 @@ final class RunRoutes {
   @ApiResponse(
       responseCode = "200",
       description = "Server-sent events named reeve.live",
-      content = @Content(mediaType = MediaType.TEXT_EVENT_STREAM_VALUE, schema = @Schema(implementation = RunEvent.class)))
+      content =
+          @Content(
+              mediaType = MediaType.TEXT_EVENT_STREAM_VALUE,
+              schema = @Schema(implementation = RunEvent.class)))
   void followRun(
       @PathVariable String id,
       @RequestParam(defaultValue = "0") long afterSequence,
@@ -132,22 +138,27 @@ final class RunRoutes {
     String owner = RunPlace.OWNER_PREFIX + runs.get(id).id();
     try {
       var stream = new ServerSentEvents(response);
-      reeve.feed().follow(owner, after, new EventFeed.Reader() {
-        @Override
-        public void stored(StoredEvent event) throws IOException {
-          stream.send(event.sequence(), new RunEvent(id, event));
-        }
+      reeve
+          .feed()
+          .follow(
+              owner,
+              after,
+              new EventFeed.Reader() {
+                @Override
+                public void stored(StoredEvent event) throws IOException {
+                  stream.send(event.sequence(), new RunEvent(id, event));
+                }
 
-        @Override
-        public void live(Delta delta) {
-          // Only sessions stream text.
-        }
+                @Override
+                public void live(Delta delta) {
+                  // Only sessions stream text.
+                }
 
-        @Override
-        public Duration caughtUp() throws IOException {
-          return stream.keepAlive();
-        }
-      });
+                @Override
+                public Duration caughtUp() throws IOException {
+                  return stream.keepAlive();
+                }
+              });
     } catch (IOException | InterruptedException | RuntimeException e) {
       // No problem can follow a started stream. The client reconnects from its last id.
       log.debug("The event stream of {} ended: {}", owner, e.toString());

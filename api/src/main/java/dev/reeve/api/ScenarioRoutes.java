@@ -1,30 +1,31 @@
 package dev.reeve.api;
 
-import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.http.HttpStatus;
-import dev.reeve.base.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.swagger.v3.oas.annotations.Operation;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reeve.assembly.Reeve;
+import dev.reeve.assembly.ScenariosFeature;
+import dev.reeve.automation.scenario.Run;
+import dev.reeve.automation.scenario.Scenarios;
+import dev.reeve.automation.scenario.Start;
 import dev.reeve.base.db.Page;
 import dev.reeve.base.db.Paging;
+import dev.reeve.base.json.Json;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
-import dev.reeve.assembly.Reeve;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
-import dev.reeve.automation.scenario.Run;
-import dev.reeve.automation.scenario.Scenarios;
-import dev.reeve.assembly.ScenariosFeature;
-import io.swagger.v3.oas.annotations.media.Schema;
-import dev.reeve.automation.scenario.Start;
-import io.swagger.v3.oas.annotations.tags.Tag;
-import static java.util.Objects.requireNonNullElse;
+import tools.jackson.databind.JsonNode;
 
 @RestController
 @RequestMapping(ApiConfiguration.V1)
@@ -65,7 +66,10 @@ final class ScenarioRoutes {
   @PostMapping("/scenario-checks")
   @Operation(summary = "Check a scenario's text against the brain, and store nothing")
   Scenarios.Listed checkScenario(@RequestBody Draft body) {
-    return scenarios.catalog().inspect(requireNonNullElse(body.name(), "draft"), Fields.required("source", body.source()));
+    return scenarios
+        .catalog()
+        .inspect(
+            requireNonNullElse(body.name(), "draft"), Fields.required("source", body.source()));
   }
 
   @PostMapping("/scenarios/{name}/runs")
@@ -76,16 +80,20 @@ final class ScenarioRoutes {
       @RequestBody NewRun body,
       @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key) {
     String checked = Fields.text("Idempotency-Key", key, LONGEST_NAME);
-    return scenarios.runs().start(
-        new Start(
-            name,
-            null,
-            body.inputs() == null || body.inputs().isNull() ? Json.MAPPER.createObjectNode() : body.inputs(),
-            Fields.text("project", body.project(), LONGEST_NAME),
-            body.worktree(),
-            body.revision(),
-            "api",
-            // Triggers and plans have keys of their own, which no client's may take.
-            checked == null ? null : "api " + checked));
+    return scenarios
+        .runs()
+        .start(
+            new Start(
+                name,
+                null,
+                body.inputs() == null || body.inputs().isNull()
+                    ? Json.MAPPER.createObjectNode()
+                    : body.inputs(),
+                Fields.text("project", body.project(), LONGEST_NAME),
+                body.worktree(),
+                body.revision(),
+                "api",
+                // Triggers and plans have keys of their own, which no client's may take.
+                checked == null ? null : "api " + checked));
   }
 }

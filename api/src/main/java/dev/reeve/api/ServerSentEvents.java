@@ -1,12 +1,13 @@
 package dev.reeve.api;
 
-import java.time.Duration;
-import org.springframework.http.HttpHeaders;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reeve.base.json.Json;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import dev.reeve.base.json.Json;
 import java.io.OutputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.time.Duration;
+import org.springframework.http.HttpHeaders;
 
 /** A response in the server-sent event format. */
 final class ServerSentEvents {
@@ -22,7 +23,9 @@ final class ServerSentEvents {
   }
 
   void send(long sequence, Object event) throws IOException {
-    out.write(("id: " + sequence + "\nevent: reeve.live\ndata: " + Json.write(event) + "\n\n").getBytes(UTF_8));
+    out.write(
+        ("id: " + sequence + "\nevent: reeve.live\ndata: " + Json.write(event) + "\n\n")
+            .getBytes(UTF_8));
   }
 
   void flush() throws IOException {

@@ -1,8 +1,5 @@
 package dev.reeve.cli;
 
-import dev.reeve.cli.scenario.RunsCommand;
-import dev.reeve.cli.scenario.ScenariosCommand;
-
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import dev.reeve.cli.demo.DemoCommand;
@@ -27,6 +24,8 @@ import dev.reeve.cli.resource.StatusCommand;
 import dev.reeve.cli.resource.TelegramCommand;
 import dev.reeve.cli.resource.UsageCommand;
 import dev.reeve.cli.rest.Api;
+import dev.reeve.cli.scenario.RunsCommand;
+import dev.reeve.cli.scenario.ScenariosCommand;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.cli.screen.Screen.Style;
 import dev.reeve.cli.server.DoctorCommand;
@@ -70,7 +69,9 @@ public final class Main {
           RuntimesCommand.class,
           SessionsCommand.class,
           ApprovalsCommand.class,
-          ScenariosCommand.class, RunsCommand.class, ProjectsCommand.class,
+          ScenariosCommand.class,
+          RunsCommand.class,
+          ProjectsCommand.class,
           RolesCommand.class,
           SkillsCommand.class,
           KnowledgeCommand.class,

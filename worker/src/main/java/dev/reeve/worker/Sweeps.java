@@ -32,7 +32,7 @@ final class Sweeps implements SmartLifecycle {
     repeat("untaken messages", period, reeve.wakes()::sweep);
     repeat("orphans", period, new TemporalFeature(reeve).reconciler()::sweep);
     repeat("runs", period, reeve.scenarios().workflows()::sweep);
-repeat("expired approvals", period, reeve.records().decisions()::expireOverdue);
+    repeat("expired approvals", period, reeve.records().decisions()::expireOverdue);
     repeat("finished sign-ins", period, reeve.mcp()::sweep);
     repeat("memory", period, reeve.memory().memories()::sweep);
     repeat("the brain", period, reeve.brain().sync()::sweep);

@@ -1,9 +1,8 @@
 package dev.reeve.worker;
 
-import dev.reeve.workflows.run.RunWorkflowImpl;
-
 import dev.reeve.assembly.Reeve;
 import dev.reeve.assembly.TemporalFeature;
+import dev.reeve.workflows.run.RunWorkflowImpl;
 import dev.reeve.workflows.session.SessionWorkflow;
 import dev.reeve.workflows.session.SessionWorkflowImpl;
 import io.temporal.worker.Worker;
@@ -44,8 +43,8 @@ final class TemporalWorker implements SmartLifecycle {
                 .setDefaultDeadlockDetectionTimeout(DEADLOCK_TIMEOUT.toMillis())
                 .build());
     worker.registerWorkflowImplementationTypes(SessionWorkflowImpl.class);
-worker.registerWorkflowImplementationTypes(RunWorkflowImpl.class);
-worker.registerActivitiesImplementations(reeve.scenarios().activities());
+    worker.registerWorkflowImplementationTypes(RunWorkflowImpl.class);
+    worker.registerActivitiesImplementations(reeve.scenarios().activities());
     worker.registerActivitiesImplementations(new TemporalFeature(reeve).activities());
   }
 

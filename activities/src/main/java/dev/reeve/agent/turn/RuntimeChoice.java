@@ -35,7 +35,9 @@ public final class RuntimeChoice {
   /** As {@link #of}, but throws the first link's failure if a turn could start on none now. */
   public RuntimeChain usable(Role role, @Nullable String named) {
     RuntimeChain runtime = of(role, named);
-if (RuntimeChain.NO_MODEL.equals(named)) { return runtime; }
+    if (RuntimeChain.NO_MODEL.equals(named)) {
+      return runtime;
+    }
     List<Failure> failures = new ArrayList<>();
     for (Link link : runtime.links()) {
       try {

@@ -1,7 +1,5 @@
 package dev.reeve.agent.turn;
 
-import dev.reeve.record.session.RunPlace;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -21,6 +19,7 @@ import dev.reeve.record.budget.Spender;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.session.HeldTurn;
+import dev.reeve.record.session.RunPlace;
 import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.model.ModelCalls;
@@ -89,13 +88,15 @@ public final class TurnSetup {
     if (journal.history().start().isEmpty()) {
       Project project = workplace.project();
       RunPlace run = held.style().runPlace();
-Role current = (run == null ? brains.of(project) : brains.at(run.revision())).role(held.role());
+      Role current =
+          (run == null ? brains.of(project) : brains.at(run.revision())).role(held.role());
       journal.append(
           new Event.TurnStarted(
               current.name(),
               digestOfSource.get(current.source()),
               runtimes.usable(current, held.runtime()).toString(),
-              run == null ? brains.revision(project) : run.revision(), run != null || (project != null && project.pinned()) ? true : null));
+              run == null ? brains.revision(project) : run.revision(),
+              (run != null || (project != null && project.pinned())) ? true : null));
       steering.takeMessages();
     }
     Event.TurnStarted start = journal.history().start().orElseThrow();

@@ -1,9 +1,8 @@
 package dev.reeve.automation.scenario;
 
 import dev.reeve.automation.step.HeldRun;
-import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
 import dev.reeve.automation.step.Steps;
-
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
 
 /** The order in which a run's steps go: a pipeline's or a flow's. */
 sealed interface Course permits PipelineCourse, FlowCourse {
@@ -23,14 +22,17 @@ sealed interface Course permits PipelineCourse, FlowCourse {
       static Failed at(RunStepsRecord step) {
         return new Failed(
             step.getErrorCode(),
-            "The step %s failed. %s".formatted(step.getStep(), HeldRun.resultOf(step).path("error").asString("")));
+            "The step %s failed. %s"
+                .formatted(step.getStep(), HeldRun.resultOf(step).path("error").asString("")));
       }
     }
   }
 
   static Course of(Scenario scenario, Steps steps, HeldRun run) {
     Flow flow = scenario.flow();
-    return flow == null ? new PipelineCourse(scenario, steps, run) : new FlowCourse(scenario, flow, steps, run);
+    return flow == null
+        ? new PipelineCourse(scenario, steps, run)
+        : new FlowCourse(scenario, flow, steps, run);
   }
 
   /** Does a bounded share of what can be done now. */

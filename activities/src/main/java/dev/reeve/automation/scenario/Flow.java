@@ -1,12 +1,11 @@
 package dev.reeve.automation.scenario;
 
-import dev.reeve.automation.step.Expression;
+import static java.util.Objects.requireNonNull;
 
+import dev.reeve.automation.step.Expression;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.grpc.Status;
-import static java.util.Objects.requireNonNull;
 
 /** How a flow's states follow each other. */
 public record Flow(String start, int maxVisits, Map<String, Exits> exits) {

@@ -1,12 +1,11 @@
 package dev.reeve.automation.scenario;
 
 import dev.reeve.automation.step.Ending;
-import dev.reeve.base.failure.Failure;
 import dev.reeve.automation.step.HeldRun;
-import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
 import dev.reeve.automation.step.StepStatus;
 import dev.reeve.automation.step.Steps;
-
+import dev.reeve.base.failure.Failure;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
 import java.util.Optional;
 import java.util.Set;
 
@@ -36,7 +35,8 @@ record FlowCourse(Scenario scenario, Flow flow, Steps steps, HeldRun run) implem
       }
       if (run.row().getVisits() >= flow.maxVisits()) {
         return new Round.Failed(
-            "too_many_visits", "The flow has entered %d states, which is its max-visits.".formatted(flow.maxVisits()));
+            "too_many_visits",
+            "The flow has entered %d states, which is its max-visits.".formatted(flow.maxVisits()));
       }
       current = enter(next.get());
     }
@@ -48,7 +48,8 @@ record FlowCourse(Scenario scenario, Flow flow, Steps steps, HeldRun run) implem
     run.row().setVisits(0);
     if (run.row().getState() != null) {
       RunStepsRecord current = current();
-      if (StepStatus.of(current) == StepStatus.FAILED || StepStatus.of(current) == StepStatus.STOPPED) {
+      if (StepStatus.of(current) == StepStatus.FAILED
+          || StepStatus.of(current) == StepStatus.STOPPED) {
         steps.reopen(run, scenario.step(current.getStep()), current);
       }
     }
@@ -68,10 +69,13 @@ record FlowCourse(Scenario scenario, Flow flow, Steps steps, HeldRun run) implem
     Set<Flow.On> fitting =
         StepStatus.of(ended) != StepStatus.FAILED
             ? Set.of(Flow.On.SUCCESS)
-            : Ending.TIMED_OUT.equals(ended.getErrorCode()) ? Set.of(Flow.On.TIMEOUT, Flow.On.FAILURE) : Set.of(Flow.On.FAILURE);
+            : Ending.TIMED_OUT.equals(ended.getErrorCode())
+                ? Set.of(Flow.On.TIMEOUT, Flow.On.FAILURE)
+                : Set.of(Flow.On.FAILURE);
     return flow.exitsOf(ended.getStep()).transitions().stream()
         .filter(transition -> fitting.contains(transition.on()))
-        .filter(transition -> transition.condition() == null || transition.condition().holds(run.scope()))
+        .filter(transition ->
+            transition.condition() == null || transition.condition().holds(run.scope()))
         .map(Flow.Transition::to)
         .findFirst();
   }
@@ -82,10 +86,12 @@ record FlowCourse(Scenario scenario, Flow flow, Steps steps, HeldRun run) implem
     }
     Run.Status end = flow.exitsOf(last.getStep()).end();
     if (end == null) {
-      return new Round.Failed("no_transition", "No condition under next of " + last.getStep() + " holds.");
+      return new Round.Failed(
+          "no_transition", "No condition under next of " + last.getStep() + " holds.");
     }
     return end == Run.Status.SUCCEEDED
         ? new Round.Succeeded()
-        : new Round.Failed("ended_in_failure", "The flow ended in the state " + last.getStep() + ".");
+        : new Round.Failed(
+            "ended_in_failure", "The flow ended in the state " + last.getStep() + ".");
   }
 }

@@ -1,20 +1,19 @@
 package dev.reeve.automation.scenario;
 
+import dev.reeve.automation.step.StepReader;
+import dev.reeve.base.config.Suggestion;
+import dev.reeve.base.config.YamlValue;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import dev.reeve.base.schema.JsonSchema;
 import dev.reeve.base.schema.OutputSchema;
-import dev.reeve.automation.step.StepReader;
-import dev.reeve.base.config.Suggestion;
-import dev.reeve.base.config.YamlValue;
-
 import java.util.Collection;
 import java.util.Collections;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What a scenario takes: a JSON Schema for each name. One without a default is required. */
@@ -24,13 +23,21 @@ public record Inputs(Map<String, JsonNode> declared) {
 
   static Inputs read(YamlValue section) {
     Map<String, JsonNode> declared = new LinkedHashMap<>();
-    section.entries().forEach((name, value) -> {
-      JsonNode schema = value.json().isNull() ? Json.MAPPER.createObjectNode().put("type", "string") : StepReader.schema(value);
-      if (schema.has("default") && !new JsonSchema(schema).problems(schema.get("default")).isEmpty()) {
-        throw value.error("the default does not match: " + new JsonSchema(schema).problems(schema.get("default")).getFirst());
-      }
-      declared.put(StepReader.named(name, value), schema);
-    });
+    section
+        .entries()
+        .forEach((name, value) -> {
+          JsonNode schema =
+              value.json().isNull()
+                  ? Json.MAPPER.createObjectNode().put("type", "string")
+                  : StepReader.schema(value);
+          if (schema.has("default")
+              && !new JsonSchema(schema).problems(schema.get("default")).isEmpty()) {
+            throw value.error(
+                "the default does not match: "
+                    + new JsonSchema(schema).problems(schema.get("default")).getFirst());
+          }
+          declared.put(StepReader.named(name, value), schema);
+        });
     return new Inputs(Collections.unmodifiableMap(declared));
   }
 
@@ -48,7 +55,8 @@ public record Inputs(Map<String, JsonNode> declared) {
     declared.forEach((name, schema) -> {
       JsonNode value = given.has(name) ? typed(given.get(name), schema) : schema.get("default");
       if (OutputSchema.depth(value) > DEEPEST) {
-        throw Failure.tooLarge("inputs_too_large", "An input is at most " + DEEPEST + " levels deep.");
+        throw Failure.tooLarge(
+            "inputs_too_large", "An input is at most " + DEEPEST + " levels deep.");
       }
       List<String> problems = new JsonSchema(schema).problems(value);
       if (!problems.isEmpty()) {
@@ -66,7 +74,9 @@ public record Inputs(Map<String, JsonNode> declared) {
   public void checkNames(Collection<String> given) {
     for (String name : given) {
       if (!declared.containsKey(name)) {
-        throw invalid("There is no input \"%.64s\". %s".formatted(name, Suggestion.among(name, declared.keySet())));
+        throw invalid(
+            "There is no input \"%.64s\". %s"
+                .formatted(name, Suggestion.among(name, declared.keySet())));
       }
     }
     declared.forEach((name, schema) -> {
@@ -79,7 +89,10 @@ public record Inputs(Map<String, JsonNode> declared) {
   /** A command line has only text, so text for an input of another type is read as JSON. */
   private static JsonNode typed(JsonNode value, JsonNode schema) {
     JsonNode type = schema.path("type");
-    if (!value.isString() || !type.isString() || type.stringValue().equals("string") || value.stringValue().isBlank()) {
+    if (!value.isString()
+        || !type.isString()
+        || type.stringValue().equals("string")
+        || value.stringValue().isBlank()) {
       return value;
     }
     try {

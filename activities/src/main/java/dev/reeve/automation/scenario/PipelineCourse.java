@@ -1,11 +1,10 @@
 package dev.reeve.automation.scenario;
 
 import dev.reeve.automation.step.HeldRun;
-import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
 import dev.reeve.automation.step.Step;
 import dev.reeve.automation.step.StepStatus;
 import dev.reeve.automation.step.Steps;
-
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -29,16 +28,21 @@ record PipelineCourse(Scenario scenario, Steps steps, HeldRun run) implements Co
     }
     Map<String, StepStatus> statuses = new HashMap<>(run.statuses());
     for (int begun = 0; begun < STEPS_PER_ROUND; begun++) {
-      Optional<Step> failed = scenario.steps().values().stream().filter(step -> isFatal(step, statuses)).findFirst();
+      Optional<Step> failed =
+          scenario.steps().values().stream().filter(step -> isFatal(step, statuses)).findFirst();
       if (failed.isPresent()) {
         return windUp(failed.get());
       }
       Optional<Step> ready =
           Collections.frequency(statuses.values(), StepStatus.RUNNING) >= scenario.parallel()
               ? Optional.empty()
-              : scenario.steps().values().stream().filter(step -> isReady(step, statuses)).findFirst();
+              : scenario.steps().values().stream()
+                  .filter(step -> isReady(step, statuses))
+                  .findFirst();
       if (ready.isEmpty()) {
-        return statuses.values().stream().allMatch(StepStatus::hasEnded) ? new Round.Succeeded() : new Round.Rest();
+        return statuses.values().stream().allMatch(StepStatus::hasEnded)
+            ? new Round.Succeeded()
+            : new Round.Rest();
       }
       statuses.put(ready.get().name(), StepStatus.of(steps.begin(run, ready.get())));
     }
@@ -58,7 +62,9 @@ record PipelineCourse(Scenario scenario, Steps steps, HeldRun run) implements Co
   private Round windUp(Step failed) {
     List<RunStepsRecord> open = run.open();
     Predicate<RunStepsRecord> works =
-        row -> StepStatus.of(row) == StepStatus.RUNNING && (row.getSession() != null || row.getChildRun() != null);
+        row ->
+            StepStatus.of(row) == StepStatus.RUNNING
+                && (row.getSession() != null || row.getChildRun() != null);
     if (open.stream().anyMatch(works)) {
       return new Round.Rest();
     }
@@ -71,6 +77,7 @@ record PipelineCourse(Scenario scenario, Steps steps, HeldRun run) implements Co
 
   private static boolean isReady(Step step, Map<String, StepStatus> statuses) {
     return !statuses.containsKey(step.name())
-        && step.needs().stream().allMatch(need -> statuses.getOrDefault(need, StepStatus.PENDING).hasEnded());
+        && step.needs().stream()
+            .allMatch(need -> statuses.getOrDefault(need, StepStatus.PENDING).hasEnded());
   }
 }

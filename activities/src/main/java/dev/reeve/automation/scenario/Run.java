@@ -1,12 +1,11 @@
 package dev.reeve.automation.scenario;
 
+import dev.reeve.base.db.Words;
 import dev.reeve.base.json.Json;
 import dev.reeve.migrations.jooq.tables.records.RunsRecord;
-import dev.reeve.base.db.Words;
-
 import java.time.Instant;
-import tools.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * One execution of a scenario, as its users see it.

@@ -1,36 +1,36 @@
 package dev.reeve.automation.scenario;
 
-import dev.reeve.base.db.Database;
-import dev.reeve.record.approval.Decisions;
-import dev.reeve.base.failure.Failure;
-import dev.reeve.automation.step.HeldRun;
-import dev.reeve.base.db.Ids;
-import dev.reeve.base.json.Json;
-import dev.reeve.workflows.session.Progress;
-import dev.reeve.record.session.RunPlace;
-import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
-import dev.reeve.migrations.jooq.tables.records.RunsRecord;
-import dev.reeve.workflows.session.Standing;
-import dev.reeve.automation.step.Step;
-import dev.reeve.automation.step.StepStatus;
-import dev.reeve.automation.step.Steps;
-import dev.reeve.resource.revision.TurnBrains;
-import dev.reeve.base.db.Words;
+import static dev.reeve.migrations.jooq.Tables.PAUSE;
+import static dev.reeve.migrations.jooq.Tables.RUNS;
+import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.Comparator;
-import java.util.concurrent.CopyOnWriteArrayList;
+import dev.reeve.automation.step.HeldRun;
+import dev.reeve.automation.step.Step;
+import dev.reeve.automation.step.StepStatus;
+import dev.reeve.automation.step.Steps;
+import dev.reeve.base.db.Database;
+import dev.reeve.base.db.Ids;
+import dev.reeve.base.db.Words;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import dev.reeve.migrations.jooq.tables.records.RunsRecord;
+import dev.reeve.record.approval.Decisions;
+import dev.reeve.record.session.RunPlace;
+import dev.reeve.resource.revision.TurnBrains;
+import dev.reeve.workflows.session.Progress;
+import dev.reeve.workflows.session.Standing;
 import java.time.Duration;
 import java.time.Instant;
-import tools.jackson.databind.JsonNode;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import static dev.reeve.migrations.jooq.Tables.PAUSE;
-import static dev.reeve.migrations.jooq.Tables.RUNS;
-import static java.util.Objects.requireNonNullElse;
+import java.util.concurrent.CopyOnWriteArrayList;
+import tools.jackson.databind.JsonNode;
 
 /** Moves a run that is held: creates it, advances it, ends it, and takes it up again. */
 public final class RunDriver {
@@ -40,7 +40,8 @@ public final class RunDriver {
   private final Scenarios scenarios;
   private final Steps steps;
   private final List<RunListener> listeners = new CopyOnWriteArrayList<>();
-  private final Cache<String, Scenario> ofRun = Caffeine.newBuilder().maximumSize(CACHED_RUNS).weakValues().executor(Runnable::run).build();
+  private final Cache<String, Scenario> ofRun =
+      Caffeine.newBuilder().maximumSize(CACHED_RUNS).weakValues().executor(Runnable::run).build();
 
   public RunDriver(Database database, Scenarios scenarios, TurnBrains brains) {
     this.database = database;
@@ -61,7 +62,11 @@ public final class RunDriver {
     Scenario known = ofRun.getIfPresent(run);
     return known != null
         ? known
-        : scenarioOf(database.sql().fetchOptional(RUNS, RUNS.ID.eq(run)).orElseThrow(() -> HeldRun.notFound(run)));
+        : scenarioOf(
+            database
+                .sql()
+                .fetchOptional(RUNS, RUNS.ID.eq(run))
+                .orElseThrow(() -> HeldRun.notFound(run)));
   }
 
   Scenario scenarioOf(RunsRecord run) {
@@ -88,7 +93,9 @@ public final class RunDriver {
   }
 
   static Run announce(HeldRun run) {
-    run.record("run.started", Map.of("scenario", run.row().getScenario(), "revision", run.row().getRevision()));
+    run.record(
+        "run.started",
+        Map.of("scenario", run.row().getScenario(), "revision", run.row().getRevision()));
     run.post(Decisions.WAKE, run.owner());
     return Run.of(run.row());
   }
@@ -147,7 +154,8 @@ public final class RunDriver {
       if (scenario.result() != null) {
         run.row().setResult(Steps.bounded(scenario.result().fill(run.scope())));
       } else if (scenario.kind() == Scenario.Kind.ROLE) {
-        run.row().setResult(Json.write(run.scope().steps().apply(ScenarioFile.ONLY_STEP).path("text")));
+        run.row()
+            .setResult(Json.write(run.scope().steps().apply(ScenarioFile.ONLY_STEP).path("text")));
       }
     } catch (Failure unusable) {
       fail(run, unusable.code(), unusable.getMessage());
@@ -163,7 +171,12 @@ public final class RunDriver {
     row.setStatus(Words.of(status));
     row.setEndedAt(run.now());
     row.setHeldSince(null);
-    run.record("run.ended", Json.MAPPER.createObjectNode().put("status", row.getStatus()).put("errorCode", row.getErrorCode()));
+    run.record(
+        "run.ended",
+        Json.MAPPER
+            .createObjectNode()
+            .put("status", row.getStatus())
+            .put("errorCode", row.getErrorCode()));
     if (row.getParent() != null) {
       run.post(Decisions.WAKE, RunPlace.OWNER_PREFIX + row.getParent());
     } else {
@@ -178,12 +191,17 @@ public final class RunDriver {
     return new Standing(
         Progress.PARKED,
         null,
-        open.stream().map(RunStepsRecord::getDueAt).filter(Objects::nonNull).min(Comparator.naturalOrder()).orElse(null));
+        open.stream()
+            .map(RunStepsRecord::getDueAt)
+            .filter(Objects::nonNull)
+            .min(Comparator.naturalOrder())
+            .orElse(null));
   }
 
   /** The time for which the pause has held the run does not count against the steps that work. */
   private static boolean isHeld(HeldRun run) {
-    Optional<Instant> paused = run.sql().select(PAUSE.SINCE).from(PAUSE).forShare().fetchOptional(PAUSE.SINCE);
+    Optional<Instant> paused =
+        run.sql().select(PAUSE.SINCE).from(PAUSE).forShare().fetchOptional(PAUSE.SINCE);
     Instant heldSince = run.row().getHeldSince();
     if (paused.isPresent()) {
       run.row().setHeldSince(requireNonNullElse(heldSince, paused.get()));

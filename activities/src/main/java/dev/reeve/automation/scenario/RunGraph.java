@@ -1,12 +1,12 @@
 package dev.reeve.automation.scenario;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.reeve.automation.step.StepStatus;
 import dev.reeve.record.journal.Usage;
-
 import java.time.Instant;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A run with all that it takes to draw it.

@@ -1,45 +1,67 @@
 package dev.reeve.automation.scenario;
 
-import dev.reeve.record.approval.Approvals;
-import dev.reeve.automation.step.HeldRun;
-import dev.reeve.base.json.Json;
-import dev.reeve.record.session.RunPlace;
-import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
-import dev.reeve.migrations.jooq.tables.records.RunsRecord;
-import dev.reeve.record.session.SessionId;
-import dev.reeve.automation.step.Step;
-import dev.reeve.automation.step.StepStatus;
-import dev.reeve.record.journal.Usage;
-
 import static dev.reeve.migrations.jooq.Tables.APPROVALS;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.jooq.Condition;
-import org.jooq.DSLContext;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import static dev.reeve.migrations.jooq.Tables.RUNS;
 import static dev.reeve.migrations.jooq.Tables.RUN_STEPS;
 import static dev.reeve.migrations.jooq.Tables.SESSIONS;
-import java.util.stream.Stream;
 import static dev.reeve.migrations.jooq.Tables.WAITERS;
+
+import dev.reeve.automation.step.HeldRun;
+import dev.reeve.automation.step.Step;
+import dev.reeve.automation.step.StepStatus;
+import dev.reeve.base.json.Json;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import dev.reeve.migrations.jooq.tables.records.RunsRecord;
+import dev.reeve.record.approval.Approvals;
+import dev.reeve.record.journal.Usage;
+import dev.reeve.record.session.RunPlace;
+import dev.reeve.record.session.SessionId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jooq.Condition;
+import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a run's scenario, steps, sessions and cards together. */
 record RunGraphs(DSLContext sql) {
   RunGraph of(RunsRecord run, Scenario scenario) {
     Map<String, List<RunStepsRecord>> rows =
-        sql.selectFrom(RUN_STEPS).where(RUN_STEPS.RUN_ID.eq(run.getId())).orderBy(RUN_STEPS.ITEM).fetch().stream()
+        sql
+            .selectFrom(RUN_STEPS)
+            .where(RUN_STEPS.RUN_ID.eq(run.getId()))
+            .orderBy(RUN_STEPS.ITEM)
+            .fetch()
+            .stream()
             .collect(Collectors.groupingBy(RunStepsRecord::getStep));
     List<RunGraph.Node> nodes = new ArrayList<>();
     for (Step step : scenario.steps().values()) {
       List<RunStepsRecord> own = rows.getOrDefault(step.name(), List.of());
       if (own.isEmpty()) {
-        nodes.add(new RunGraph.Node(step.name(), null, step.work().kind().key(), target(step), StepStatus.PENDING, 0, 0, null, null, null, null, null, null, null));
+        nodes.add(
+            new RunGraph.Node(
+                step.name(),
+                null,
+                step.work().kind().key(),
+                target(step),
+                StepStatus.PENDING,
+                0,
+                0,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null));
       }
       // An earlier visit may have had more items.
-      own.stream().filter(row -> row.getItem() < own.getFirst().getAttempt()).forEach(row -> nodes.add(node(step, row)));
+      own.stream()
+          .filter(row -> row.getItem() < own.getFirst().getAttempt())
+          .forEach(row -> nodes.add(node(step, row)));
     }
     return new RunGraph(Run.of(run), usage(run.getId()), nodes, edges(scenario));
   }
@@ -65,14 +87,20 @@ record RunGraphs(DSLContext sql) {
 
   private Optional<String> card(RunStepsRecord row) {
     if (row.getCard() != null) {
-      return pending(WAITERS.OWNER.eq(RunPlace.OWNER_PREFIX + row.getRunId()).and(WAITERS.CALL.eq(row.getCard())));
+      return pending(
+          WAITERS
+              .OWNER
+              .eq(RunPlace.OWNER_PREFIX + row.getRunId())
+              .and(WAITERS.CALL.eq(row.getCard())));
     }
     if (row.getSession() != null) {
       return pending(WAITERS.OWNER.eq(new SessionId(row.getSession()).owner()));
     }
     return row.getChildRun() == null
         ? Optional.empty()
-        : sql.fetch(RUN_STEPS, RUN_STEPS.RUN_ID.eq(row.getChildRun()), RUN_STEPS.ENDED_AT.isNull()).stream()
+        : sql
+            .fetch(RUN_STEPS, RUN_STEPS.RUN_ID.eq(row.getChildRun()), RUN_STEPS.ENDED_AT.isNull())
+            .stream()
             .flatMap(inner -> card(inner).stream())
             .findFirst();
   }
@@ -88,9 +116,14 @@ record RunGraphs(DSLContext sql) {
   /** The id of a step's session is its run's, a dot, and more. A slash is the next character. */
   private Usage usage(String run) {
     return Stream.concat(
-            sql.select(SESSIONS.USAGE).from(SESSIONS).where(SESSIONS.ID.between(run + ".", run + "/"))
-                .fetch(session -> Json.read(session.value1(), Usage.class)).stream(),
-            sql.select(RUNS.ID).from(RUNS).where(RUNS.PARENT.eq(run)).fetch(RUNS.ID).stream().map(this::usage))
+            sql
+                .select(SESSIONS.USAGE)
+                .from(SESSIONS)
+                .where(SESSIONS.ID.between(run + ".", run + "/"))
+                .fetch(session -> Json.read(session.value1(), Usage.class))
+                .stream(),
+            sql.select(RUNS.ID).from(RUNS).where(RUNS.PARENT.eq(run)).fetch(RUNS.ID).stream()
+                .map(this::usage))
         .reduce(Usage.NONE, Usage::plus);
   }
 
@@ -103,9 +136,15 @@ record RunGraphs(DSLContext sql) {
     return scenario.steps().values().stream()
         .flatMap(step ->
             flow == null
-                ? step.needs().stream().map(need -> new RunGraph.Edge(need, step.name(), null, null))
+                ? step.needs().stream()
+                    .map(need -> new RunGraph.Edge(need, step.name(), null, null))
                 : flow.exitsOf(step.name()).transitions().stream()
-                    .map(way -> new RunGraph.Edge(step.name(), way.to(), way.on(), way.condition() == null ? null : way.condition().text())))
+                    .map(way ->
+                        new RunGraph.Edge(
+                            step.name(),
+                            way.to(),
+                            way.on(),
+                            way.condition() == null ? null : way.condition().text())))
         .toList();
   }
 }

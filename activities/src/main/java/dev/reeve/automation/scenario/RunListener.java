@@ -1,9 +1,8 @@
 package dev.reeve.automation.scenario;
 
 import dev.reeve.record.outbox.Outbox;
-
-import org.jooq.DSLContext;
 import java.util.List;
+import org.jooq.DSLContext;
 
 /** Hears of the end of each run that is not a step of another. A retried run ends again. */
 @FunctionalInterface

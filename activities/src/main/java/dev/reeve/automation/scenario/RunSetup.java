@@ -1,23 +1,23 @@
 package dev.reeve.automation.scenario;
 
-import dev.reeve.resource.brain.Brain;
-import dev.reeve.base.db.Database;
-import dev.reeve.resource.project.Project;
-import dev.reeve.resource.project.Projects;
-import dev.reeve.resource.revision.Revisions;
-import dev.reeve.migrations.jooq.tables.records.RunsRecord;
-import dev.reeve.record.session.SessionId;
-import dev.reeve.resource.revision.TurnBrains;
-import dev.reeve.resource.revision.WorkingRevision;
-import dev.reeve.resource.project.Workplaces;
-import dev.reeve.record.session.Workstyle;
-import dev.reeve.agent.workspace.Worktrees;
-
-import java.util.function.Consumer;
-import org.jooq.impl.DSL;
-import java.util.Optional;
 import static dev.reeve.migrations.jooq.Tables.RUNS;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.reeve.agent.workspace.Worktrees;
+import dev.reeve.base.db.Database;
+import dev.reeve.migrations.jooq.tables.records.RunsRecord;
+import dev.reeve.record.session.SessionId;
+import dev.reeve.record.session.Workstyle;
+import dev.reeve.resource.brain.Brain;
+import dev.reeve.resource.project.Project;
+import dev.reeve.resource.project.Projects;
+import dev.reeve.resource.project.Workplaces;
+import dev.reeve.resource.revision.Revisions;
+import dev.reeve.resource.revision.TurnBrains;
+import dev.reeve.resource.revision.WorkingRevision;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jooq.impl.DSL;
 
 /** Settles what a run keeps from its start: its revision, scenario, inputs and workspace. */
 public record RunSetup(
@@ -32,7 +32,8 @@ public record RunSetup(
     Consumer<Workstyle> checkStyle) {
 
   RunsRecord draft(Start start) {
-    String revision = start.revision() != null ? revisions.keep(start.revision()) : usualRevision(start);
+    String revision =
+        start.revision() != null ? revisions.keep(start.revision()) : usualRevision(start);
     Brain brain = brains.at(revision);
     Scenario scenario = scenarios.check(read(start, brain), brain);
     String project = start.project() != null ? start.project() : scenario.project();
@@ -47,13 +48,21 @@ public record RunSetup(
   /** The run makes it, since steps that begin together would each try to. */
   void makeWorktree(String id) throws InterruptedException {
     Optional<String> project =
-        database.sql()
+        database
+            .sql()
             .select(RUNS.PROJECT)
             .from(RUNS)
-            .where(RUNS.ID.eq(id), DSL.condition(RUNS.WORKTREE), RUNS.PARENT.isNull(), RUNS.ATTEMPTS.eq(0), RUNS.ENDED_AT.isNull())
+            .where(
+                RUNS.ID.eq(id),
+                DSL.condition(RUNS.WORKTREE),
+                RUNS.PARENT.isNull(),
+                RUNS.ATTEMPTS.eq(0),
+                RUNS.ENDED_AT.isNull())
             .fetchOptional(RUNS.PROJECT);
     if (project.isPresent()) {
-      var _ = worktrees.createIfMissing(workplaces.of(new SessionId(id), new Workstyle(project.get(), true, false)));
+      var _ =
+          worktrees.createIfMissing(
+              workplaces.of(new SessionId(id), new Workstyle(project.get(), true, false)));
     }
   }
 
@@ -67,6 +76,8 @@ public record RunSetup(
   }
 
   private Scenario read(Start start, Brain brain) {
-    return start.source() == null ? scenarios.read(brain, start.scenario()) : scenarios.parse(start.scenario(), start.source());
+    return start.source() == null
+        ? scenarios.read(brain, start.scenario())
+        : scenarios.parse(start.scenario(), start.source());
   }
 }

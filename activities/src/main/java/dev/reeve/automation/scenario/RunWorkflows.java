@@ -1,19 +1,19 @@
 package dev.reeve.automation.scenario;
 
+import static dev.reeve.migrations.jooq.Tables.RUNS;
+
 import dev.reeve.base.db.Database;
 import dev.reeve.control.reconcile.Executions;
 import dev.reeve.record.budget.Pause;
 import dev.reeve.record.session.RunPlace;
 import dev.reeve.workflows.run.RunWorkflow;
 import dev.reeve.workflows.session.SessionWorkflow;
-
-import java.time.Instant;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import static dev.reeve.migrations.jooq.Tables.RUNS;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowOptions;
+import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Keeps a workflow going for each open run, unless an operator has ended it. */
 public final class RunWorkflows {
@@ -47,7 +47,11 @@ public final class RunWorkflows {
   /** Wakes the runs that a pause has held, if it is over. */
   public void release() {
     if (pause.since().isEmpty()) {
-      database.sql().select(RUNS.ID).from(RUNS).where(RUNS.ENDED_AT.isNull(), RUNS.HELD_SINCE.isNotNull())
+      database
+          .sql()
+          .select(RUNS.ID)
+          .from(RUNS)
+          .where(RUNS.ENDED_AT.isNull(), RUNS.HELD_SINCE.isNotNull())
           .forEach(run -> wake(RunPlace.OWNER_PREFIX + run.value1()));
     }
   }
@@ -55,9 +59,14 @@ public final class RunWorkflows {
   /** For one thread at a time. Each sweep goes on where the last one stopped. */
   public void sweep() {
     var open =
-        database.sql().select(RUNS.ID, RUNS.POSITION).from(RUNS)
+        database
+            .sql()
+            .select(RUNS.ID, RUNS.POSITION)
+            .from(RUNS)
             .where(RUNS.ENDED_AT.isNull(), RUNS.POSITION.gt(position))
-            .orderBy(RUNS.POSITION).limit(RUNS_PER_SWEEP).fetch();
+            .orderBy(RUNS.POSITION)
+            .limit(RUNS_PER_SWEEP)
+            .fetch();
     position = open.size() < RUNS_PER_SWEEP ? 0 : open.getLast().value2();
     if (!open.isEmpty()) {
       release();
@@ -73,7 +82,12 @@ public final class RunWorkflows {
       return;
     }
     var run =
-        database.sql().select(RUNS.SCENARIO, RUNS.KIND, RUNS.RESUMED_AT).from(RUNS).where(RUNS.ID.eq(id), RUNS.ENDED_AT.isNull()).fetchOne();
+        database
+            .sql()
+            .select(RUNS.SCENARIO, RUNS.KIND, RUNS.RESUMED_AT)
+            .from(RUNS)
+            .where(RUNS.ID.eq(id), RUNS.ENDED_AT.isNull())
+            .fetchOne();
     if (run == null) {
       return;
     }

@@ -1,38 +1,37 @@
 package dev.reeve.automation.scenario;
 
-import dev.reeve.base.redis.Bus;
-import dev.reeve.base.db.Database;
-import dev.reeve.record.approval.Decisions;
-import dev.reeve.base.blob.Digests;
-import dev.reeve.base.failure.Failure;
-import dev.reeve.automation.step.HeldRun;
-import dev.reeve.base.json.Json;
-import dev.reeve.record.outbox.Outbox;
-import dev.reeve.base.db.Page;
-import dev.reeve.base.db.Paging;
-import dev.reeve.workflows.session.Progress;
-import dev.reeve.record.session.RunPlace;
-import dev.reeve.migrations.jooq.tables.records.RunsRecord;
-import dev.reeve.workflows.session.Standing;
-import dev.reeve.automation.step.StepReader;
-import dev.reeve.automation.step.Steps;
-import dev.reeve.base.config.Suggestion;
-import dev.reeve.record.journal.Topics;
-import dev.reeve.base.db.Words;
-
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.jooq.Condition;
-import org.jooq.impl.DSL;
-import java.util.function.Function;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import static dev.reeve.migrations.jooq.Tables.RUNS;
 import static dev.reeve.migrations.jooq.Tables.RUN_SIGNALS;
-import io.grpc.Status;
+
+import dev.reeve.automation.step.HeldRun;
+import dev.reeve.automation.step.StepReader;
+import dev.reeve.automation.step.Steps;
+import dev.reeve.base.blob.Digests;
+import dev.reeve.base.config.Suggestion;
+import dev.reeve.base.db.Database;
+import dev.reeve.base.db.Page;
+import dev.reeve.base.db.Paging;
+import dev.reeve.base.db.Words;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.base.redis.Bus;
+import dev.reeve.migrations.jooq.tables.records.RunsRecord;
+import dev.reeve.record.approval.Decisions;
+import dev.reeve.record.journal.Topics;
+import dev.reeve.record.outbox.Outbox;
+import dev.reeve.record.session.RunPlace;
+import dev.reeve.workflows.session.Progress;
+import dev.reeve.workflows.session.Standing;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jooq.Condition;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Starts and steers runs. Each change is stored first, and needs neither Temporal nor a worker. */
 public final class Runs {
@@ -60,7 +59,14 @@ public final class Runs {
   /** Returns once the run is durable. */
   public Run start(Start start) {
     checkKey(start.idempotencyKey());
-    String digest = Digests.of(Json.write(Arrays.asList(start.scenario(), start.project(), start.revision(), Json.canonical(start.inputs()))));
+    String digest =
+        Digests.of(
+            Json.write(
+                Arrays.asList(
+                    start.scenario(),
+                    start.project(),
+                    start.revision(),
+                    Json.canonical(start.inputs()))));
     Optional<Run> earlier = earlier(start, digest);
     if (earlier.isPresent()) {
       return earlier.get();
@@ -73,7 +79,8 @@ public final class Runs {
         database.transaction(transaction ->
             transaction.insertInto(RUNS).set(row).onConflictDoNothing().execute() == 0
                 ? Optional.empty()
-                : Optional.of(HeldRun.change(transaction, letters, row.getId(), RunDriver::announce)));
+                : Optional.of(
+                    HeldRun.change(transaction, letters, row.getId(), RunDriver::announce)));
     outbox.send(letters);
     return created.or(() -> earlier(start, digest)).orElseThrow();
   }
@@ -85,9 +92,12 @@ public final class Runs {
   /** Newest first. */
   public Page<Run> list(@Nullable String scenario, Run.@Nullable Status status, Paging paging) {
     return paging.fetch(
-        database.sql().selectFrom(RUNS).where(
-            scenario == null ? DSL.noCondition() : RUNS.SCENARIO.eq(scenario),
-            status == null ? DSL.noCondition() : RUNS.STATUS.eq(Words.of(status))),
+        database
+            .sql()
+            .selectFrom(RUNS)
+            .where(
+                scenario == null ? DSL.noCondition() : RUNS.SCENARIO.eq(scenario),
+                status == null ? DSL.noCondition() : RUNS.STATUS.eq(Words.of(status))),
         RUNS.POSITION,
         Run::of);
   }
@@ -104,16 +114,22 @@ public final class Runs {
 
   /** Goes on from the steps that failed or were stopped, on the same revision and inputs. */
   public Run retry(String id) {
-    return change(id, run -> {
-      Run seen = Run.of(run.row());
-      if (seen.parent() != null) {
-        throw Failure.conflict("run_is_a_step", "%s is a step of %s. Retry that.".formatted(id, seen.parent()));
-      }
-      if (seen.status() != Run.Status.FAILED && seen.status() != Run.Status.STOPPED) {
-        throw Failure.conflict("run_not_failed", "%s is %s. Only a failed or stopped run can be retried.".formatted(id, Words.of(seen.status())));
-      }
-      return driver.retry(run);
-    });
+    return change(
+        id,
+        run -> {
+          Run seen = Run.of(run.row());
+          if (seen.parent() != null) {
+            throw Failure.conflict(
+                "run_is_a_step", "%s is a step of %s. Retry that.".formatted(id, seen.parent()));
+          }
+          if (seen.status() != Run.Status.FAILED && seen.status() != Run.Status.STOPPED) {
+            throw Failure.conflict(
+                "run_not_failed",
+                "%s is %s. Only a failed or stopped run can be retried."
+                    .formatted(id, Words.of(seen.status())));
+          }
+          return driver.retry(run);
+        });
   }
 
   /** Stores an event for the run, which keeps it until a step waits for it. */
@@ -121,28 +137,43 @@ public final class Runs {
     checkKey(idempotencyKey);
     List<String> awaited = driver.scenarioOf(row(id)).events();
     if (!awaited.contains(event)) {
-      throw Failure.invalid("unknown_event", "No step of %s waits for \"%.64s\". %s".formatted(id, event, Suggestion.among(event, awaited)));
+      throw Failure.invalid(
+          "unknown_event",
+          "No step of %s waits for \"%.64s\". %s"
+              .formatted(id, event, Suggestion.among(event, awaited)));
     }
     String stored = Steps.bounded(data);
-    return change(id, run -> {
-      Condition mine = RUN_SIGNALS.RUN_ID.eq(id);
-      if (idempotencyKey != null && run.sql().fetchExists(RUN_SIGNALS, mine, RUN_SIGNALS.IDEMPOTENCY_KEY.eq(idempotencyKey))) {
-        return Run.of(run.row());
-      }
-      if (run.row().getEndedAt() != null) {
-        throw Failure.conflict("run_ended", id + " has ended.");
-      }
-      if (run.sql().fetchCount(RUN_SIGNALS, mine, DSL.not(DSL.condition(RUN_SIGNALS.TAKEN))) >= MOST_UNTAKEN_SIGNALS) {
-        throw Failure.tooLarge("too_many_events", id + " already has " + MOST_UNTAKEN_SIGNALS + " events that no step has taken.");
-      }
-      run.sql()
-          .insertInto(RUN_SIGNALS, RUN_SIGNALS.RUN_ID, RUN_SIGNALS.NAME, RUN_SIGNALS.DATA, RUN_SIGNALS.IDEMPOTENCY_KEY)
-          .values(id, event, stored, idempotencyKey)
-          .execute();
-      run.record("run.signalled", Map.of("event", event));
-      run.post(Decisions.WAKE, run.owner());
-      return Run.of(run.row());
-    });
+    return change(
+        id,
+        run -> {
+          Condition mine = RUN_SIGNALS.RUN_ID.eq(id);
+          if (idempotencyKey != null
+              && run.sql()
+                  .fetchExists(RUN_SIGNALS, mine, RUN_SIGNALS.IDEMPOTENCY_KEY.eq(idempotencyKey))) {
+            return Run.of(run.row());
+          }
+          if (run.row().getEndedAt() != null) {
+            throw Failure.conflict("run_ended", id + " has ended.");
+          }
+          if (run.sql().fetchCount(RUN_SIGNALS, mine, DSL.not(DSL.condition(RUN_SIGNALS.TAKEN)))
+              >= MOST_UNTAKEN_SIGNALS) {
+            throw Failure.tooLarge(
+                "too_many_events",
+                id + " already has " + MOST_UNTAKEN_SIGNALS + " events that no step has taken.");
+          }
+          run.sql()
+              .insertInto(
+                  RUN_SIGNALS,
+                  RUN_SIGNALS.RUN_ID,
+                  RUN_SIGNALS.NAME,
+                  RUN_SIGNALS.DATA,
+                  RUN_SIGNALS.IDEMPOTENCY_KEY)
+              .values(id, event, stored, idempotencyKey)
+              .execute();
+          run.record("run.signalled", Map.of("event", event));
+          run.post(Decisions.WAKE, run.owner());
+          return Run.of(run.row());
+        });
   }
 
   Standing advance(String id) throws InterruptedException {
@@ -151,38 +182,47 @@ public final class Runs {
     try {
       setup.makeWorktree(id);
     } catch (Failure impossible) {
-      return change(id, run -> {
-        if (run.row().getEndedAt() == null) {
-          driver.fail(run, impossible.code(), impossible.getMessage());
-        }
-        return Standing.of(Progress.IDLE);
-      });
+      return change(
+          id,
+          run -> {
+            if (run.row().getEndedAt() == null) {
+              driver.fail(run, impossible.code(), impossible.getMessage());
+            }
+            return Standing.of(Progress.IDLE);
+          });
     }
     return change(id, driver::advance);
   }
 
   private <T> T change(String id, Function<HeldRun, T> work) {
-requireForm(id);
+    requireForm(id);
     T result = HeldRun.change(database, outbox, id, work);
     bus.publish(Topics.stored(RunPlace.OWNER_PREFIX + id), "");
     return result;
   }
 
   private RunsRecord row(String id) {
-requireForm(id);
-return database.sql().fetchOptional(RUNS, RUNS.ID.eq(id)).orElseThrow(() -> HeldRun.notFound(id));
-}
+    requireForm(id);
+    return database
+        .sql()
+        .fetchOptional(RUNS, RUNS.ID.eq(id))
+        .orElseThrow(() -> HeldRun.notFound(id));
+  }
 
-private static void requireForm(String id) {
-if (!StepReader.NAME.matcher(id).matches()) { throw HeldRun.notFound(id); }
-}
+  private static void requireForm(String id) {
+    if (!StepReader.NAME.matcher(id).matches()) {
+      throw HeldRun.notFound(id);
+    }
+  }
 
   private Optional<Run> earlier(Start start, String digest) {
     return Optional.ofNullable(start.idempotencyKey())
         .flatMap(key -> database.sql().fetchOptional(RUNS, RUNS.IDEMPOTENCY_KEY.eq(key)))
         .map(row -> {
           if (!row.getRequestDigest().equals(digest)) {
-            throw Failure.conflict("idempotency_key_reused", "That Idempotency-Key already started another run, " + row.getId() + ".");
+            throw Failure.conflict(
+                "idempotency_key_reused",
+                "That Idempotency-Key already started another run, " + row.getId() + ".");
           }
           return Run.of(row);
         });
@@ -190,7 +230,8 @@ if (!StepReader.NAME.matcher(id).matches()) { throw HeldRun.notFound(id); }
 
   private static void checkKey(@Nullable String key) {
     if (key != null && (key.isBlank() || key.length() > LONGEST_KEY)) {
-      throw Failure.invalid("invalid_request", "An Idempotency-Key is 1 to " + LONGEST_KEY + " characters.");
+      throw Failure.invalid(
+          "invalid_request", "An Idempotency-Key is 1 to " + LONGEST_KEY + " characters.");
     }
   }
 }

@@ -1,15 +1,15 @@
 package dev.reeve.automation.scenario;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reeve.automation.step.Step;
 import dev.reeve.automation.step.Template;
 import dev.reeve.automation.step.Work;
 import dev.reeve.base.config.YamlValue;
-
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A named, repeatable job, as one file of {@code brain/scenarios} describes it.
@@ -53,12 +53,16 @@ public record Scenario(
   }
 
   /** The names of the events that its steps wait for. */
-List<String> events() {
-return steps.values().stream().map(Step::work).filter(work -> work.kind() == Work.Kind.EVENT)
- .flatMap(work -> Stream.of(work.target().split(", ", -1))).distinct().toList();
-}
+  List<String> events() {
+    return steps.values().stream()
+        .map(Step::work)
+        .filter(work -> work.kind() == Work.Kind.EVENT)
+        .flatMap(work -> Stream.of(work.target().split(", ", -1)))
+        .distinct()
+        .toList();
+  }
 
-Step step(String step) {
+  Step step(String step) {
     return requireNonNull(steps.get(step));
   }
 }

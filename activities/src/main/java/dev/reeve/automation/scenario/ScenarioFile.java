@@ -1,14 +1,13 @@
 package dev.reeve.automation.scenario;
 
 import dev.reeve.automation.step.Expression;
-import dev.reeve.record.session.Inbox;
 import dev.reeve.automation.step.Step;
 import dev.reeve.automation.step.StepReader;
 import dev.reeve.automation.step.Template;
 import dev.reeve.base.config.TextFile;
-import dev.reeve.base.db.Words;
 import dev.reeve.base.config.YamlValue;
-
+import dev.reeve.base.db.Words;
+import dev.reeve.record.session.Inbox;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -20,8 +19,24 @@ import java.util.stream.Stream;
 /** Reads a scenario's YAML. */
 final class ScenarioFile {
   static final List<String> KEYS =
-      List.of("description", "inputs", "role", "project", "worktree", "prompt", "outputs", "timeout", "retries",
-          "steps", "parallel", "states", "start", "max-visits", "result", "triggers", "notify");
+      List.of(
+          "description",
+          "inputs",
+          "role",
+          "project",
+          "worktree",
+          "prompt",
+          "outputs",
+          "timeout",
+          "retries",
+          "steps",
+          "parallel",
+          "states",
+          "start",
+          "max-visits",
+          "result",
+          "triggers",
+          "notify");
   static final List<String> STEP_KEYS = with("needs", "optional");
   static final List<String> STATE_KEYS = with("next", "on-timeout", "on-failure", "end");
 
@@ -57,7 +72,10 @@ final class ScenarioFile {
             fields.get("parallel").map(value -> (int) value.count(100)).orElse(8),
             steps,
             kind == Scenario.Kind.FLOW ? flow(fields, steps) : null,
-            fields.get("result").map(value -> Template.read(value, Expression.IN_RUNS)).orElse(null),
+            fields
+                .get("result")
+                .map(value -> Template.read(value, Expression.IN_RUNS))
+                .orElse(null),
             fields.section("triggers"),
             fields.section("notify"));
     new GraphCheck(scenario).run(fields.section("result"));
@@ -65,11 +83,25 @@ final class ScenarioFile {
   }
 
   private static Scenario.Kind kind(YamlValue root, YamlValue.Fields fields) {
-    List<String> given = Stream.of("prompt", "steps", "states").filter(key -> fields.get(key).isPresent()).toList();
+    List<String> given =
+        Stream.of("prompt", "steps", "states").filter(key -> fields.get(key).isPresent()).toList();
     if (given.size() != 1) {
-      throw root.error("a scenario has one of prompt (a single role), steps (a pipeline) and states (a flow).");
+      throw root.error(
+          "a scenario has one of prompt (a single role), steps (a pipeline) and states (a flow).");
     }
-    Map.of("outputs", "prompt", "timeout", "prompt", "retries", "prompt", "parallel", "steps", "start", "states", "max-visits", "states")
+    Map.of(
+            "outputs",
+            "prompt",
+            "timeout",
+            "prompt",
+            "retries",
+            "prompt",
+            "parallel",
+            "steps",
+            "start",
+            "states",
+            "max-visits",
+            "states")
         .forEach((key, companion) -> {
           if (fields.get(key).isPresent() && !given.contains(companion)) {
             throw fields.require(key).error("goes only with " + companion + ".");
@@ -102,23 +134,39 @@ final class ScenarioFile {
         throw step.source().error("a state has either next or end.");
       }
       List<Flow.Transition> transitions = new ArrayList<>();
-      fields.get("next").ifPresent(value -> transitions.addAll(transitions(Flow.On.SUCCESS, value, states)));
-      fields.get("on-timeout").ifPresent(value -> transitions.addAll(transitions(Flow.On.TIMEOUT, value, states)));
-      fields.get("on-failure").ifPresent(value -> transitions.addAll(transitions(Flow.On.FAILURE, value, states)));
+      fields
+          .get("next")
+          .ifPresent(value -> transitions.addAll(transitions(Flow.On.SUCCESS, value, states)));
+      fields
+          .get("on-timeout")
+          .ifPresent(value -> transitions.addAll(transitions(Flow.On.TIMEOUT, value, states)));
+      fields
+          .get("on-failure")
+          .ifPresent(value -> transitions.addAll(transitions(Flow.On.FAILURE, value, states)));
       if (fields.get("on-timeout").isPresent() && step.timeout() == null) {
         throw fields.require("on-timeout").error("goes only with timeout.");
       }
-      exits.put(name, new Flow.Exits(
-          List.copyOf(transitions),
-          fields.get("end").map(end -> Words.to(Run.Status.class, end.oneOf("value", List.of("succeeded", "failed")))).orElse(null)));
+      exits.put(
+          name,
+          new Flow.Exits(
+              List.copyOf(transitions),
+              fields
+                  .get("end")
+                  .map(end ->
+                      Words.to(
+                          Run.Status.class, end.oneOf("value", List.of("succeeded", "failed"))))
+                  .orElse(null)));
     });
     return new Flow(
-        top.get("start").map(start -> start.oneOf("state", states)).orElse(states.iterator().next()),
+        top.get("start")
+            .map(start -> start.oneOf("state", states))
+            .orElse(states.iterator().next()),
         top.get("max-visits").map(value -> (int) value.count(1_000_000)).orElse(1_000),
         Collections.unmodifiableMap(exits));
   }
 
-  private static List<Flow.Transition> transitions(Flow.On on, YamlValue value, Set<String> states) {
+  private static List<Flow.Transition> transitions(
+      Flow.On on, YamlValue value, Set<String> states) {
     if (!value.isList()) {
       return List.of(new Flow.Transition(on, null, value.oneOf("state", states)));
     }
@@ -137,8 +185,7 @@ final class ScenarioFile {
               fields.get("if").map(text -> Expression.read(text, Expression.IN_RUNS)).orElse(null),
               fields.require("to").oneOf("state", states)));
     }
-    return transitions;
-  }
+    return List.copyOf(transitions); }
 
   private static YamlValue.Fields fields(YamlValue value, List<String> keys) {
     return value.fields(keys.toArray(String[]::new));

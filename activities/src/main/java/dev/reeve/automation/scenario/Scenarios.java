@@ -1,32 +1,31 @@
 package dev.reeve.automation.scenario;
 
-import dev.reeve.resource.brain.Brain;
-import dev.reeve.base.failure.Failure;
-import dev.reeve.base.json.Json;
-import dev.reeve.agent.prefix.PrefixReport.Kind;
-import dev.reeve.resource.brain.Role;
-import dev.reeve.automation.step.Step;
-import dev.reeve.base.config.Suggestion;
-import dev.reeve.automation.step.Work;
-import dev.reeve.base.config.YamlValue;
+import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
+import dev.reeve.automation.step.Step;
+import dev.reeve.automation.step.Work;
+import dev.reeve.base.config.Suggestion;
+import dev.reeve.base.config.YamlValue;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.resource.brain.Brain;
+import dev.reeve.resource.brain.Role;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNullElse;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** The scenarios of a brain. */
 public final class Scenarios {
@@ -118,20 +117,25 @@ public final class Scenarios {
     requireName(name);
     List<String> sources =
         EXTENSIONS.stream()
-            .flatMap(extension -> ScenarioFile.fileOf(name).read(directory(brain).resolve(name + extension)).stream())
+            .flatMap(extension ->
+                ScenarioFile.fileOf(name).read(directory(brain).resolve(name + extension)).stream())
             .toList();
     if (sources.isEmpty()) {
       throw Failure.notFound(
           "scenario_not_found",
-          "There is no scenario \"%s\" in brain/scenarios. %s".formatted(name, Suggestion.among(name, names(brain))));
+          "There is no scenario \"%s\" in brain/scenarios. %s"
+              .formatted(name, Suggestion.among(name, names(brain))));
     }
     if (sources.size() > 1) {
-      throw Failure.invalid("invalid_scenario", "brain/scenarios has both %s.yaml and %<s.yml. Remove one.".formatted(name));
+      throw Failure.invalid(
+          "invalid_scenario",
+          "brain/scenarios has both %s.yaml and %<s.yml. Remove one.".formatted(name));
     }
     return parse(name, sources.getFirst());
   }
 
-  private void checkSteps(Scenario scenario, Brain brain, List<String> callers, Set<String> checked) {
+  private void checkSteps(
+      Scenario scenario, Brain brain, List<String> callers, Set<String> checked) {
     Map<String, Role> roles = new HashMap<>();
     for (Step step : scenario.steps().values()) {
       try {
@@ -152,7 +156,8 @@ public final class Scenarios {
     if (callers.contains(name) || callers.size() > DEEPEST) {
       throw Failure.invalid(
           "invalid_scenario",
-          "scenarios call each other at most %d deep, and never in a circle: %s.".formatted(DEEPEST, String.join(" > ", chain)));
+          "scenarios call each other at most %d deep, and never in a circle: %s."
+              .formatted(DEEPEST, String.join(" > ", chain)));
     }
     Scenario called = read(brain, name);
     YamlValue given = step.source().entries().get("with");
@@ -171,14 +176,17 @@ public final class Scenarios {
     if (mcp.matches() ? !role.mcp().contains(mcp.group(1)) : !role.hasTool(tool)) {
       throw Failure.invalid(
           "invalid_scenario",
-          "the role %s has no %s.".formatted(role.name(), mcp.matches() ? "MCP server " + mcp.group(1) : "tool " + tool));
+          "the role %s has no %s."
+              .formatted(
+                  role.name(), mcp.matches() ? "MCP server " + mcp.group(1) : "tool " + tool));
     }
   }
 
   private static Listed listed(String name, Supplier<Scenario> reading) {
     try {
       Scenario scenario = reading.get();
-      return new Listed(name, scenario.kind(), scenario.description(), scenario.inputs().declared(), null);
+      return new Listed(
+          name, scenario.kind(), scenario.description(), scenario.inputs().declared(), null);
     } catch (Failure problem) {
       return new Listed(name, null, null, null, problem.getMessage());
     }
@@ -187,7 +195,10 @@ public final class Scenarios {
   private static List<String> names(Brain brain) {
     return Stream.of(requireNonNullElse(directory(brain).toFile().list(), new String[0]))
         .filter(file -> !file.startsWith("."))
-        .flatMap(file -> EXTENSIONS.stream().filter(file::endsWith).map(end -> file.substring(0, file.length() - end.length())))
+        .flatMap(file ->
+            EXTENSIONS.stream()
+                .filter(file::endsWith)
+                .map(end -> file.substring(0, file.length() - end.length())))
         .distinct()
         .sorted()
         .toList();
@@ -199,7 +210,9 @@ public final class Scenarios {
 
   private static void requireName(String name) {
     if (!NAME.matcher(name).matches()) {
-      throw Failure.invalid("invalid_scenario", "A scenario's name is up to 64 letters, digits, dots, hyphens and underscores.");
+      throw Failure.invalid(
+          "invalid_scenario",
+          "A scenario's name is up to 64 letters, digits, dots, hyphens and underscores.");
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.reeve.automation.scenario;
 
-import tools.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A request for a run.

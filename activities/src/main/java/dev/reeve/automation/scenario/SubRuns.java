@@ -1,20 +1,20 @@
 package dev.reeve.automation.scenario;
 
+import static dev.reeve.migrations.jooq.Tables.RUNS;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reeve.automation.step.Attempts;
-import dev.reeve.record.approval.Decisions;
 import dev.reeve.automation.step.Ending;
 import dev.reeve.automation.step.HeldRun;
+import dev.reeve.automation.step.Step;
+import dev.reeve.automation.step.StepStatus;
+import dev.reeve.base.db.Words;
 import dev.reeve.base.json.Json;
 import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
 import dev.reeve.migrations.jooq.tables.records.RunsRecord;
-import dev.reeve.automation.step.Step;
-import dev.reeve.automation.step.StepStatus;
+import dev.reeve.record.approval.Decisions;
 import dev.reeve.resource.revision.TurnBrains;
-import dev.reeve.base.db.Words;
-
 import java.util.Optional;
-import static dev.reeve.migrations.jooq.Tables.RUNS;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * Makes a step a run of its own, on its parent's revision and in its workspace. A later attempt
@@ -24,7 +24,10 @@ record SubRuns(RunDriver driver, Scenarios scenarios, TurnBrains brains) impleme
   @Override
   public StepStatus begin(HeldRun run, Step step, RunStepsRecord row) {
     if (row.getChildRun() != null && row.getAttempt() > 1) {
-      var _ = run.change(row.getChildRun(), child -> isSuccess(child.row()) ? Run.of(child.row()) : driver.retry(child));
+      var _ =
+          run.change(
+              row.getChildRun(),
+              child -> isSuccess(child.row()) ? Run.of(child.row()) : driver.retry(child));
       run.post(Decisions.WAKE, run.owner());
       return StepStatus.RUNNING;
     }
@@ -54,7 +57,10 @@ record SubRuns(RunDriver driver, Scenarios scenarios, TurnBrains brains) impleme
                 ? Ending.succeeded().with("result", child.result())
                 : Ending.failed(
                     requireNonNullElse(child.errorCode(), "stopped"),
-                    "In " + child.scenario() + ": " + requireNonNullElse(child.error(), "The run was stopped.")));
+                    "In "
+                        + child.scenario()
+                        + ": "
+                        + requireNonNullElse(child.error(), "The run was stopped.")));
   }
 
   @Override

@@ -3,10 +3,9 @@ package dev.reeve.automation.step;
 import dev.reeve.base.json.Json;
 import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
 import dev.reeve.record.journal.ToolCall;
-
-import tools.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /** What the session of a step is to do. */
 record Assignment(Step step, RunStepsRecord row) {
@@ -32,7 +31,9 @@ record Assignment(Step step, RunStepsRecord row) {
   Map<String, String> environment() {
     Map<String, String> environment = new LinkedHashMap<>();
     if (step.work().kind() == Work.Kind.RUN) {
-      task().forEachEntry((name, value) -> environment.put(name, value.isNull() ? "" : Template.textOf(value)));
+      task()
+          .forEachEntry(
+              (name, value) -> environment.put(name, value.isNull() ? "" : Template.textOf(value)));
     }
     return environment;
   }
@@ -46,7 +47,9 @@ record Assignment(Step step, RunStepsRecord row) {
       return new ToolCall("step", step.work().target(), row.getTask());
     }
     var command = new StringBuilder();
-    environment().forEach((name, value) -> command.append("# " + name + "=" + Json.write(value) + "\n"));
-    return new ToolCall("step", "shell", Json.write(Map.of("command", command + step.work().target())));
+    environment()
+        .forEach((name, value) -> command.append("# " + name + "=" + Json.write(value) + "\n"));
+    return new ToolCall(
+        "step", "shell", Json.write(Map.of("command", command + step.work().target())));
   }
 }

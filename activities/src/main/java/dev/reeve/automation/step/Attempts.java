@@ -1,7 +1,6 @@
 package dev.reeve.automation.step;
 
 import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
-
 import java.util.Optional;
 
 /** How the attempts of one sort of work are made. Each call is part of the run's transaction. */

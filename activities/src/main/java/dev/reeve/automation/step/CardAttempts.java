@@ -1,17 +1,16 @@
 package dev.reeve.automation.step;
 
-import dev.reeve.record.approval.ApprovalRequest;
-import dev.reeve.record.approval.Approvals;
-import dev.reeve.record.journal.Event;
+import dev.reeve.base.db.Words;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import dev.reeve.record.approval.ApprovalRequest;
+import dev.reeve.record.approval.Approvals;
 import dev.reeve.record.approval.Waiter;
-import dev.reeve.base.db.Words;
-
-import tools.jackson.databind.JsonNode;
+import dev.reeve.record.journal.Event;
 import java.util.List;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 
 /** Waits on a card of the ledger. A sign-off shares its card with all who name the same one. */
 final class CardAttempts implements Attempts {
@@ -27,22 +26,36 @@ final class CardAttempts implements Attempts {
         shared
             ? task.has("scenario") ? words(task.path("scenario")) : scenario
             : scenario + ", " + Steps.describe(row);
-    ask(run, row, new ApprovalRequest(
-        ApprovalRequest.Kind.SIGN_OFF, subject, scope, List.of(), List.of(),
-        "The scenario %s waits at %s.".formatted(scenario, Steps.describe(row))));
+    ask(
+        run,
+        row,
+        new ApprovalRequest(
+            ApprovalRequest.Kind.SIGN_OFF,
+            subject,
+            scope,
+            List.of(),
+            List.of(),
+            "The scenario %s waits at %s.".formatted(scenario, Steps.describe(row))));
     return StepStatus.WAITING;
   }
 
   @Override
   public Optional<Ending> ending(HeldRun run, RunStepsRecord row) {
-    return answer(run, row).map(answer -> {
-      String word = Words.of(answer.status());
-      Ending ending =
-          answer.status() == Event.ApprovalSettled.Status.APPROVED
-              ? Ending.succeeded()
-              : Ending.failed(word, "Approval " + answer.approvalId() + " was " + word + (answer.reason() == null ? "." : ": " + answer.reason()));
-      return ending.with("by", answer.decidedBy()).with("reason", answer.reason());
-    });
+    return answer(run, row)
+        .map(answer -> {
+          String word = Words.of(answer.status());
+          Ending ending =
+              answer.status() == Event.ApprovalSettled.Status.APPROVED
+                  ? Ending.succeeded()
+                  : Ending.failed(
+                      word,
+                      "Approval "
+                          + answer.approvalId()
+                          + " was "
+                          + word
+                          + (answer.reason() == null ? "." : ": " + answer.reason()));
+          return ending.with("by", answer.decidedBy()).with("reason", answer.reason());
+        });
   }
 
   @Override
@@ -57,7 +70,8 @@ final class CardAttempts implements Attempts {
   }
 
   static Optional<Event.ApprovalSettled> answer(HeldRun run, RunStepsRecord row) {
-    Optional<Event.ApprovalSettled> answer = Approvals.outcome(run.sql(), run.owner(), row.getCard());
+    Optional<Event.ApprovalSettled> answer =
+        Approvals.outcome(run.sql(), run.owner(), row.getCard());
     answer.ifPresent(_ -> row.setCard(null));
     return answer;
   }
@@ -76,7 +90,8 @@ final class CardAttempts implements Attempts {
   private static String words(JsonNode value) {
     String words = Template.textOf(value).strip();
     if (words.isEmpty() || words.length() > LONGEST_SUBJECT) {
-      throw Failure.invalid("invalid_subject", "A card's subject is 1 to " + LONGEST_SUBJECT + " characters.");
+      throw Failure.invalid(
+          "invalid_subject", "A card's subject is 1 to " + LONGEST_SUBJECT + " characters.");
     }
     return words;
   }

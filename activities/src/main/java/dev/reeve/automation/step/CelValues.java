@@ -1,15 +1,13 @@
 package dev.reeve.automation.step;
 
+import dev.cel.common.values.NullValue;
 import dev.reeve.base.failure.Failure;
-
 import java.util.Collection;
-import tools.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-
-import dev.cel.common.values.NullValue;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /** JSON as the expression library wants it, and back. */
 final class CelValues {
@@ -42,13 +40,15 @@ final class CelValues {
         map.forEach((key, field) -> object.set(key.toString(), toJson(field)));
         yield object;
       }
-      case Collection<?> items -> NODES.arrayNode().addAll(items.stream().map(CelValues::toJson).toList());
+      case Collection<?> items ->
+          NODES.arrayNode().addAll(items.stream().map(CelValues::toJson).toList());
       case String text -> NODES.stringNode(text);
       case Boolean truth -> NODES.booleanNode(truth);
       case Long number -> NODES.numberNode(number);
       case Double number when Double.isFinite(number) -> NODES.numberNode(number);
       case NullValue _ -> NODES.nullNode();
-      default -> throw Failure.invalid("expression_failed", "its value is nothing that JSON can hold.");
+      default ->
+          throw Failure.invalid("expression_failed", "its value is nothing that JSON can hold.");
     };
   }
 }

@@ -2,9 +2,8 @@ package dev.reeve.automation.step;
 
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
-
-import tools.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -22,7 +21,8 @@ public record Ending(ObjectNode result, @Nullable String errorCode) {
   }
 
   public static Ending failed(String code, String error) {
-    return new Ending(Json.MAPPER.createObjectNode().put("error", error).put("errorCode", code), code);
+    return new Ending(
+        Json.MAPPER.createObjectNode().put("error", error).put("errorCode", code), code);
   }
 
   static Ending of(Failure failure) {

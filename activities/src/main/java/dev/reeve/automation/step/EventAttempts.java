@@ -1,11 +1,11 @@
 package dev.reeve.automation.step;
 
+import static dev.reeve.migrations.jooq.Tables.RUN_SIGNALS;
+
 import dev.reeve.base.json.Json;
 import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
-
-import org.jooq.impl.DSL;
 import java.util.Optional;
-import static dev.reeve.migrations.jooq.Tables.RUN_SIGNALS;
+import org.jooq.impl.DSL;
 
 /** Waits for a signal. One that came earlier counts, and each is taken by one step. */
 final class EventAttempts implements Attempts {
@@ -27,7 +27,9 @@ final class EventAttempts implements Attempts {
         .fetchOptional(signal -> {
           signal.setTaken(true);
           signal.update();
-          return Ending.succeeded().with("event", signal.getName()).with("data", Json.MAPPER.readTree(signal.getData()));
+          return Ending.succeeded()
+              .with("event", signal.getName())
+              .with("data", Json.MAPPER.readTree(signal.getData()));
         });
   }
 

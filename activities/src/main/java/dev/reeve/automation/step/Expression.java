@@ -1,18 +1,6 @@
 package dev.reeve.automation.step;
 
-import dev.reeve.base.failure.Failure;
-import dev.reeve.base.json.Json;
-import dev.reeve.base.config.YamlValue;
-
 import com.google.common.base.Ascii;
-import java.util.HashMap;
-import java.util.HashSet;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Set;
-
 import dev.cel.bundle.Cel;
 import dev.cel.bundle.CelBuilder;
 import dev.cel.bundle.CelFactory;
@@ -28,7 +16,17 @@ import dev.cel.extensions.CelExtensions;
 import dev.cel.parser.CelStandardMacro;
 import dev.cel.runtime.CelEvaluationException;
 import dev.cel.runtime.CelRuntime;
+import dev.reeve.base.config.YamlValue;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * An expression in the Common Expression Language. It reaches nothing but its variables, always
@@ -36,7 +34,8 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 public final class Expression {
   /** The variables of a scenario's expressions. */
-  public static final List<String> IN_RUNS = List.of("inputs", "steps", "vars", "run", "item", "index");
+  public static final List<String> IN_RUNS =
+      List.of("inputs", "steps", "vars", "run", "item", "index");
 
   /** Stands for a variable that is used whole, and not by a named field. */
   public static final String WHOLE = "";
@@ -71,11 +70,16 @@ public final class Expression {
           .filter(node -> node.getKind() == CelExpr.ExprKind.Kind.IDENT)
           .filter(node -> variables.contains(node.expr().ident().name()))
           .forEach(node ->
-              fields.computeIfAbsent(node.expr().ident().name(), _ -> new HashSet<>()).add(fieldOf(node)));
+              fields
+                  .computeIfAbsent(node.expr().ident().name(), _ -> new HashSet<>())
+                  .add(fieldOf(node)));
     } catch (CelValidationException e) {
-      throw Failure.invalid("invalid_expression", "the expression is not valid CEL: " + e.getErrors().getFirst().getMessage());
+      throw Failure.invalid(
+          "invalid_expression",
+          "the expression is not valid CEL: " + e.getErrors().getFirst().getMessage());
     } catch (CelEvaluationException e) {
-      throw Failure.invalid("invalid_expression", "the expression is not valid CEL: " + e.getMessage());
+      throw Failure.invalid(
+          "invalid_expression", "the expression is not valid CEL: " + e.getMessage());
     }
   }
 
@@ -106,7 +110,8 @@ public final class Expression {
   public JsonNode evaluate(Scope scope) {
     Map<String, Object> values = new HashMap<>();
     fields.forEach((variable, named) -> {
-      JsonNode value = variable.equals("steps") ? results(named, scope) : scope.variables().apply(variable);
+      JsonNode value =
+          variable.equals("steps") ? results(named, scope) : scope.variables().apply(variable);
       if (value != null) {
         values.put(variable, CelValues.of(value));
       }

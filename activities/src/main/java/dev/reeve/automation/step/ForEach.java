@@ -1,15 +1,15 @@
 package dev.reeve.automation.step;
 
+import static dev.reeve.migrations.jooq.Tables.RUN_STEPS;
+
+import dev.reeve.base.db.Words;
 import dev.reeve.base.json.Json;
 import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
-import dev.reeve.base.db.Words;
-
+import java.util.List;
+import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.impl.DSL;
 import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Optional;
-import static dev.reeve.migrations.jooq.Tables.RUN_STEPS;
 
 /**
  * One visit of a step with a for-each. The step's own row holds the list, and counts the items that
@@ -63,22 +63,38 @@ final class ForEach {
 
   private RunStepsRecord begin(int index) {
     RunStepsRecord item = run.visit(step.name(), index);
-    steps.begin(run, step, item, run.scope().with("item", list.get(index)).with("index", Json.MAPPER.valueToTree(index)));
+    steps.begin(
+        run,
+        step,
+        item,
+        run.scope().with("item", list.get(index)).with("index", Json.MAPPER.valueToTree(index)));
     return item;
   }
 
   private Ending success() {
-    return Ending.succeeded().with("items", Json.MAPPER.createArrayNode().addAll(items(DSL.noCondition()).stream().<JsonNode>map(HeldRun::resultOf).toList()));
+    return Ending.succeeded()
+        .with(
+            "items",
+            Json.MAPPER
+                .createArrayNode()
+                .addAll(
+                    items(DSL.noCondition()).stream().<JsonNode>map(HeldRun::resultOf).toList()));
   }
 
   private static Ending failure(RunStepsRecord item) {
-    return Ending.failed(item.getErrorCode(), "Item " + item.getItem() + ": " + HeldRun.resultOf(item).path("error").asString(""));
+    return Ending.failed(
+        item.getErrorCode(),
+        "Item " + item.getItem() + ": " + HeldRun.resultOf(item).path("error").asString(""));
   }
 
   private List<RunStepsRecord> items(Condition which) {
     return run.sql()
         .selectFrom(RUN_STEPS)
-        .where(run.mine(), RUN_STEPS.STEP.eq(step.name()), RUN_STEPS.ITEM.between(0, whole.getAttempt() - 1), which)
+        .where(
+            run.mine(),
+            RUN_STEPS.STEP.eq(step.name()),
+            RUN_STEPS.ITEM.between(0, whole.getAttempt() - 1),
+            which)
         .orderBy(RUN_STEPS.ITEM)
         .fetch();
   }

@@ -1,30 +1,30 @@
 package dev.reeve.automation.step;
 
-import dev.reeve.base.db.Database;
-import dev.reeve.base.failure.Failure;
-import dev.reeve.base.json.Json;
-import dev.reeve.record.outbox.Outbox;
-import dev.reeve.record.session.RunPlace;
-import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
-import dev.reeve.migrations.jooq.tables.records.RunsRecord;
-import dev.reeve.base.db.Words;
-
-import java.util.ArrayList;
-import org.jooq.Condition;
-import org.jooq.DSLContext;
 import static dev.reeve.migrations.jooq.Tables.EVENTS;
-import java.util.function.Function;
-import java.time.Instant;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 import static dev.reeve.migrations.jooq.Tables.RUNS;
 import static dev.reeve.migrations.jooq.Tables.RUN_STEPS;
-import java.util.function.Supplier;
+
 import com.google.common.base.Suppliers;
+import dev.reeve.base.db.Database;
+import dev.reeve.base.db.Words;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import dev.reeve.migrations.jooq.tables.records.RunsRecord;
+import dev.reeve.record.outbox.Outbox;
+import dev.reeve.record.session.RunPlace;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jooq.Condition;
+import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A run whose row is locked until the transaction ends. Its steps, events, cards and letters change
@@ -34,8 +34,7 @@ public final class HeldRun {
   /** The item number of a step itself. */
   public static final int WHOLE = -1;
 
-  private static final Condition OPEN =
-      RUN_STEPS.ENDED_AT.isNull();
+  private static final Condition OPEN = RUN_STEPS.ENDED_AT.isNull();
 
   private final DSLContext sql;
   private final RunsRecord row;
@@ -52,7 +51,8 @@ public final class HeldRun {
   }
 
   /** Does the work in a transaction of its own, and then sends its letters. */
-  public static <T> T change(Database database, Outbox outbox, String id, Function<HeldRun, T> work) {
+  public static <T> T change(
+      Database database, Outbox outbox, String id, Function<HeldRun, T> work) {
     List<Outbox.Letter> letters = new ArrayList<>();
     T result = database.transaction(transaction -> change(transaction, letters, id, work));
     outbox.send(letters);
@@ -60,9 +60,15 @@ public final class HeldRun {
   }
 
   /** Within a transaction whose owner sends the letters. */
-  public static <T> T change(DSLContext transaction, List<Outbox.Letter> letters, String id, Function<HeldRun, T> work) {
+  public static <T> T change(
+      DSLContext transaction, List<Outbox.Letter> letters, String id, Function<HeldRun, T> work) {
     RunsRecord row =
-        transaction.selectFrom(RUNS).where(RUNS.ID.eq(id)).forNoKeyUpdate().fetchOptional().orElseThrow(() -> notFound(id));
+        transaction
+            .selectFrom(RUNS)
+            .where(RUNS.ID.eq(id))
+            .forNoKeyUpdate()
+            .fetchOptional()
+            .orElseThrow(() -> notFound(id));
     var run = new HeldRun(transaction, row, letters);
     T result = work.apply(run);
     run.flush();
@@ -113,7 +119,10 @@ public final class HeldRun {
 
   /** The steps that have begun and not ended, with their items. */
   public List<RunStepsRecord> open() {
-    return sql.selectFrom(RUN_STEPS).where(mine(), OPEN).orderBy(RUN_STEPS.STARTED_AT, RUN_STEPS.STEP, RUN_STEPS.ITEM).fetch();
+    return sql.selectFrom(RUN_STEPS)
+        .where(mine(), OPEN)
+        .orderBy(RUN_STEPS.STARTED_AT, RUN_STEPS.STEP, RUN_STEPS.ITEM)
+        .fetch();
   }
 
   /** Of each step that has begun. It reads no result. */
@@ -131,35 +140,43 @@ public final class HeldRun {
               case "inputs" -> inputs.get();
               case "vars" -> Json.MAPPER.readTree(row.getVars());
               case "run" ->
-                  Json.MAPPER.createObjectNode()
+                  Json.MAPPER
+                      .createObjectNode()
                       .put("id", row.getId())
                       .put("scenario", row.getScenario())
                       .put("revision", row.getRevision())
                       .put("project", row.getProject());
               default -> null;
             },
-        step -> find(step, WHOLE).map(HeldRun::resultOf)
-            .orElseGet(() -> Json.MAPPER.createObjectNode().put("status", "pending").put("visits", 0)));
+        step ->
+            find(step, WHOLE)
+                .map(HeldRun::resultOf)
+                .orElseGet(() ->
+                    Json.MAPPER.createObjectNode().put("status", "pending").put("visits", 0)));
   }
 
   /** What expressions see of a step. */
   public static ObjectNode resultOf(RunStepsRecord step) {
-    ObjectNode result = step.getResult() == null ? Json.MAPPER.createObjectNode() : (ObjectNode) Json.MAPPER.readTree(step.getResult());
+    ObjectNode result =
+        step.getResult() == null
+            ? Json.MAPPER.createObjectNode()
+            : (ObjectNode) Json.MAPPER.readTree(step.getResult());
     return result.put("status", step.getStatus()).put("visits", step.getVisit());
   }
 
   /** The row for a new visit. It keeps its last result, and what its last attempt left in doubt. */
   RunStepsRecord visit(String step, int item) {
     RunStepsRecord visited =
-        find(step, item).orElseGet(() -> {
-          RunStepsRecord first = sql.newRecord(RUN_STEPS);
-          first.setRunId(row.getId());
-          first.setStep(step);
-          first.setItem(item);
-          first.setVisit(0);
-          first.setStatus(Words.of(StepStatus.PENDING));
-          return first;
-        });
+        find(step, item)
+            .orElseGet(() -> {
+              RunStepsRecord first = sql.newRecord(RUN_STEPS);
+              first.setRunId(row.getId());
+              first.setStep(step);
+              first.setItem(item);
+              first.setVisit(0);
+              first.setStatus(Words.of(StepStatus.PENDING));
+              return first;
+            });
     if (StepStatus.of(visited) == StepStatus.SUCCEEDED) {
       visited.setSession(null);
       visited.setChildRun(null);
@@ -193,10 +210,14 @@ public final class HeldRun {
 
   private void flush() {
     if (!events.isEmpty()) {
-      var insert = sql.insertInto(EVENTS, EVENTS.OWNER, EVENTS.SEQUENCE, EVENTS.TURN, EVENTS.TYPE, EVENTS.DATA);
+      var insert =
+          sql.insertInto(
+              EVENTS, EVENTS.OWNER, EVENTS.SEQUENCE, EVENTS.TURN, EVENTS.TYPE, EVENTS.DATA);
       for (Map.Entry<String, Object> event : events) {
         row.setLastSequence(row.getLastSequence() + 1);
-        insert = insert.values(owner(), row.getLastSequence(), 0, event.getKey(), Json.write(event.getValue()));
+        insert =
+            insert.values(
+                owner(), row.getLastSequence(), 0, event.getKey(), Json.write(event.getValue()));
       }
       insert.execute();
     }

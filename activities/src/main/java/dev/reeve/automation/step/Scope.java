@@ -1,12 +1,10 @@
 package dev.reeve.automation.step;
 
 import dev.reeve.base.json.Json;
-
-import tools.jackson.databind.JsonNode;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * What expressions can see.

@@ -1,12 +1,11 @@
 package dev.reeve.automation.step;
 
 import dev.reeve.base.config.YamlValue;
-
 import java.time.Duration;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * One step of a pipeline, or what one state of a flow does.

@@ -1,7 +1,6 @@
 package dev.reeve.automation.step;
 
 import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
-
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

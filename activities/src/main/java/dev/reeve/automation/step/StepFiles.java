@@ -1,23 +1,23 @@
 package dev.reeve.automation.step;
 
-import dev.reeve.record.artifact.Artifact;
-import dev.reeve.record.artifact.Artifacts;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reeve.agent.brain.Outputs;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import dev.reeve.base.schema.OutputSchema;
-import dev.reeve.agent.brain.Outputs;
-import dev.reeve.resource.snapshot.SharedTree;
+import dev.reeve.record.artifact.Artifact;
+import dev.reeve.record.artifact.Artifacts;
 import dev.reeve.resource.project.Workplace;
-
-import java.util.ArrayList;
-import java.nio.file.Files;
+import dev.reeve.resource.snapshot.SharedTree;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
-import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
 
 /** Hands a step the files of those before it, and validates the ones that it declares. */
 public final class StepFiles {
@@ -46,13 +46,20 @@ public final class StepFiles {
     List<String> lines = new ArrayList<>();
     for (Assignment done : earlier) {
       JsonNode values = HeldRun.resultOf(done.row()).path("outputs");
-      String folder = "inputs/" + done.step().name() + (done.row().getItem() == HeldRun.WHOLE ? "" : "/" + done.row().getItem());
+      String folder =
+          "inputs/"
+              + done.step().name()
+              + (done.row().getItem() == HeldRun.WHOLE ? "" : "/" + done.row().getItem());
       for (Step.Output output : done.step().outputs()) {
         write(workplace, folder + "/" + output.file(), content(output, values.path(output.name())));
-        lines.add("- To read, from an earlier step: %s/%s/%s".formatted(workplace.home(), folder, output.file()));
+        lines.add(
+            "- To read, from an earlier step: %s/%s/%s"
+                .formatted(workplace.home(), folder, output.file()));
       }
     }
-    step.outputs().forEach(output -> lines.add("- Write, before your final answer: " + describe(workplace, output)));
+    step.outputs()
+        .forEach(output ->
+            lines.add("- Write, before your final answer: " + describe(workplace, output)));
     return lines.isEmpty() ? "" : BRIEFING + "\n" + String.join("\n", lines);
   }
 
@@ -75,7 +82,8 @@ public final class StepFiles {
         ? new OutputSchema.Verdict.Repair(
             "%s- %s\nDo not redo the work. Write these, and give your final answer again:\n- %s"
                 .formatted(REPAIR, String.join("\n- ", problems), String.join("\n- ", wanted)))
-        : new OutputSchema.Verdict.Invalid("The step's outputs are not as declared. " + String.join(". ", problems));
+        : new OutputSchema.Verdict.Invalid(
+            "The step's outputs are not as declared. " + String.join(". ", problems));
   }
 
   private List<String> read(Workplace workplace, Step.Output output, ObjectNode values) {
@@ -102,7 +110,9 @@ public final class StepFiles {
   }
 
   private byte[] content(Step.Output output, JsonNode value) {
-    return output.schema() == null ? artifacts.content(value.path("artifact").asString()) : Json.write(value).getBytes(UTF_8);
+    return output.schema() == null
+        ? artifacts.content(value.path("artifact").asString())
+        : Json.write(value).getBytes(UTF_8);
   }
 
   private static void write(Workplace workplace, String path, byte[] content) {
@@ -115,6 +125,8 @@ public final class StepFiles {
 
   private static String describe(Workplace workplace, Step.Output output) {
     return workplace.artifacts().resolve(output.file())
-        + (output.schema() == null ? "" : ", as JSON that matches this JSON Schema: " + Json.write(output.schema()));
+        + (output.schema() == null
+            ? ""
+            : ", as JSON that matches this JSON Schema: " + Json.write(output.schema()));
   }
 }

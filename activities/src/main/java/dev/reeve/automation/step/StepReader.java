@@ -1,18 +1,17 @@
 package dev.reeve.automation.step;
 
+import dev.reeve.base.config.YamlValue;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import dev.reeve.base.schema.OutputSchema;
-import dev.reeve.base.config.YamlValue;
-
-import java.util.ArrayList;
 import java.time.Duration;
-import tools.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reads one step of a scenario's file. */
 public final class StepReader {
@@ -20,9 +19,28 @@ public final class StepReader {
 
   /** The keys that every step may have. */
   public static final List<String> KEYS =
-      List.of("prompt", "run", "tool", "approval", "sign-off", "scenario", "event", "sleep", "set",
-          "description", "role", "env", "with", "outputs", "if", "for-each", "parallel", "retries",
-          "retry-delay", "timeout", "idempotent");
+      List.of(
+          "prompt",
+          "run",
+          "tool",
+          "approval",
+          "sign-off",
+          "scenario",
+          "event",
+          "sleep",
+          "set",
+          "description",
+          "role",
+          "env",
+          "with",
+          "outputs",
+          "if",
+          "for-each",
+          "parallel",
+          "retries",
+          "retry-delay",
+          "timeout",
+          "idempotent");
 
   private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,63}");
   private static final Pattern FILE = Pattern.compile("\\w[\\w.-]{0,99}");
@@ -55,7 +73,11 @@ public final class StepReader {
         expression("if"),
         expression("for-each"),
         fields.get("parallel").map(value -> (int) value.count(100)).orElse(4),
-        fields.get("retries").filter(value -> !value.text().equals("0")).map(value -> (int) value.count(100)).orElse(0),
+        fields
+            .get("retries")
+            .filter(value -> !value.text().equals("0"))
+            .map(value -> (int) value.count(100))
+            .orElse(0),
         fields.get("retry-delay").map(YamlValue::duration).orElse(Duration.ofSeconds(10)),
         fields.get("timeout").map(YamlValue::duration).orElse(null),
         isSet(fields, "idempotent"),
@@ -65,12 +87,16 @@ public final class StepReader {
   }
 
   public static boolean isSet(YamlValue.Fields fields, String key) {
-    return fields.get(key).filter(value -> value.oneOf("value", List.of("true", "false")).equals("true")).isPresent();
+    return fields
+        .get(key)
+        .filter(value -> value.oneOf("value", List.of("true", "false")).equals("true"))
+        .isPresent();
   }
 
   public static String named(String name, YamlValue where) {
     if (!NAME.matcher(name).matches()) {
-      throw where.error("a name is up to 64 letters, digits, '_' and '-', and starts with a letter.");
+      throw where.error(
+          "a name is up to 64 letters, digits, '_' and '-', and starts with a letter.");
     }
     return name;
   }
@@ -90,14 +116,18 @@ public final class StepReader {
     List<Work.Kind> kinds =
         Stream.of(Work.Kind.values()).filter(kind -> fields.get(kind.key()).isPresent()).toList();
     if (kinds.size() > 1) {
-      throw source.error("a step does one thing, and this has both %s and %s.".formatted(kinds.get(0).key(), kinds.get(1).key()));
+      throw source.error(
+          "a step does one thing, and this has both %s and %s."
+              .formatted(kinds.get(0).key(), kinds.get(1).key()));
     }
     Work.Kind kind = kinds.isEmpty() ? Work.Kind.NOTHING : kinds.getFirst();
     YamlValue value = fields.section(kind.key());
     return switch (kind) {
-      case PROMPT, APPROVAL -> new Work(kind, "", template(Json.MAPPER.valueToTree(value.text()), value));
+      case PROMPT, APPROVAL ->
+          new Work(kind, "", template(Json.MAPPER.valueToTree(value.text()), value));
       case RUN -> new Work(kind, command(value), mapping(fields.section("env"), VARIABLE));
-      case TOOL -> new Work(kind, literal(value), mapping(fields.section("with"), Pattern.compile(".+")));
+      case TOOL ->
+          new Work(kind, literal(value), mapping(fields.section("with"), Pattern.compile(".+")));
       case SCENARIO -> new Work(kind, literal(value), mapping(fields.section("with"), NAME));
       case SIGN_OFF -> new Work(kind, "", signOff(value));
       case EVENT -> {
@@ -105,9 +135,14 @@ public final class StepReader {
         if (events.isEmpty()) {
           throw value.error("name an event to wait for.");
         }
-        yield new Work(kind, String.join(", ", events), Template.constant(Json.MAPPER.valueToTree(events)));
+        yield new Work(
+            kind, String.join(", ", events), Template.constant(Json.MAPPER.valueToTree(events)));
       }
-      case SLEEP -> new Work(kind, value.text(), Template.constant(Json.MAPPER.valueToTree(value.duration().toMillis())));
+      case SLEEP ->
+          new Work(
+              kind,
+              value.text(),
+              Template.constant(Json.MAPPER.valueToTree(value.duration().toMillis())));
       case SET -> new Work(kind, "", mapping(value.notBlank(), NAME));
       case NOTHING -> new Work(kind, "", Template.constant(Json.MAPPER.createObjectNode()));
     };
@@ -141,11 +176,13 @@ public final class StepReader {
   }
 
   private static Template mapping(YamlValue value, Pattern keys) {
-    value.entries().forEach((key, entry) -> {
-      if (!keys.matcher(key).matches()) {
-        throw entry.error("a name here is letters, digits and '_', and starts with a letter.");
-      }
-    });
+    value
+        .entries()
+        .forEach((key, entry) -> {
+          if (!keys.matcher(key).matches()) {
+            throw entry.error("a name here is letters, digits and '_', and starts with a letter.");
+          }
+        });
     return template(value.isMapping() ? value.json() : Json.MAPPER.createObjectNode(), value);
   }
 
@@ -155,15 +192,21 @@ public final class StepReader {
 
   private static List<Step.Output> outputs(YamlValue section) {
     List<Step.Output> outputs = new ArrayList<>();
-    section.entries().forEach((name, value) -> {
-      YamlValue.Fields parts = value.fields("file", "schema");
-      JsonNode schema = parts.get("schema").map(StepReader::schema).orElse(null);
-      String file = schema != null && parts.get("file").isEmpty() ? name + ".json" : parts.require("file").text();
-      if (!FILE.matcher(file).matches()) {
-        throw value.error("a file's name is up to 100 letters, digits, '.', '_' and '-', with no directory.");
-      }
-      outputs.add(new Step.Output(named(name, value), file, schema));
-    });
+    section
+        .entries()
+        .forEach((name, value) -> {
+          YamlValue.Fields parts = value.fields("file", "schema");
+          JsonNode schema = parts.get("schema").map(StepReader::schema).orElse(null);
+          String file =
+              schema != null && parts.get("file").isEmpty()
+                  ? name + ".json"
+                  : parts.require("file").text();
+          if (!FILE.matcher(file).matches()) {
+            throw value.error(
+                "a file's name is up to 100 letters, digits, '.', '_' and '-', with no directory.");
+          }
+          outputs.add(new Step.Output(named(name, value), file, schema));
+        });
     if (outputs.size() > MOST_OUTPUTS) {
       throw section.error("a step has at most " + MOST_OUTPUTS + " outputs.");
     }

@@ -1,8 +1,7 @@
 package dev.reeve.automation.step;
 
-import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
 import dev.reeve.base.db.Words;
-
+import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
 
 /** Where a step stands. */
 public enum StepStatus {

@@ -1,25 +1,24 @@
 package dev.reeve.automation.step;
 
-import dev.reeve.record.action.ActionResult;
-import dev.reeve.record.journal.CallState;
-import dev.reeve.record.session.Children;
-import dev.reeve.base.blob.Digests;
-import dev.reeve.record.journal.Event;
 import dev.reeve.agent.harness.Harness;
-import dev.reeve.record.journal.History;
-import dev.reeve.record.journal.Message;
 import dev.reeve.agent.harness.Harness.Outcome;
+import dev.reeve.agent.harness.ToolSteps;
+import dev.reeve.agent.harness.Turn;
+import dev.reeve.agent.tool.ToolCalls;
+import dev.reeve.agent.tool.Toolboxes;
+import dev.reeve.base.blob.Digests;
+import dev.reeve.base.config.RuntimeChain;
 import dev.reeve.base.schema.OutputSchema;
 import dev.reeve.govern.gate.Ruling;
-import dev.reeve.base.config.RuntimeChain;
-import dev.reeve.record.session.SessionId;
+import dev.reeve.record.action.ActionResult;
+import dev.reeve.record.journal.CallState;
+import dev.reeve.record.journal.Event;
+import dev.reeve.record.journal.History;
+import dev.reeve.record.journal.Message;
 import dev.reeve.record.journal.ToolCall;
-import dev.reeve.agent.tool.ToolCalls;
-import dev.reeve.agent.harness.ToolSteps;
-import dev.reeve.agent.tool.Toolboxes;
 import dev.reeve.record.journal.Transcript;
-import dev.reeve.agent.harness.Turn;
-
+import dev.reeve.record.session.Children;
+import dev.reeve.record.session.SessionId;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -28,7 +27,8 @@ import java.util.regex.Pattern;
  * Other turns pass through.
  */
 public final class StepTurns implements Harness {
-  private static final Pattern KILLED = Pattern.compile("\\[Timed out after \\d+ s, and was killed\\.]$");
+  private static final Pattern KILLED =
+      Pattern.compile("\\[Timed out after \\d+ s, and was killed\\.]$");
 
   private final Harness harness;
   private final StepSessions sessions;
@@ -36,7 +36,12 @@ public final class StepTurns implements Harness {
   private final Toolboxes toolboxes;
   private final ToolCalls toolCalls;
 
-  public StepTurns(Harness harness, StepSessions sessions, StepFiles files, Toolboxes toolboxes, ToolCalls toolCalls) {
+  public StepTurns(
+      Harness harness,
+      StepSessions sessions,
+      StepFiles files,
+      Toolboxes toolboxes,
+      ToolCalls toolCalls) {
     this.harness = harness;
     this.sessions = sessions;
     this.files = files;
@@ -46,13 +51,18 @@ public final class StepTurns implements Harness {
 
   @Override
   public Outcome run(Turn turn) throws InterruptedException {
-    if (turn.style().runPlace() == null || turn.style().root() != null || turn.journal().turn() != Children.TASK_TURN) {
+    if (turn.style().runPlace() == null
+        || turn.style().root() != null
+        || turn.journal().turn() != Children.TASK_TURN) {
       return turn.runtime().toString().equals(RuntimeChain.NO_MODEL)
-          ? new Outcome.Failed("no_model", "This session has no model. Name a runtime with the message.")
+          ? new Outcome.Failed(
+              "no_model", "This session has no model. Name a runtime with the message.")
           : harness.run(turn);
     }
     Optional<Assignment> assignment =
-        sessions.find(SessionId.ofOwner(turn.journal().owner()).orElseThrow().value()).filter(Assignment::isWanted);
+        sessions
+            .find(SessionId.ofOwner(turn.journal().owner()).orElseThrow().value())
+            .filter(Assignment::isWanted);
     if (assignment.isEmpty()) {
       return new Outcome.Stopped();
     }
@@ -79,7 +89,8 @@ public final class StepTurns implements Harness {
         case OutputSchema.Verdict.Invalid invalid -> {
           return new Outcome.Failed("invalid_output", invalid.explanation());
         }
-        case OutputSchema.Verdict.Repair repair -> turn.journal().append(new Event.AgentTold(repair.request()));
+        case OutputSchema.Verdict.Repair repair ->
+            turn.journal().append(new Event.AgentTold(repair.request()));
       }
     }
   }
@@ -87,7 +98,8 @@ public final class StepTurns implements Harness {
   private Outcome call(Turn turn, ToolCall call) throws InterruptedException {
     History history = turn.journal().history();
     if (callId(history).isEmpty()) {
-      turn.journal().append(new Event.RunnerAsked("step", Digests.of(call.arguments()), call, null));
+      turn.journal()
+          .append(new Event.RunnerAsked("step", Digests.of(call.arguments()), call, null));
     }
     for (Transcript.OpenCall open : history.transcript().openCalls()) {
       Optional<Ruling.Parked> parked = new ToolSteps(turn, toolboxes, toolCalls).run(open);
@@ -96,14 +108,17 @@ public final class StepTurns implements Harness {
       }
     }
     turn.steering().takeMessages();
-    ActionResult result = ((CallState.Finished) history.call(callId(history).orElseThrow())).result();
+    ActionResult result =
+        ((CallState.Finished) history.call(callId(history).orElseThrow())).result();
     String output = result.output().stripTrailing();
     return switch (result.status()) {
       case OK -> new Outcome.Completed(output.equals("[No output]") ? "" : output);
       case UNKNOWN -> new Outcome.Failed(Ending.UNKNOWN, output);
       case ERROR ->
           new Outcome.Failed(
-              ActionResult.isDenial(output) ? "denied" : KILLED.matcher(output).find() ? Ending.UNKNOWN : "call_failed",
+              ActionResult.isDenial(output)
+                  ? "denied"
+                  : KILLED.matcher(output).find() ? Ending.UNKNOWN : "call_failed",
               output);
     };
   }

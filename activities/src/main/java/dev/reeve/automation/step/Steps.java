@@ -4,11 +4,10 @@ import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import dev.reeve.base.schema.OutputSchema;
 import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
-
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The one step executor, of pipelines and flows alike. It does nothing outside the run's
@@ -41,7 +40,9 @@ public final class Steps {
         run.move(row, StepStatus.SKIPPED, null);
         return row;
       }
-      setTask(row, step.forEach() == null ? step.work().task().fill(scope) : items(step.forEach(), scope));
+      setTask(
+          row,
+          step.forEach() == null ? step.work().task().fill(scope) : items(step.forEach(), scope));
     } catch (Failure unusable) {
       end(run, row, Ending.of(unusable));
       return row;
@@ -91,13 +92,13 @@ public final class Steps {
       return;
     }
     if (isLoop(step, row)) {
-new ForEach(this, run, step, row).reopen();
-run.move(row, StepStatus.RUNNING, null);
-} else {
-// A sub-run goes on where it failed, which takes an attempt that is not the first.
-row.setAttempt(row.getChildRun() != null && row.getAttempt() > 0 ? 1 : 0);
-run.move(row, StepStatus.PENDING, null);
-}
+      new ForEach(this, run, step, row).reopen();
+      run.move(row, StepStatus.RUNNING, null);
+    } else {
+      // A sub-run goes on where it failed, which takes an attempt that is not the first.
+      row.setAttempt(row.getChildRun() != null && row.getAttempt() > 0 ? 1 : 0);
+      run.move(row, StepStatus.PENDING, null);
+    }
   }
 
   /** Begins one item of a for-each. */
@@ -118,11 +119,16 @@ run.move(row, StepStatus.PENDING, null);
   }
 
   static String describe(RunStepsRecord row) {
-    return "%s%s of %s".formatted(row.getStep(), row.getItem() == HeldRun.WHOLE ? "" : "[" + row.getItem() + "]", row.getRunId());
+    return "%s%s of %s"
+        .formatted(
+            row.getStep(),
+            row.getItem() == HeldRun.WHOLE ? "" : "[" + row.getItem() + "]",
+            row.getRunId());
   }
 
   private void attempt(HeldRun run, Step step, RunStepsRecord row) {
-    boolean waited = StepStatus.of(row) == StepStatus.PENDING && !row.touched() && row.getDueAt() == null;
+    boolean waited =
+        StepStatus.of(row) == StepStatus.PENDING && !row.touched() && row.getDueAt() == null;
     switch (Repeats.clear(run, step, row)) {
       case CLEAR -> {
         try {
@@ -137,7 +143,12 @@ run.move(row, StepStatus.PENDING, null);
         }
       }
       case REFUSED ->
-          end(run, row, Ending.failed("repeat_refused", "The last attempt's outcome is unknown, and a person refused to repeat it."));
+          end(
+              run,
+              row,
+              Ending.failed(
+                  "repeat_refused",
+                  "The last attempt's outcome is unknown, and a person refused to repeat it."));
     }
   }
 
@@ -152,7 +163,8 @@ run.move(row, StepStatus.PENDING, null);
         run.row().setVars(bounded(vars.setAll((ObjectNode) Json.MAPPER.readTree(row.getTask()))));
         end(run, row, Ending.succeeded());
       }
-      case SLEEP -> run.move(row, StepStatus.WAITING, run.now().plusMillis(Long.parseLong(row.getTask())));
+      case SLEEP ->
+          run.move(row, StepStatus.WAITING, run.now().plusMillis(Long.parseLong(row.getTask())));
       case PROMPT, RUN, TOOL, APPROVAL, SIGN_OFF, SCENARIO, EVENT -> {
         StepStatus status = attemptsOf(step).begin(run, step, row);
         run.move(row, status, step.timeout() == null ? null : run.now().plus(step.timeout()));
@@ -167,7 +179,11 @@ run.move(row, StepStatus.PENDING, null);
     Attempts attempts = attemptsOf(step);
     Optional<Ending> ending = attempts.ending(run, row);
     if (ending.isPresent()) {
-      conclude(run, step, row, row.getOverdue() && ending.get().errorCode() != null ? timedOut() : ending.get());
+      conclude(
+          run,
+          step,
+          row,
+          row.getOverdue() && ending.get().errorCode() != null ? timedOut() : ending.get());
     } else if (due && attempts.cancel(run, row)) {
       conclude(run, step, row, timedOut());
     } else if (due) {
@@ -178,7 +194,9 @@ run.move(row, StepStatus.PENDING, null);
   }
 
   void conclude(HeldRun run, Step step, RunStepsRecord row, Ending ending) {
-    if (ending.errorCode() == null || NEVER_RETRIED.contains(ending.errorCode()) || row.getAttempt() > step.retries()) {
+    if (ending.errorCode() == null
+        || NEVER_RETRIED.contains(ending.errorCode())
+        || row.getAttempt() > step.retries()) {
       end(run, row, ending);
     } else {
       row.setResult(Json.write(ending.result()));
@@ -193,7 +211,8 @@ run.move(row, StepStatus.PENDING, null);
       case APPROVAL, SIGN_OFF -> cards;
       case EVENT -> events;
       case SCENARIO -> subRuns;
-      case SLEEP, SET, NOTHING -> throw new IllegalArgumentException(step.name() + " makes no attempts");
+      case SLEEP, SET, NOTHING ->
+          throw new IllegalArgumentException(step.name() + " makes no attempts");
     };
   }
 
@@ -221,7 +240,8 @@ run.move(row, StepStatus.PENDING, null);
   public static String bounded(JsonNode value) {
     String json = Json.write(value);
     if (json.length() > LONGEST_TASK || OutputSchema.depth(value) > 80) {
-      throw Failure.tooLarge("value_too_large", "A value in a run is at most 1 MiB of JSON, and 80 levels deep.");
+      throw Failure.tooLarge(
+          "value_too_large", "A value in a run is at most 1 MiB of JSON, and 80 levels deep.");
     }
     return json;
   }

@@ -1,19 +1,18 @@
 package dev.reeve.automation.step;
 
+import dev.reeve.base.config.YamlValue;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
-import dev.reeve.base.config.YamlValue;
-
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import tools.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A value of a scenario with expressions in its strings. A string that is one expression keeps that
@@ -67,17 +66,23 @@ public final class Template {
     }
     if (value.isArray()) {
       List<Template> items = value.valueStream().map(item -> of(item, variables)).toList();
-      return from(items, scope ->
-          Json.MAPPER.createArrayNode().addAll(items.stream().map(item -> item.fill(scope)).toList()));
+      return from(
+          items,
+          scope ->
+              Json.MAPPER
+                  .createArrayNode()
+                  .addAll(items.stream().map(item -> item.fill(scope)).toList()));
     }
     if (value.isObject()) {
       Map<String, Template> fields = new LinkedHashMap<>();
       value.forEachEntry((key, field) -> fields.put(key, of(field, variables)));
-      return from(fields.values(), scope -> {
-        ObjectNode object = Json.MAPPER.createObjectNode();
-        fields.forEach((key, field) -> object.set(key, field.fill(scope)));
-        return object;
-      });
+      return from(
+          fields.values(),
+          scope -> {
+            ObjectNode object = Json.MAPPER.createObjectNode();
+            fields.forEach((key, field) -> object.set(key, field.fill(scope)));
+            return object;
+          });
     }
     return constant(value);
   }
@@ -88,7 +93,8 @@ public final class Template {
     for (int open = text.indexOf(OPEN); open >= 0; open = text.indexOf(OPEN, done)) {
       int close = text.indexOf(CLOSE, open);
       if (close < 0) {
-        throw Failure.invalid("invalid_expression", "an expression that starts with ${{ has no }}.");
+        throw Failure.invalid(
+            "invalid_expression", "an expression that starts with ${{ has no }}.");
       }
       if (open > done) {
         parts.add(constant(string(text.substring(done, open))));
@@ -102,8 +108,13 @@ public final class Template {
     }
     return parts.size() == 1
         ? parts.getFirst()
-        : from(parts, scope ->
-            string(parts.stream().map(part -> textOf(part.fill(scope))).collect(Collectors.joining())));
+        : from(
+            parts,
+            scope ->
+                string(
+                    parts.stream()
+                        .map(part -> textOf(part.fill(scope)))
+                        .collect(Collectors.joining())));
   }
 
   private static Template from(Collection<Template> parts, Function<Scope, JsonNode> filling) {

@@ -1,22 +1,22 @@
 package dev.reeve.automation.step;
 
-import dev.reeve.record.session.Children;
-import dev.reeve.record.session.EmptySessions;
-import dev.reeve.record.journal.Event;
-import dev.reeve.record.journal.Journal;
+import static dev.reeve.migrations.jooq.Tables.EVENTS;
+import static dev.reeve.migrations.jooq.Tables.SESSIONS;
+
+import dev.reeve.base.db.Words;
 import dev.reeve.base.json.Json;
-import dev.reeve.record.session.RunPlace;
 import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
 import dev.reeve.migrations.jooq.tables.records.RunsRecord;
+import dev.reeve.record.journal.Event;
+import dev.reeve.record.journal.Journal;
+import dev.reeve.record.session.Children;
+import dev.reeve.record.session.EmptySessions;
+import dev.reeve.record.session.RunPlace;
 import dev.reeve.record.session.Session;
 import dev.reeve.record.session.SessionId;
-import dev.reeve.base.db.Words;
 import dev.reeve.record.session.Workstyle;
-
-import org.jooq.DSLContext;
-import static dev.reeve.migrations.jooq.Tables.EVENTS;
 import java.util.Optional;
-import static dev.reeve.migrations.jooq.Tables.SESSIONS;
+import org.jooq.DSLContext;
 
 /**
  * Makes each attempt of an agent turn, a command or a tool call the one turn of a new session. So
@@ -50,7 +50,11 @@ final class TurnAttempts implements Attempts {
 
   static Workstyle styleOf(RunsRecord run) {
     return new Workstyle(
-        run.getProject(), run.getWorktree(), false, null, new RunPlace(run.getId(), run.getWorkspace(), run.getRevision()));
+        run.getProject(),
+        run.getWorktree(),
+        false,
+        null,
+        new RunPlace(run.getId(), run.getWorkspace(), run.getRevision()));
   }
 
   /** Whether its turn may still have effects. */
@@ -65,7 +69,10 @@ final class TurnAttempts implements Attempts {
   /** Whether one of its calls may or may not have taken effect. */
   static boolean leftDoubt(DSLContext sql, SessionId session) {
     // Within a JSON string these quotes would be escaped, so no output can pass for the field.
-    return !exists(sql, session) || endOfTurn(sql, session).filter(turn -> Ending.UNKNOWN.equals(turn.errorCode())).isPresent()
+    return !exists(sql, session)
+        || endOfTurn(sql, session)
+            .filter(turn -> Ending.UNKNOWN.equals(turn.errorCode()))
+            .isPresent()
         || sql.fetchExists(
             EVENTS,
             EVENTS.OWNER.eq(session.owner()),
@@ -80,7 +87,10 @@ final class TurnAttempts implements Attempts {
   private static Optional<Event.TurnEnded> endOfTurn(DSLContext sql, SessionId session) {
     return sql.select(EVENTS.DATA)
         .from(EVENTS)
-        .where(EVENTS.OWNER.eq(session.owner()), Journal.ofType(Event.TurnEnded.class), EVENTS.TURN.eq(Children.TASK_TURN))
+        .where(
+            EVENTS.OWNER.eq(session.owner()),
+            Journal.ofType(Event.TurnEnded.class),
+            EVENTS.TURN.eq(Children.TASK_TURN))
         .fetchOptional(event -> Json.read(event.value1(), Event.TurnEnded.class));
   }
 

@@ -2,7 +2,6 @@ package dev.reeve.automation.step;
 
 import dev.reeve.base.db.Words;
 
-
 /**
  * What a step does.
  *

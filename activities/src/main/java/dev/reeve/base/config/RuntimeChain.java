@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 public record RuntimeChain(List<Link> links) {
   private static final List<String> HARNESSES =
       List.of("native", "claude", "codex", "opencode", "runner");
+
   /** Stands for the runtime of a step that runs a command or a tool, and asks no model. */
   public static final String NO_MODEL = "native:none/none";
 

@@ -171,7 +171,7 @@ public final class Telegram {
   /** Within the transaction that ends a turn, whose events start at the sequence {@code from}. */
   public void turnEnding(DSLContext transaction, HeldTurn turn, long from) {
     // A child reports to its parent, and a step to its run.
-if (turn.style().root() == null && turn.style().runPlace() == null) {
+    if (turn.style().root() == null && turn.style().runPlace() == null) {
       reports.expect(transaction, turn.session(), turn.number(), from);
     }
   }

@@ -36,7 +36,9 @@ public final class Executions {
   }
 
   /** From Describe, which reads the run itself. */
-  public Fate fate(String workflow) { try { WorkflowExecutionDescription run = temporal.newUntypedWorkflowStub(workflow).describe();
+  public Fate fate(String workflow) {
+    try {
+      WorkflowExecutionDescription run = temporal.newUntypedWorkflowStub(workflow).describe();
       return switch (run.getStatus()) {
         case WORKFLOW_EXECUTION_STATUS_TERMINATED ->
             new Fate.Ended(Objects.requireNonNull(run.getCloseTime()));
@@ -87,7 +89,10 @@ public final class Executions {
   }
 
   /** The run closes a little later, and a message sent meanwhile is not the operator's to stop. */
-  private Instant cancelledAt(String workflow, String runId) { Timestamp time = temporal.streamHistory(workflow, runId)
+  private Instant cancelledAt(String workflow, String runId) {
+    Timestamp time =
+        temporal
+            .streamHistory(workflow, runId)
             .filter(HistoryEvent::hasWorkflowExecutionCancelRequestedEventAttributes)
             .findFirst()
             .orElseThrow()

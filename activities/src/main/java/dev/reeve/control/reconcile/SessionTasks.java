@@ -67,7 +67,9 @@ public final class SessionTasks implements SessionActivities {
     try {
       requireCurrent(activity, interval);
       return guarded(
-          id.owner(), Standing.of(Progress.IDLE), () -> standing(id, turns.run(id, interval, heartbeat)));
+          id.owner(),
+          Standing.of(Progress.IDLE),
+          () -> standing(id, turns.run(id, interval, heartbeat)));
     } catch (ActivityCompletionException givenUp) {
       // A terminated run runs no code, and one that was reset may not know of this turn.
       var _ =
@@ -88,7 +90,9 @@ public final class SessionTasks implements SessionActivities {
     ActivityExecutionContext activity = Activity.getExecutionContext();
     requireCurrent(activity, Duration.ofSeconds(1));
     String run = Objects.requireNonNull(activity.getInfo().getWorkflowRunId());
-    var _ = guarded(id.owner(), false, () -> executions.wasAskedToStop(id, run) && stops.endTurn(id, null));
+    var _ =
+        guarded(
+            id.owner(), false, () -> executions.wasAskedToStop(id, run) && stops.endTurn(id, null));
   }
 
   @Override

@@ -72,7 +72,8 @@ public final class Children {
         .set(SESSIONS.PARENT, parent.getId())
         .set(SESSIONS.ROOT, Objects.requireNonNullElse(parent.getRoot(), parent.getId()))
         .set(SESSIONS.PARENT_TURN, parent.getTurn())
-        .set(SESSIONS.PARENT_CALL, call).set(SESSIONS.RUN_PLACE, parent.getRunPlace())
+        .set(SESSIONS.PARENT_CALL, call)
+        .set(SESSIONS.RUN_PLACE, parent.getRunPlace())
         .set(SESSIONS.RUNTIME, role.equals(parent.getRole()) ? parent.getRuntime() : null)
         .set(SESSIONS.CONFINES, Json.write(Confines.of(parent).under(ceiling)))
         .execute();
@@ -120,8 +121,8 @@ public final class Children {
   }
 
   /**
-   * Part of the transaction that ends the session's current turn: its parent or run is woken, and its
-   * children are stopped. A session with neither costs no query.
+   * Part of the transaction that ends the session's current turn: its parent or run is woken, and
+   * its children are stopped. A session with neither costs no query.
    */
   public static List<Outbox.Letter> turnEnded(DSLContext transaction, SessionsRecord session) {
     List<Outbox.Letter> letters = new ArrayList<>();
@@ -131,10 +132,11 @@ public final class Children {
               transaction, Decisions.WAKE, List.of(new SessionId(session.getParent()).owner())));
     }
     RunPlace place = RunPlace.read(session.getRunPlace());
-if (place != null && session.getParent() == null && session.getTurn() == TASK_TURN) {
-letters.addAll(Outbox.add(transaction, Decisions.WAKE, List.of(RunPlace.OWNER_PREFIX + place.run())));
-}
-if (session.getChildren() > 0) {
+    if (place != null && session.getParent() == null && session.getTurn() == TASK_TURN) {
+      letters.addAll(
+          Outbox.add(transaction, Decisions.WAKE, List.of(RunPlace.OWNER_PREFIX + place.run())));
+    }
+    if (session.getChildren() > 0) {
       letters.addAll(
           Outbox.add(
               transaction,

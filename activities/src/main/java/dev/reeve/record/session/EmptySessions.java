@@ -1,8 +1,7 @@
 package dev.reeve.record.session;
 
-import static java.util.Objects.requireNonNull;
-
 import static dev.reeve.migrations.jooq.Tables.SESSIONS;
+import static java.util.Objects.requireNonNull;
 
 import dev.reeve.base.db.Database;
 import dev.reeve.base.db.Words;
@@ -50,11 +49,13 @@ public final class EmptySessions {
   }
 
   /** Part of the transaction that begins a step of a run. */
-public static void create(DSLContext transaction, SessionId id, String role, Workstyle style) {
-insert(transaction, id, role, style).set(SESSIONS.RUN_PLACE, Json.write(requireNonNull(style.runPlace()))).execute();
-}
+  public static void create(DSLContext transaction, SessionId id, String role, Workstyle style) {
+    insert(transaction, id, role, style)
+        .set(SESSIONS.RUN_PLACE, Json.write(requireNonNull(style.runPlace())))
+        .execute();
+  }
 
-static InsertSetMoreStep<SessionsRecord> insert(
+  static InsertSetMoreStep<SessionsRecord> insert(
       DSLContext transaction, SessionId id, String role, Workstyle style) {
     return transaction
         .insertInto(SESSIONS)

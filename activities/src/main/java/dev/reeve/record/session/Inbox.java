@@ -169,11 +169,15 @@ public final class Inbox {
       RoleCheck checkRole) {
     String project = session == null ? message.style().project() : session.getProject();
     RunPlace run = session == null ? null : RunPlace.read(session.getRunPlace());
-Supplier<Optional<String>> pin = () -> run != null ? Optional.of(run.revision()) : transaction
-                .select(PROJECTS.PINNED)
-                .from(PROJECTS)
-                .where(PROJECTS.NAME.eq(project))
-                .fetchOptional(PROJECTS.PINNED);
+    Supplier<Optional<String>> pin =
+        () ->
+            run != null
+                ? Optional.of(run.revision())
+                : transaction
+                    .select(PROJECTS.PINNED)
+                    .from(PROJECTS)
+                    .where(PROJECTS.NAME.eq(project))
+                    .fetchOptional(PROJECTS.PINNED);
     if (session == null) {
       // It would have none of the child's confines.
       if (message.style().root() != null) {

@@ -26,7 +26,7 @@ public record Session(
     boolean pullRequest,
     @Nullable String parent,
     @Nullable String root,
-@Nullable RunPlace run,
+    @Nullable RunPlace run,
     @Nullable String forkedFrom,
     @Nullable Integer forkedAtTurn,
     Status status,

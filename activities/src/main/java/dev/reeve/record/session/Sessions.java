@@ -1,7 +1,5 @@
 package dev.reeve.record.session;
 
-import io.grpc.Status;
-
 import static dev.reeve.migrations.jooq.Tables.APPROVALS;
 import static dev.reeve.migrations.jooq.Tables.EVENTS;
 import static dev.reeve.migrations.jooq.Tables.SESSIONS;
@@ -158,7 +156,9 @@ public final class Sessions {
         row.get(SESSIONS.WORKTREE),
         row.get(SESSIONS.PULL_REQUEST),
         row.get(SESSIONS.PARENT),
-        row.get(SESSIONS.ROOT), RunPlace.read(row.get(SESSIONS.RUN_PLACE)), row.get(SESSIONS.FORKED_FROM),
+        row.get(SESSIONS.ROOT),
+        RunPlace.read(row.get(SESSIONS.RUN_PLACE)),
+        row.get(SESSIONS.FORKED_FROM),
         row.get(SESSIONS.FORKED_AT_TURN),
         Words.to(Session.Status.class, row.get(SESSIONS.STATUS)),
         row.get(SESSIONS.TURN),

@@ -249,7 +249,9 @@ public final class Turns {
         new Workstyle(
             session.getProject(),
             session.getWorktree(),
-            session.getPullRequest(), session.getRoot(), RunPlace.read(session.getRunPlace())),
+            session.getPullRequest(),
+            session.getRoot(),
+            RunPlace.read(session.getRunPlace())),
         Confines.of(session),
         Json.read(session.getUsage(), Usage.class),
         session.getParent() != null || session.getChildren() > 0,

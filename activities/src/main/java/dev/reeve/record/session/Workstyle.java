@@ -13,14 +13,19 @@ import org.jspecify.annotations.Nullable;
  * @param runPlace for a step of a run, or a child of one
  */
 public record Workstyle(
-    @Nullable String project, boolean worktree, boolean pullRequest, @Nullable String root, @Nullable RunPlace runPlace) {
+    @Nullable String project,
+    boolean worktree,
+    boolean pullRequest,
+    @Nullable String root,
+    @Nullable RunPlace runPlace) {
   public static final Workstyle SCRATCH = new Workstyle(null, false, false);
 
-  public Workstyle(@Nullable String project, boolean worktree, boolean pullRequest, @Nullable String root) {
-this(project, worktree, pullRequest, root, null);
-}
+  public Workstyle(
+      @Nullable String project, boolean worktree, boolean pullRequest, @Nullable String root) {
+    this(project, worktree, pullRequest, root, null);
+  }
 
-public Workstyle(@Nullable String project, boolean worktree, boolean pullRequest) {
+  public Workstyle(@Nullable String project, boolean worktree, boolean pullRequest) {
     this(project, worktree, pullRequest, null);
   }
 }

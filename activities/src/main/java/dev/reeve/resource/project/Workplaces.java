@@ -20,7 +20,7 @@ public final class Workplaces {
   public Workplace of(SessionId session, Workstyle style) {
     Path own = sessions.resolve(session.value());
     String sharer = style.runPlace() == null ? style.root() : style.runPlace().workspace();
-Path shared = sharer == null ? own : sessions.resolve(sharer);
+    Path shared = sharer == null ? own : sessions.resolve(sharer);
     Project project = style.project() == null ? null : projects.usable(style.project());
     return new Workplace(
         session.owner(),

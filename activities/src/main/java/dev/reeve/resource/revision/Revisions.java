@@ -106,14 +106,14 @@ public final class Revisions {
   }
 
   /** The commit of this name, which a ref now keeps, whatever becomes of its branch. */
-public String keep(String revision) {
-String commit = resolve(revision);
-repository.git().run("update-ref", "refs/reeve/pinned/" + commit, commit);
-return commit;
-}
+  public String keep(String revision) {
+    String commit = resolve(revision);
+    repository.git().run("update-ref", "refs/reeve/pinned/" + commit, commit);
+    return commit;
+  }
 
-private Project pin(Project project, String commit) {
-return projects.repin(project, keep(commit));
+  private Project pin(Project project, String commit) {
+    return projects.repin(project, keep(commit));
   }
 
   private Project expecting(String name, @Nullable String expected) {

@@ -1,16 +1,16 @@
 package dev.reeve.resource.revision;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.reeve.resource.brain.Surface;
 import dev.reeve.resource.snapshot.Entry;
 import dev.reeve.resource.snapshot.SharedTree;
-import dev.reeve.resource.brain.Surface;
-
-import java.util.ArrayList;
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a revision of the brain as it is on disk, so that what begins now keeps the operator's
@@ -47,11 +47,13 @@ public final class WorkingRevision {
   /** The same edits give the same commit, which its ref keeps. */
   private String commit(Tree tree, String head) {
     String ref = "refs/reeve/edits/" + head + "-" + repository.write(tree);
-    return repository.resolve(ref).orElseGet(() -> {
-      String commit = repository.commit(tree, "Uncommitted edits, as a run found them", head);
-      repository.git().run("update-ref", ref, commit);
-      return commit;
-    });
+    return repository
+        .resolve(ref)
+        .orElseGet(() -> {
+          String commit = repository.commit(tree, "Uncommitted edits, as a run found them", head);
+          repository.git().run("update-ref", ref, commit);
+          return commit;
+        });
   }
 
   private List<SharedTree.Item> files(Capture capture) {
@@ -60,9 +62,14 @@ public final class WorkingRevision {
     try {
       for (String name : requireNonNull(repository.checkout().toFile().list())) {
         Optional<SharedTree.Item> item =
-            name.startsWith(".") || surface.holds(name + "/any") ? Optional.empty() : checkout.find(name);
+            name.startsWith(".") || surface.holds(name + "/any")
+                ? Optional.empty()
+                : checkout.find(name);
         if (item.isPresent()) {
-          files.addAll(item.get().kind() == Entry.Kind.DIRECTORY ? capture.list(List.of(name)) : List.of(item.get()));
+          files.addAll(
+              item.get().kind() == Entry.Kind.DIRECTORY
+                  ? capture.list(List.of(name))
+                  : List.of(item.get()));
         }
       }
     } catch (IOException e) {

@@ -1,24 +1,24 @@
 package dev.reeve.cli.scenario;
 
-import dev.reeve.cli.rest.Api;
-import dev.reeve.cli.turn.Approver;
-import dev.reeve.cli.rest.Client;
-import dev.reeve.cli.screen.Cost;
-import dev.reeve.cli.rest.Decision;
-import java.time.Duration;
 import dev.reeve.base.failure.Failure;
-import java.util.HashMap;
-import dev.reeve.cli.turn.InlineApprover;
 import dev.reeve.base.json.Json;
-import tools.jackson.databind.JsonNode;
-import dev.reeve.cli.turn.Keyboard;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.reeve.cli.rest.Api;
+import dev.reeve.cli.rest.Client;
+import dev.reeve.cli.rest.Decision;
+import dev.reeve.cli.screen.Cost;
 import dev.reeve.cli.screen.Output;
 import dev.reeve.cli.screen.Screen;
+import dev.reeve.cli.turn.Approver;
+import dev.reeve.cli.turn.InlineApprover;
+import dev.reeve.cli.turn.Keyboard;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Shows a run's steps as they change, and asks its cards, until it ends. */
 public final class RunFollower {
@@ -43,7 +43,9 @@ public final class RunFollower {
   public int followUnless(boolean detached, JsonNode started) throws InterruptedException {
     String id = started.path("id").asString();
     if (detached) {
-      output.say(started, "Started " + id + ". To follow it and answer its cards:\n  reeve runs attach " + id);
+      output.say(
+          started,
+          "Started " + id + ". To follow it and answer its cards:\n  reeve runs attach " + id);
       return 0;
     }
     screen.line(Screen.Style.FAINT, "Run " + id + " of " + started.path("scenario").asString());
@@ -70,10 +72,16 @@ public final class RunFollower {
   private void show(JsonNode step) {
     String status = step.path("status").asString();
     String line =
-        nameOf(step) + ": " + status
+        nameOf(step)
+            + ": "
+            + status
             + (step.path("visits").asInt() > 1 ? ", visit " + step.path("visits") : "")
-            + (step.has("sessionId") && step.path("attempt").asInt() > 1 ? ", attempt " + step.path("attempt") : "")
-            + (status.equals("waiting") && step.has("target") && !step.has("approvalId") ? " for " + step.path("target").asString() : "");
+            + (step.has("sessionId") && step.path("attempt").asInt() > 1
+                ? ", attempt " + step.path("attempt")
+                : "")
+            + (status.equals("waiting") && step.has("target") && !step.has("approvalId")
+                ? " for " + step.path("target").asString()
+                : "");
     if (step.path("visits").asInt() > 0 && !line.equals(shown.put(nameOf(step), line))) {
       screen.line(status.equals("failed") ? Screen.Style.BAD : Screen.Style.NORMAL, line);
     }
@@ -81,7 +89,8 @@ public final class RunFollower {
 
   private void attendToCard(JsonNode run) {
     Optional<JsonNode> card =
-        run.path("steps").valueStream()
+        run.path("steps")
+            .valueStream()
             .filter(step -> step.has("approvalId"))
             .findFirst()
             .map(step -> get("/approvals/%s", step.path("approvalId").asString()));
@@ -92,7 +101,9 @@ public final class RunFollower {
       approver = new InlineApprover(screen, Keyboard.standardInput(screen));
     }
     JsonNode current = card.get();
-    if (asked == null || !asked.path("id").equals(current.path("id")) || !asked.path("version").equals(current.path("version"))) {
+    if (asked == null
+        || !asked.path("id").equals(current.path("id"))
+        || !asked.path("version").equals(current.path("version"))) {
       asked = current;
       approver.ask(current, typed::release);
     }
@@ -110,18 +121,25 @@ public final class RunFollower {
 
   private int conclude(JsonNode run) {
     String status = run.path("status").asString();
-    output.print(run, out -> {
-      if (run.has("result")) {
-        out.line(resultOf(run));
-      }
-      if (run.has("error")) {
-        out.line(Screen.Style.BAD, run.path("error").asString());
-      }
-      out.line(Screen.Style.FAINT, "The run " + (status.equals("stopped") ? "was stopped" : status) + ". " + Cost.full(run.path("usage")));
-      if (!status.equals("succeeded")) {
-        out.line("To go on from there: reeve runs retry " + run.path("id").asString());
-      }
-    });
+    output.print(
+        run,
+        out -> {
+          if (run.has("result")) {
+            out.line(resultOf(run));
+          }
+          if (run.has("error")) {
+            out.line(Screen.Style.BAD, run.path("error").asString());
+          }
+          out.line(
+              Screen.Style.FAINT,
+              "The run "
+                  + (status.equals("stopped") ? "was stopped" : status)
+                  + ". "
+                  + Cost.full(run.path("usage")));
+          if (!status.equals("succeeded")) {
+            out.line("To go on from there: reeve runs retry " + run.path("id").asString());
+          }
+        });
     return status.equals("succeeded") ? 0 : 1;
   }
 

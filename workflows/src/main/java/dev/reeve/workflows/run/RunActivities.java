@@ -1,7 +1,6 @@
 package dev.reeve.workflows.run;
 
 import dev.reeve.workflows.session.Standing;
-
 import io.temporal.activity.ActivityInterface;
 
 /** Both are safe to repeat: each starts from what PostgreSQL holds. */

@@ -1,18 +1,16 @@
 package dev.reeve.workflows.run;
 
-import dev.reeve.workflows.session.Waits;
-
 import dev.reeve.workflows.session.Progress;
 import dev.reeve.workflows.session.Standing;
-
-import io.temporal.failure.ActivityFailure;
+import dev.reeve.workflows.session.Waits;
 import io.temporal.activity.ActivityOptions;
+import io.temporal.common.RetryOptions;
+import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.CanceledFailure;
+import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import io.temporal.common.RetryOptions;
-import io.temporal.workflow.Workflow;
 
 /** Advances the run, and then waits for a wake or for the time of one of its steps. */
 public final class RunWorkflowImpl implements RunWorkflow {
@@ -73,7 +71,10 @@ public final class RunWorkflowImpl implements RunWorkflow {
       Workflow.await(() -> woken);
     } else {
       long left = until.toEpochMilli() - Workflow.currentTimeMillis();
-      Waits.until(() -> woken, Duration.ofMillis(Math.max(left, SHORTEST_REST.toMillis())), "A step's time");
+      Waits.until(
+          () -> woken,
+          Duration.ofMillis(Math.max(left, SHORTEST_REST.toMillis())),
+          "A step's time");
     }
   }
 }

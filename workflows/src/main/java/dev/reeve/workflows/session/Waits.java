@@ -1,11 +1,11 @@
 package dev.reeve.workflows.session;
 
 import io.temporal.workflow.CancellationScope;
-import java.time.Duration;
 import io.temporal.workflow.Promise;
-import java.util.function.Supplier;
 import io.temporal.workflow.TimerOptions;
 import io.temporal.workflow.Workflow;
+import java.time.Duration;
+import java.util.function.Supplier;
 
 /** Timed waits of workflow code. */
 public final class Waits {
