@@ -185,7 +185,8 @@ final class ScenarioFile {
               fields.get("if").map(text -> Expression.read(text, Expression.IN_RUNS)).orElse(null),
               fields.require("to").oneOf("state", states)));
     }
-    return List.copyOf(transitions); }
+    return List.copyOf(transitions);
+  }
 
   private static YamlValue.Fields fields(YamlValue value, List<String> keys) {
     return value.fields(keys.toArray(String[]::new));
