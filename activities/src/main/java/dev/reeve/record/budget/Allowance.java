@@ -8,16 +8,14 @@ import dev.reeve.record.journal.CallState;
 import dev.reeve.record.journal.History;
 import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.journal.Usage;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /** What one running turn may still spend. */
 public final class Allowance {
-  private static final Usage ONE_CALL = new Usage(1, 0, 0, 0, 0, 0, 0);
-
   private final Budgets budgets;
   private final Spender spender;
   private final JournalWriter journal;
@@ -27,15 +25,19 @@ public final class Allowance {
   private final List<Payer> payers;
 
   /** As far as this run knows. The ledger is read only when a purse looks empty. */
-  private final Map<Purse, Integer> refills = new ConcurrentHashMap<>();
+  private final Map<Purse, Integer> refills = new HashMap<>();
 
-  private volatile long chargedAt;
+  private long chargedAt;
+
+  /** The turn's calls, with those that are under way and so not in its journal yet. */
+  private long callsTaken;
 
   Allowance(Budgets budgets, Spender spender, JournalWriter journal) {
     this.budgets = budgets;
     this.spender = spender;
     this.journal = journal;
     history = journal.history();
+    callsTaken = history.usage().calls();
     long uncharged = Math.max(0, spender.workMillis() - history.usage().workMillis());
     chargedAt = System.nanoTime() - TimeUnit.MILLISECONDS.toNanos(uncharged);
     ofTurn = Purse.ofTurn(spender.own(), spender.session(), journal.turn());
@@ -54,9 +56,11 @@ public final class Allowance {
    * @throws MustWait if one is used up, or the agent is going round in a loop
    * @throws Failure if a person has said that it may not go on
    */
-  public void reserve() {
+  public synchronized void reserve() {
     Repetition.check(history, spender.session());
-    Usage soFar = history.usage().after(unchargedMillis());
+    Usage journaled = history.usage();
+    callsTaken = Math.max(callsTaken, journaled.calls());
+    Usage soFar = journaled.plus(calls(callsTaken - journaled.calls())).after(unchargedMillis());
     requireEnforceable(soFar);
     if (spender.related() || history.hasSpawned()) {
       reserveInFamily(soFar);
@@ -70,10 +74,16 @@ public final class Allowance {
       throw Failure.conflict(
           "budget_exhausted", "More budget was refused. To go on, send another message.");
     }
+    callsTaken++;
+  }
+
+  /** For a reserved call that got no answer. */
+  public synchronized void giveBack() {
+    callsTaken--;
   }
 
   /** The usage of a call, with the time that the turn has worked since the last one. */
-  public Usage timed(Usage ofCall) {
+  public synchronized Usage timed(Usage ofCall) {
     Usage usage = ofCall.after(unchargedMillis());
     chargedAt = System.nanoTime();
     return usage;
@@ -82,6 +92,10 @@ public final class Allowance {
   public void charge(String runtime, Usage usage) {
     payers.forEach(payer -> budgets.meter(payer.role()).charge(usage));
     budgets.note(spender, runtime, usage);
+  }
+
+  private static Usage calls(long calls) {
+    return new Usage(calls, 0, 0, 0, 0, 0, 0);
   }
 
   private long unchargedMillis() {
@@ -115,7 +129,7 @@ public final class Allowance {
                     .filter(spent -> filled(spent.getKey()).reachedBy(spent.getValue()).isPresent())
                     .findFirst();
             if (found.isEmpty()) {
-              Family.show(transaction, spender.session(), soFar.plus(ONE_CALL));
+              Family.show(transaction, spender.session(), soFar.plus(calls(1)));
             }
             return found;
           });

@@ -13,7 +13,10 @@ import dev.reeve.record.journal.Usage;
 import dev.reeve.resource.breaker.Breaker;
 import dev.reeve.resource.breaker.Breakers;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +36,9 @@ public final class ModelCalls {
   private final Pause pause;
   private final Breakers breakers;
   private final JournalWriter journal;
+
+  /** A command's connections are judged side by side, and must not all spend unseen by the rest. */
+  private final Map<Purpose, Semaphore> asking = new ConcurrentHashMap<>();
 
   public ModelCalls(Allowance allowance, Pause pause, Breakers breakers, JournalWriter journal) {
     this.allowance = allowance;
@@ -56,14 +62,20 @@ public final class ModelCalls {
   public String ask(Purpose purpose, Model model, String instructions, String question)
       throws ModelFailure, InterruptedException {
     String digest = Digests.of(Digests.of(instructions) + question);
-    Optional<String> known = journal.history().internalAnswer(digest);
-    if (known.isPresent()) {
-      return known.get();
+    Semaphore oneAtATime = asking.computeIfAbsent(purpose, _ -> new Semaphore(1, true));
+    oneAtATime.acquire();
+    try {
+      Optional<String> known = journal.history().internalAnswer(digest);
+      if (known.isPresent()) {
+        return known.get();
+      }
+      var request = new ModelRequest(instructions, List.of(new Message.User(question)), List.of());
+      return call(purpose, model.runtime(), deltas -> model.call(request, deltas), digest)
+          .message()
+          .text();
+    } finally {
+      oneAtATime.release();
     }
-    var request = new ModelRequest(instructions, List.of(new Message.User(question)), List.of());
-    return call(purpose, model.runtime(), deltas -> model.call(request, deltas), digest)
-        .message()
-        .text();
   }
 
   /** Makes a call whose request a vendor's CLI wrote. */
@@ -82,7 +94,12 @@ public final class ModelCalls {
     ModelAnswer answer;
     try (Breaker.Pass pass = Attempts.admitted(breaker)) {
       allowance.reserve();
-      answer = new Attempts(breaker, journal, () -> send(runtime, request, deltas)).make(pass);
+      try {
+        answer = new Attempts(breaker, journal, () -> send(runtime, request, deltas)).make(pass);
+      } catch (ModelFailure | InterruptedException | RuntimeException e) {
+        allowance.giveBack();
+        throw e;
+      }
     }
     Message.Assistant message = answer.message();
     Usage usage = allowance.timed(answer.usage());
