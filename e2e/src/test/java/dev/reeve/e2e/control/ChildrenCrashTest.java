@@ -30,6 +30,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Database locks hold Reeve at each delicate point until it is killed. */
 @Tag("control")
+@Tag("full")
 @ExtendWith(Deployment.Shared.class)
 class ChildrenCrashTest {
 

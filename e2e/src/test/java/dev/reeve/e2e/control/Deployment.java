@@ -26,7 +26,7 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * namespace that starts without search attributes.
  */
 final class Deployment implements AutoCloseable {
-  /** Gives test methods the one that they share. */
+  /** Shares one within an execution only: idle, its quick sweeps would cost more than a start. */
   static final class Shared implements ParameterResolver {
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {

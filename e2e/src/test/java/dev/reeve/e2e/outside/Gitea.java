@@ -3,6 +3,7 @@ package dev.reeve.e2e.outside;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reeve.e2e.base.Fixtures;
 import dev.reeve.e2e.base.Json;
 import dev.reeve.e2e.base.Names;
 import dev.reeve.e2e.base.Unchecked;
@@ -38,10 +39,7 @@ public final class Gitea implements AutoCloseable {
 
     @Override
     public Gitea resolveParameter(ParameterContext parameter, ExtensionContext context) {
-      return context
-          .getRoot()
-          .getStore(ExtensionContext.Namespace.GLOBAL)
-          .computeIfAbsent(Gitea.class, _ -> Unchecked.get(Gitea::new), Gitea.class);
+      return Fixtures.shared(context, Gitea.class, () -> Unchecked.get(Gitea::new));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.reeve.e2e.rig;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reeve.e2e.base.Fixtures;
 import dev.reeve.e2e.harnesses.Agent;
 import java.nio.file.Path;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -38,11 +39,7 @@ public final class SharedReeve implements ParameterResolver {
 
   @Override
   public Reeve resolveParameter(ParameterContext parameter, ExtensionContext context) {
-    Reeve reeve =
-        context
-            .getRoot()
-            .getStore(ExtensionContext.Namespace.GLOBAL)
-            .computeIfAbsent(Reeve.class, _ -> new Reeve(), Reeve.class);
+    Reeve reeve = Fixtures.shared(context, Reeve.class, Reeve::new);
     if (reeve.server() == null) {
       install(reeve.machine());
       Agent.installAll(reeve);

@@ -2,6 +2,7 @@ package dev.reeve.e2e.telegram;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reeve.e2e.base.Fixtures;
 import dev.reeve.e2e.base.Unchecked;
 import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.outside.AdmissionPolicy;
@@ -59,10 +60,7 @@ record Bot(Reeve reeve, BotServer server, AdmissionPolicy policy) implements Aut
     }
 
     private static Bot of(ExtensionContext context) {
-      return context
-          .getRoot()
-          .getStore(ExtensionContext.Namespace.GLOBAL)
-          .computeIfAbsent(Bot.class, _ -> new Bot(), Bot.class);
+      return Fixtures.shared(context, Bot.class, Bot::new);
     }
   }
 
