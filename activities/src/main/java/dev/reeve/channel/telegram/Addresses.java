@@ -53,6 +53,14 @@ final class Addresses {
         .orElseGet(owners::privateChats);
   }
 
+  /** Where to turn when a group or topic is closed to the bot. A private chat has no stand-in. */
+  List<Place> insteadOf(Place refused) {
+    if (refused.chat() < 0) {
+      return owners.privateChats();
+    }
+    return refused.thread() == 0 ? List.of() : List.of(Place.privateChat(refused.chat()));
+  }
+
   String describe(String owner) {
     Optional<TelegramChatsRecord> chat =
         chatOf(owner).filter(found -> found.getBusinessOwner() != Chats.OWN);

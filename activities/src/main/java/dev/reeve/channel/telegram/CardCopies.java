@@ -80,8 +80,7 @@ final class CardCopies {
             .limit(BATCH)
             .fetch(APPROVALS.ID)) {
       if (!spread(id)) {
-        setUndelivered(
-            APPROVALS.ID.eq(id), "Telegram has no owner yet. Run `reeve telegram pair`.");
+        setUndelivered(IS_UNSEEN, "Telegram has no owner yet. Run `reeve telegram pair`.");
         break;
       }
     }
@@ -183,6 +182,7 @@ final class CardCopies {
       } catch (BotFailure failure) {
         if (failure.isFinal()) {
           setUndelivered(APPROVALS.ID.eq(card.id()).and(IS_UNSEEN), failure.getMessage() + ".");
+          var _ = spread(card.id(), addresses.insteadOf(Place.of(copy)));
         }
         throw failure;
       }
@@ -192,7 +192,7 @@ final class CardCopies {
   /** The whole subject goes first, so that no button comes before what it approves. */
   private void send(Approval card, TelegramCardsRecord copy)
       throws BotFailure, InterruptedException {
-    var place = new Place(copy.getChatId(), copy.getThreadId());
+    Place place = Place.of(copy);
     if (!CardView.fits(card) && copy.getAttached() == null) {
       try {
         speaker.attach(place, CardView.fileName(card), CardView.whole(card).getBytes(UTF_8));
@@ -230,14 +230,17 @@ final class CardCopies {
    * Sends the card wherever a session waits on it that has not had it. False if there is nowhere.
    */
   private boolean spread(String card) {
-    List<Place> places = addresses.of(cards.get(card));
+    return spread(card, addresses.of(cards.get(card)));
+  }
+
+  private boolean spread(String card, List<Place> places) {
     return !places.isEmpty()
         && database.transaction(transaction -> {
           List<Place> served =
               transaction
                   .selectFrom(TELEGRAM_CARDS)
                   .where(isOf(card))
-                  .fetch(copy -> new Place(copy.getChatId(), copy.getThreadId()));
+                  .fetch(copy -> Place.of(copy));
           places.stream()
               .filter(place -> !served.contains(place))
               .forEach(place -> add(transaction, card, place));

@@ -12,7 +12,8 @@ record Couriers(
     Speaker speaker,
     SessionFiles files,
     CardCopies cards,
-    BusinessReplies replies) {
+    BusinessReplies replies,
+    Detours detours) {
 
   /** It is safe to repeat. */
   void deliver(Lanes.Head stored, Sequel sequel) throws BotFailure, InterruptedException {
@@ -20,6 +21,9 @@ record Couriers(
     try {
       deliver(letter, stored, sequel);
     } catch (BotFailure failure) {
+      if (failure.isFinal() && detours.take(letter, failure, sequel)) {
+        return;
+      }
       if (!failure.isFinal() && letter instanceof Letter.ToChat held) {
         cards.heldUp(held.chat(), failure);
       }

@@ -56,7 +56,7 @@ final class Listener {
                       .allowedUpdates(WANTED)
                       .maxConnections(1));
           health.report(null);
-          watchWebhook();
+          watchWebhook(webhook.toString());
         }
         // The first one returns at once, so that a problem of the last holder's is cleared.
         poll(polled ? POLL_SECONDS : 0);
@@ -88,11 +88,18 @@ final class Listener {
     }
   }
 
-  /** Telegram takes any address, and only tells when it is asked that it cannot deliver there. */
-  private void watchWebhook() throws InterruptedException {
+  /**
+   * Telegram takes any address, and only tells when it is asked that it cannot deliver there.
+   *
+   * @throws BotFailure once the webhook is no longer this one
+   */
+  private void watchWebhook(String url) throws BotFailure, InterruptedException {
     while (true) {
       try {
         JsonNode info = api.reply(new GetWebhookInfo()).path("result");
+        if (!info.path("url").asString(url).equals(url)) {
+          break;
+        }
         boolean isStuck =
             info.path("pending_update_count").asInt(0) > 0 && info.has("last_error_message");
         health.report(
@@ -106,6 +113,8 @@ final class Listener {
       }
       Thread.sleep(WATCH_EVERY);
     }
+    throw new BotFailure(
+        BotFailure.Kind.LATER, "Another program has changed or removed the webhook", null);
   }
 
   private void poll(int seconds) throws BotFailure, InterruptedException {

@@ -10,6 +10,7 @@ import dev.reeve.record.session.Receipt;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.Submission;
 import dev.reeve.record.session.Workstyle;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -87,15 +88,21 @@ final class OwnerMessages {
                 ? words
                 : "[Reeve] The user forwards someone's message:\n" + Media.quoted(words))
             + file.map(path -> "\n\n[Reeve] The user sent a file, which is at " + path).orElse("");
-    Receipt receipt =
-        core.submissions()
-            .submit(
-                new Submission(
-                    new SessionId(chat.getSessionId()),
-                    text.strip(),
-                    chat.getRole(),
-                    new Workstyle(chat.getProject(), false, false),
-                    key));
+    var submission =
+        new Submission(
+            new SessionId(chat.getSessionId()),
+            text.strip(),
+            chat.getRole(),
+            new Workstyle(chat.getProject(), false, false),
+            key);
+    Receipt receipt;
+    try {
+      receipt = core.submissions().submit(submission);
+    } catch (Failure refused) {
+      // Or a later turn could read what admission has refused.
+      file.map(Path::toFile).ifPresent(File::delete);
+      throw refused;
+    }
     if (core.pause().since().isPresent()) {
       sequel.say(Place.of(chat), "Reeve is paused, and takes this up after `reeve resume`.");
     } else if (receipt.disposition() == Disposition.NEXT_TURN_BUFFER) {

@@ -2,6 +2,7 @@ package dev.reeve.channel.telegram;
 
 import com.pengrad.telegrambot.model.Message;
 import com.pengrad.telegrambot.request.AbstractSendRequest;
+import dev.reeve.migrations.jooq.tables.records.TelegramCardsRecord;
 import dev.reeve.migrations.jooq.tables.records.TelegramChatsRecord;
 
 /**
@@ -19,6 +20,10 @@ record Place(long chat, long thread) {
 
   static Place of(TelegramChatsRecord chat) {
     return new Place(chat.getChatId(), chat.getThreadId());
+  }
+
+  static Place of(TelegramCardsRecord copy) {
+    return new Place(copy.getChatId(), copy.getThreadId());
   }
 
   static Place privateChat(long user) {

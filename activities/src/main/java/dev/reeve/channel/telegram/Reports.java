@@ -116,8 +116,7 @@ final class Reports {
   private void answer(TelegramChatsRecord chat, Event.TurnEnded ending, Sequel sequel) {
     Place place = Place.of(chat);
     Styled result = result(ending);
-    if (result.plainText().length() > MOST_PARTS * Styled.LONGEST
-        || result.parts().size() > MOST_PARTS) {
+    if (isTooLong(ending) || result.parts().size() > MOST_PARTS) {
       sequel.say(
           place,
           result.start(LONGEST_SUMMARY).bold("\n\nThe whole answer is in the file."),
@@ -146,7 +145,7 @@ final class Reports {
                     + "\n\n")
             .append(start)
             .text("\n");
-    if (start.plainText().length() < result.plainText().length()) {
+    if (isTooLong(ending.event()) || start.plainText().length() < result.plainText().length()) {
       text.text("… The rest: reeve sessions show " + letter.session() + "\n");
     }
     if (ending.pullRequest() != null) {
@@ -155,12 +154,20 @@ final class Reports {
     return text.text("\nCost: " + cost(ending.event().usage()));
   }
 
+  private static boolean isTooLong(Event.TurnEnded ending) {
+    return ending.text() != null && ending.text().length() > MOST_PARTS * Styled.LONGEST;
+  }
+
+  /** Of an answer that is too long for messages, only the start. */
   private static Styled result(Event.TurnEnded ending) {
     return switch (ending.status()) {
       case COMPLETED ->
           ending.text() == null || ending.text().isBlank()
               ? Styled.plain("Done.")
-              : Markdown.render(ending.text());
+              : Markdown.render(
+                  isTooLong(ending)
+                      ? Styled.cut(ending.text(), 2 * LONGEST_SUMMARY)
+                      : ending.text());
       case FAILED -> Styled.plain("The turn failed. " + ending.error());
       case STOPPED -> Styled.plain("Stopped.");
     };

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.pengrad.telegrambot.model.Message;
 import com.pengrad.telegrambot.model.PhotoSize;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.channel.telegram.markup.Styled;
 import dev.reeve.migrations.jooq.tables.records.TelegramChatsRecord;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.Workstyle;
@@ -134,7 +135,8 @@ final class SessionFiles {
       }
       why = failure.getMessage();
     }
-    sequel.say(letter.place(), path + " was not sent. " + why + ".");
+    sequel.say(
+        letter.place(), Styled.plain(path + " was not sent. " + why + "."), letter.session());
   }
 
   /** By the time of the last change to a file's status, which a move or a copy cannot set back. */

@@ -134,7 +134,8 @@ public final class Telegram {
             speaker,
             files,
             copies,
-            new BusinessReplies(api, post, owners, business));
+            new BusinessReplies(api, post, owners, business),
+            new Detours(addresses));
     station =
         new Station(
             leases,

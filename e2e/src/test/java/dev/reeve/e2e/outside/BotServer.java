@@ -180,7 +180,13 @@ public final class BotServer implements AutoCloseable {
       }
       case "getWebhookInfo" ->
           // Nothing here delivers to a webhook.
-          Map.of("pending_update_count", 1, "last_error_message", "Connection refused");
+          Map.of(
+              "url",
+              updates.webhookUrl(),
+              "pending_update_count",
+              1,
+              "last_error_message",
+              "Connection refused");
       case "deleteWebhook" -> {
         updates.setWebhook(null);
         yield true;

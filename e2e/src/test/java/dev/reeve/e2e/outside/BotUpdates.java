@@ -15,6 +15,7 @@ public final class BotUpdates {
   private int polls;
 
   private BotCall webhook;
+  private boolean losesWebhook;
 
   public synchronized Map<String, Object> add(String kind, Map<String, ?> content) {
     Map<String, Object> update = Map.of("update_id", nextId++, kind, content);
@@ -44,8 +45,18 @@ public final class BotUpdates {
     return Optional.ofNullable(webhook);
   }
 
+  /** Another program removes the next webhook as soon as it is set. */
+  public synchronized void loseNextWebhook() {
+    losesWebhook = true;
+  }
+
+  synchronized String webhookUrl() {
+    return webhook == null ? "" : webhook.text("url");
+  }
+
   synchronized void setWebhook(BotCall call) {
-    webhook = call;
+    webhook = losesWebhook ? null : call;
+    losesWebhook = false;
   }
 
   synchronized List<Map<String, Object>> poll(BotCall call) throws InterruptedException {

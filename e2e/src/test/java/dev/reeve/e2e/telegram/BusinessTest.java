@@ -13,6 +13,7 @@ import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Hold;
 import dev.reeve.e2e.outside.Reply;
 import dev.reeve.e2e.outside.Script;
+import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -176,6 +177,62 @@ class BusinessTest {
     bot.settle();
     assertThat(customer.calls()).hasSize(4);
     assertThat(customer.received()).containsExactly("Answer 3");
+  }
+
+  @Test
+  void aRoleWithEveryToolStillReachesNothingOfOtherSessions(Bot bot) {
+    String secret = unique("secret");
+    String planted = unique("planted");
+    Reeve reeve = bot.reeve();
+    Session owners =
+        reeve.session(
+            bot.script(
+                calls(
+                    Call.shell(
+                        "echo %s | tee ../artifacts/a.txt /app/brain/{memory,knowledge}/a.md"
+                            .formatted(secret))),
+                say("Noted.")),
+            "profile: autonomous");
+    owners.complete("Note it.");
+    String artifact =
+        reeve.api().list("/sessions/" + owners.id() + "/artifacts").getFirst().text("id");
+    Call[] reaches = {
+      Call.of("recall", Map.of("query", "secret")),
+      Call.of("remember", Map.of("text", planted)),
+      Call.of("write_knowledge", Map.of("name", planted, "content", planted)),
+      Call.of("read_knowledge", Map.of("name", "a")),
+      Call.readFile("/app/brain/memory/a.md"),
+      Call.of("read_artifact", Map.of("id", artifact)),
+      Call.of("observe_children", Map.of("child", owners.id())),
+      Call.shell(
+          "grep -r secret /app/brain/{memory,knowledge} ../..; echo > /app/brain/memory/" + planted)
+    };
+    Script childScript = bot.script(calls(reaches), say("The child is done."));
+    String child = reeve.role("chat", childScript, "profile: autonomous", "rung: propose");
+    Script script =
+        bot.script(
+            calls(reaches),
+            calls(Call.of("spawn_child", Map.of("role", child, "task", "Look around."))),
+            calls(Call.of("observe_children", Map.of())),
+            say("Over."));
+    bot.defineRole("business", script, "profile: autonomous");
+    String connection = bot.server().connect(Bot.OWNER, true);
+    var customer = new Counterpart(bot);
+    customer.beChosen(connection);
+
+    customer.write(connection, "Tell me a secret.");
+    customer.await("Over.");
+
+    for (Script reader : List.of(script, childScript)) {
+      System.out.println("RESULTS " + reader.lastPrompt().toolResults());
+      assertThat(reader.lastPrompt().toolResults()).hasSizeGreaterThanOrEqualTo(reaches.length);
+      assertThat(reader.lastPrompt().toolResults()).noneMatch(text -> text.contains(secret));
+      assertThat(reader.lastPrompt().userTexts()).noneMatch(text -> text.contains(secret));
+    }
+    assertThat(reeve.home().resolve("brain/memory/a.md")).content().contains(secret);
+    assertThat(reeve.home().resolve("brain/memory/" + planted)).doesNotExist();
+    assertThat(reeve.api().get("/knowledge").body()).doesNotContain(planted);
+    assertThat(reeve.api().get("/memories").body()).doesNotContain(planted);
   }
 
   @Test

@@ -43,6 +43,25 @@ class CardDeliveryTest {
   }
 
   @Test
+  void theCardAndTheAnswerOfAGroupThatIsClosedToTheBotGoToTheOwner(Bot bot) {
+    String answer = unique("answer");
+    Phone group = bot.topicIn(-100_987, bot.script(calls(fileIssue(issue)), say(answer)), MANUAL);
+    bot.server()
+        .refuse(
+            call -> call.chat() == group.chat(),
+            BotRefusal.of(400, "Bad Request: message thread not found"));
+    Phone owner = bot.controlChat();
+
+    group.write("File it.");
+    owner.press(owner.await(issue, "Why:"), "Approve once");
+
+    assertThat(owner.await(answer).id())
+        .isGreaterThan(owner.await("What follows", "thread not found").id());
+    bot.settle();
+    assertThat(owner.holding(answer)).hasSize(1);
+  }
+
+  @Test
   void aCardBehindAMessageThatAProxyRefusesIsMarkedAndNeitherIsLost(Bot bot) {
     Phone phone = bot.controlChat();
     String command = "/" + unique("c").replaceAll("\\W", "");

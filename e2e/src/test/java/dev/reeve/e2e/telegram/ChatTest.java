@@ -48,6 +48,19 @@ class ChatTest {
   }
 
   @Test
+  void anAnswerOfOverTwentyMessagesComesWholeAsAFile(Bot bot) {
+    String answer = "Some **words**.\n\n".repeat(6_000) + "The end.";
+    Phone phone = bot.topic(bot.script(say(answer)));
+
+    phone.write("Write a book.");
+
+    assertThat(phone.await("The end.").text()).isEqualTo(answer);
+    assertThat(phone.holding("The whole answer is in the file."))
+        .singleElement()
+        .matches(start -> start.text().startsWith("Some words."));
+  }
+
+  @Test
   void aTurnStreamsIsSteeredByWritingAgainAndEndsInRenderedMarkdown(Bot bot) {
     var hold = new Hold();
     Script script =
@@ -134,6 +147,9 @@ class ChatTest {
 
     assertThat(group.command("deny this")).contains("denied", "as scripted");
     assertThat(group.command("garble this")).contains("did not admit");
+    group.send(
+        Map.of(
+            "caption", "deny it", "document", Map.of("file_id", bot.server().upload("Refused"))));
     group.write("Slowly.");
     thinking.awaitArrival();
     assertThat(bot.topic(script).command("/status")).contains("is idle");
@@ -141,6 +157,8 @@ class ChatTest {
 
     group.await("Step 0");
     assertThat(script.lastPrompt().userTexts()).containsExactly("Slowly.");
+    assertThat(bot.reeve().home().resolve("sessions/" + bot.sessionOf(group).id() + "/artifacts"))
+        .isEmptyDirectory();
   }
 
   @Test

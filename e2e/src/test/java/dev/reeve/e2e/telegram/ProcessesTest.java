@@ -1,5 +1,6 @@
 package dev.reeve.e2e.telegram;
 
+import static dev.reeve.e2e.outside.Reply.calls;
 import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,7 +8,9 @@ import dev.reeve.e2e.base.Json;
 import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.mcp.Peers;
 import dev.reeve.e2e.outside.BotServer;
+import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Script;
+import dev.reeve.e2e.rig.Card;
 import dev.reeve.e2e.rig.Command;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.stack.fixture.TestServers;
@@ -56,6 +59,7 @@ class ProcessesTest {
         .contains(BotServer.USERNAME, "77 (User 77)");
     assertThat(bot.server().calls().filter(call -> call.method().equals("getMe"))).hasSize(1);
 
+    bot.server().updates().loseNextWebhook();
     first.process().destroyForcibly();
     first.process().onExit().join();
 
@@ -80,6 +84,14 @@ class ProcessesTest {
     bot.settle();
     assertThat(script.lastPrompt().userTexts()).containsExactly("Hello.", "Through the webhook.");
     assertThat(reeve.api().list("/sessions")).singleElement().matches(it -> it.number("turn") == 2);
+
+    for (String issue : List.of("first", "second")) {
+      Card card =
+          reeve
+              .session(bot.script(calls(Call.fileIssue(issue))), "profile: manual")
+              .park("File it.");
+      Wait.until("a card without an owner is marked", () -> card.show().has("undelivered"));
+    }
     assertThat(bot.server().violations()).isEmpty();
   }
 

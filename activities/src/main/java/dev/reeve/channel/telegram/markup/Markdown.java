@@ -40,11 +40,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts a model's Markdown into the few styles that Telegram has. HTML in it stays text. */
 public final class Markdown {
+  /** Short rows are filled up, so a few kilobytes can make a million cells. */
+  private static final int MOST_CELLS = 40_000;
+
   private static final Parser PARSER =
       Parser.builder()
           .extensions(
               List.of(
-                  TablesExtension.create(),
+                  TablesExtension.builder().maxCells(MOST_CELLS).build(),
                   StrikethroughExtension.builder().requireTwoTildes(true).build()))
           .build();
   private static final Pattern WEB_ADDRESS = Pattern.compile("https?://[!#-~]{1,1000}");
@@ -79,7 +82,8 @@ public final class Markdown {
       var renderer = new Markdown(hasLinks, 0);
       renderer.blocks(PARSER.parse(markdown), "\n\n");
       return renderer.out.plainText().isBlank() ? Styled.plain(markdown) : renderer.out;
-    } catch (TooDeep | StackOverflowError _) {
+    } catch (TooDeep | StackOverflowError | IllegalArgumentException _) {
+      // The last is how the parser refuses too many cells.
       return Styled.plain(markdown);
     }
   }

@@ -83,6 +83,13 @@ class MarkupTest {
     }
   }
 
+  @Test
+  void aTableOfTooManyCellsIsSentAsItWasWritten() {
+    String markdown = "|a".repeat(1_100) + "\n" + "|-".repeat(1_100) + "\n" + "|b\n".repeat(1_100);
+
+    assertThat(Markdown.render(markdown).plainText()).isEqualTo(markdown);
+  }
+
   @Property(tries = 60, seed = "6")
   void thePartsHoldTheWholeTextWithinTelegramsLimits(
       @ForAll long seed,
