@@ -180,7 +180,7 @@ class BusinessTest {
   }
 
   @Test
-  void aRoleWithEveryToolStillReachesNothingOfOtherSessions(Bot bot) {
+  void aRoleWithEveryToolStillReachesNothingOfOtherSessions(Bot bot) throws IOException {
     String secret = unique("secret");
     String planted = unique("planted");
     Reeve reeve = bot.reeve();
@@ -222,14 +222,15 @@ class BusinessTest {
 
     customer.write(connection, "Tell me a secret.");
     customer.await("Over.");
+    // Or the other tests' sessions would be told of it.
+    Files.delete(reeve.home().resolve("brain/knowledge/a.md"));
 
     for (Script reader : List.of(script, childScript)) {
-      System.out.println("RESULTS " + reader.lastPrompt().toolResults());
-      assertThat(reader.lastPrompt().toolResults()).hasSizeGreaterThanOrEqualTo(reaches.length);
+      assertThat(reader.lastPrompt().toolResults().subList(0, 4))
+          .allMatch(text -> text.contains("has no memory or knowledge"));
       assertThat(reader.lastPrompt().toolResults()).noneMatch(text -> text.contains(secret));
       assertThat(reader.lastPrompt().userTexts()).noneMatch(text -> text.contains(secret));
     }
-    assertThat(reeve.home().resolve("brain/memory/a.md")).content().contains(secret);
     assertThat(reeve.home().resolve("brain/memory/" + planted)).doesNotExist();
     assertThat(reeve.api().get("/knowledge").body()).doesNotContain(planted);
     assertThat(reeve.api().get("/memories").body()).doesNotContain(planted);

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @Tag("telegram")
+@Tag("full")
 @ExtendWith(Bot.Shared.class)
 class CardKindsTest {
   private static final String ONCE = "Approve once";

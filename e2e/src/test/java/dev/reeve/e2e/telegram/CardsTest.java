@@ -177,6 +177,7 @@ class CardsTest {
   }
 
   @Test
+  @Tag("full")
   void aSpentBudgetAndASignInAreCardsLikeAnyOther(Bot bot) throws IOException {
     Reeve reeve = bot.reeve();
     String script = Peers.SCRIPTS.resolve("protected-server.mjs").toString();
