@@ -95,7 +95,8 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
             scenarios.around(
                 new Fallbacks(
                     new StructuredAnswers(
-                        VendorsFeature.harnesses(foundation, secrets, toolboxes, toolCalls)),
+                        VendorsFeature.harnesses(
+                            foundation, secrets, toolboxes, toolCalls, brain.brains())),
                     records.breakers()),
                 toolboxes,
                 toolCalls),

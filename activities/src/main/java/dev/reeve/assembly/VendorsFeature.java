@@ -20,6 +20,7 @@ import dev.reeve.agent.vendor.Vendor;
 import dev.reeve.agent.vendor.VendorHarness;
 import dev.reeve.base.config.Config;
 import dev.reeve.resource.program.Programs;
+import dev.reeve.resource.revision.TurnBrains;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -42,24 +43,33 @@ final class VendorsFeature {
   }
 
   static Harness harnesses(
-      Foundation foundation, SecretsFeature secrets, Toolboxes toolboxes, ToolCalls toolCalls) {
+      Foundation foundation,
+      SecretsFeature secrets,
+      Toolboxes toolboxes,
+      ToolCalls toolCalls,
+      TurnBrains brains) {
     Supplier<Map<String, Harness>> byName =
         Suppliers.memoize(() -> ofVendors(foundation, secrets, toolboxes, toolCalls));
     return new Harnesses(
         new NativeHarness(foundation.resources().models(), toolboxes, toolCalls),
         name ->
             name.equals(RunnerHarness.NAME)
-                ? runner(foundation.resources(), secrets, toolboxes, toolCalls)
+                ? runner(foundation.resources(), secrets, toolboxes, toolCalls, brains)
                 : byName.get().get(name));
   }
 
   private static Harness runner(
-      Resources resources, SecretsFeature secrets, Toolboxes toolboxes, ToolCalls toolCalls) {
+      Resources resources,
+      SecretsFeature secrets,
+      Toolboxes toolboxes,
+      ToolCalls toolCalls,
+      TurnBrains brains) {
     return new RunnerHarness(
         resources.models(),
         toolboxes,
         toolCalls,
         resources.jails(),
+        brains,
         secrets::redact,
         resources.config().timing().harnessSilence());
   }

@@ -69,10 +69,11 @@ final class Container implements Supervised.Tree {
       process.stderr().readNBytes(process.stderr().available());
       return process;
     } catch (IOException | InterruptedException | RuntimeException e) {
-      if (process != null) {
+      if (process == null) {
+        watchman.destroyForcibly();
+      } else {
         process.close();
       }
-      watchman.destroyForcibly();
       throw e;
     }
   }
@@ -109,7 +110,16 @@ final class Container implements Supervised.Tree {
     } catch (IOException e) {
       LOG.warn("Could not end the container {}. Its watchman tries again.", mark, e);
       starter.toHandle().destroyForcibly();
+      alertWatchman();
       ended = false;
+    }
+  }
+
+  private void alertWatchman() {
+    try {
+      watchman.getOutputStream().close();
+    } catch (IOException _) {
+      // It has gone to work already.
     }
   }
 

@@ -48,7 +48,7 @@ final class HostView {
 
   /** A jail made of this machine's system and toolchains. */
   Layout layOut(JailSpec.Storage storage, EtcCopy.Etc etc) throws IOException {
-    Toolchains toolchains = toolchains(Route.real(storage.workspace()));
+    Toolchains toolchains = toolchains(Route.real(storage.workspace()), storage.hidden());
     Core core =
         core(
             storage,
@@ -241,10 +241,16 @@ final class HostView {
     }
   }
 
-  /** What lies in the workspace is the agent's to change, so its links must bring in nothing. */
-  private Toolchains toolchains(Path workspace) {
+  /**
+   * What lies in the workspace is the agent's to change, so its links must bring in nothing. Nor is
+   * a hidden directory shown for being on the PATH.
+   */
+  private Toolchains toolchains(Path workspace, List<Path> hidden) {
     return toolchainsByPath.computeIfAbsent(
-        searchPath.stream().filter(entry -> !entry.startsWith(workspace)).toList(),
+        searchPath.stream()
+            .filter(entry ->
+                !entry.startsWith(workspace) && hidden.stream().noneMatch(entry::startsWith))
+            .toList(),
         trusted -> new Toolchains(host, userHome, trusted));
   }
 

@@ -17,13 +17,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Real jails and a real proxy, against a server of the test's own on loopback. */
 @Timeout(60)
-@ParameterizedClass
-@EnumSource(Kind.class)
+@Conformance
 class EgressTest {
   private final List<String> asked = new CopyOnWriteArrayList<>();
   private final List<String> refused = new CopyOnWriteArrayList<>();

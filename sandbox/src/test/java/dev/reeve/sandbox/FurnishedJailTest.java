@@ -10,13 +10,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Extra mounts and hidden paths, in real jails. */
 @Timeout(60)
-@ParameterizedClass
-@EnumSource(Kind.class)
+@Conformance
 class FurnishedJailTest {
   @Parameter Kind kind;
   private Machine machine;

@@ -1,6 +1,6 @@
 package dev.reeve.sandbox;
 
-/** The backends. A test class that takes one is part of the suite to which all must conform. */
+/** The backends. */
 enum Kind {
   BWRAP,
   PODMAN

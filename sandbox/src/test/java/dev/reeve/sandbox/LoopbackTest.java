@@ -17,13 +17,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** What the ports of a jail's loopback lead to. */
 @Timeout(60)
-@ParameterizedClass
-@EnumSource(Kind.class)
+@Conformance
 class LoopbackTest {
   private final List<String> asked = new CopyOnWriteArrayList<>();
   @Parameter Kind kind;

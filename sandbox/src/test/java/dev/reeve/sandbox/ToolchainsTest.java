@@ -101,6 +101,15 @@ class ToolchainsTest {
   }
 
   @Test
+  void aHiddenDirectoryIsNotShownForBeingOnThePath() throws Exception {
+    machine.prepare(PROGRAM + "program other/bin/planted true");
+    machine.hidden.add(machine.userHome.resolve("other"));
+    onPath("other/bin");
+
+    machine.deniesOnlyInside("command -v planted");
+  }
+
+  @Test
   void reevesToolsComeLast() throws Exception {
     machine.environment.put("PATH", Machine.TOOLS + "/bin:/usr/bin");
 

@@ -17,6 +17,7 @@ import dev.reeve.record.journal.Transcript;
 import dev.reeve.resource.model.Model;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -47,8 +48,10 @@ final class Kernel {
     toolRequests = new ToolRequests(turn, tools, toolCalls);
   }
 
+  /** A brain without a commit has no revision, so the role's text stands in. */
   String revision() {
-    return history.start().orElseThrow().roleDigest();
+    Event.TurnStarted start = history.start().orElseThrow();
+    return Objects.requireNonNullElse(start.revision(), start.roleDigest());
   }
 
   /** Empty once the reply is in the log. Otherwise the turn ends or waits. */

@@ -11,6 +11,7 @@ import dev.reeve.base.failure.Failure;
 import dev.reeve.record.budget.MustWait;
 import dev.reeve.record.journal.RunnerLog;
 import dev.reeve.resource.model.Models;
+import dev.reeve.resource.revision.TurnBrains;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -21,7 +22,6 @@ import java.util.function.UnaryOperator;
 public final class RunnerHarness implements Harness {
   public static final String NAME = "runner";
 
-  private static final String FOLDER = "runners";
   private static final int MOST_STARTS = 10;
   private static final int LONGEST_REPORT = 2_000;
 
@@ -29,6 +29,7 @@ public final class RunnerHarness implements Harness {
   private final Toolboxes toolboxes;
   private final ToolCalls toolCalls;
   private final Jails jails;
+  private final RunnerFolders folders;
   private final UnaryOperator<String> redaction;
   private final Duration silence;
 
@@ -37,12 +38,14 @@ public final class RunnerHarness implements Harness {
       Toolboxes toolboxes,
       ToolCalls toolCalls,
       Jails jails,
+      TurnBrains brains,
       UnaryOperator<String> redaction,
       Duration silence) {
     this.models = models;
     this.toolboxes = toolboxes;
     this.toolCalls = toolCalls;
     this.jails = jails;
+    folders = new RunnerFolders(brains);
     this.redaction = redaction;
     this.silence = silence;
   }
@@ -69,7 +72,9 @@ public final class RunnerHarness implements Harness {
       try (var scratch = new Scratch(turn.workplace());
           var channel =
               new Channel(
-                  jails.startApart(turn.tools(), command, scratch.directory(), FOLDER), silence)) {
+                  jails.startApart(
+                      turn.tools(), command, scratch.directory(), folders.mountsFor(turn)),
+                  silence)) {
         String report;
         try {
           return converse(turn, kernel, channel);

@@ -11,8 +11,12 @@ final class Scratch implements AutoCloseable {
   private final Path directory;
 
   Scratch(Workplace workplace) throws IOException {
-    Path all = Files.createDirectories(workplace.home().resolveSibling("runner")).toRealPath();
+    Path all = Files.createDirectories(parentIn(workplace)).toRealPath();
     directory = Files.createTempDirectory(all, "");
+  }
+
+  static Path parentIn(Workplace workplace) {
+    return workplace.home().resolveSibling("runner");
   }
 
   Path directory() {

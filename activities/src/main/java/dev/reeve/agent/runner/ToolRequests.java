@@ -125,7 +125,9 @@ final class ToolRequests {
   }
 
   private static String beginOwn(Exchange exchange, String tool, ObjectNode arguments) {
-    var call = new ToolCall("runner_" + exchange.log().size(), tool, Json.write(arguments));
+    // Providers refuse a conversation in which an id stands twice.
+    String id = "runner_" + exchange.journal().turn() + "_" + exchange.log().size();
+    var call = new ToolCall(id, tool, Json.write(arguments));
     return exchange.begin(call, null) + ".0";
   }
 

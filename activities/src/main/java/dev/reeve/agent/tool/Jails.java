@@ -3,7 +3,6 @@ package dev.reeve.agent.tool;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.resource.brain.Brain;
-import dev.reeve.resource.brain.Rung;
 import dev.reeve.resource.project.Workplace;
 import dev.reeve.sandbox.HostService;
 import dev.reeve.sandbox.JailSpec;
@@ -190,26 +189,22 @@ public final class Jails {
 
   /**
    * Starts a program that has nothing of its session's and no network. It can write only in {@code
-   * scratch}, and sees one folder of the brain.
+   * scratch}.
    */
   public JailedProcess startApart(
-      ToolContext context, List<String> command, Path scratch, String folder)
+      ToolContext context, List<String> command, Path scratch, List<Mount> shown)
       throws IOException, InterruptedException {
     List<Mount> mounts = ConfiguredMounts.of(settings, host);
-    mounts.removeIf(Mount::writable);
-    // In a clone, an agent could have made the folder a link to anywhere.
-    Path brain = context.role().rung() == Rung.LIVE ? context.role().brain() : host.brain();
-    Path shown = brain.resolve(folder);
-    if (Files.isDirectory(shown)) {
-      mounts.add(new Mount(shown, Brain.IN_JAIL.resolve(folder), false));
-    }
+    Path workspace = workspace(context.workplace());
+    mounts.removeIf(mount -> mount.writable() || mount.source().startsWith(workspace));
+    mounts.addAll(shown);
     var storage =
         new JailSpec.Storage(
             created(scratch.resolve("work")),
             created(scratch.resolve("home")),
             created(scratch.resolve("tmp")),
             mounts,
-            List.of());
+            List.of(workspace));
     String owner = context.workplace().owner();
     var spec =
         new JailSpec(owner, command, Map.of(), storage, new Network.None(), Set.of(), UNTIL_CLOSED);

@@ -83,14 +83,19 @@ public final class Fallbacks implements Harness {
     }
   }
 
-  /** A vendor's harness writes its own handoff, whenever its state does not cover the journal. */
+  /**
+   * A vendor's harness writes its own handoff, whenever its state does not cover the journal. A
+   * runner that only changes its model needs none.
+   */
   private static void handOver(Turn turn, String reason) {
     History history = turn.journal().history();
+    String from = history.runtime().harness();
+    String to = turn.runtime().harness();
     turn.journal()
         .append(
             new Event.RuntimeSwitched(
                 history.runtime().toString(), turn.runtime().toString(), reason));
-    if (turn.runtime().harness().equals("native")) {
+    if (to.equals("native") || (to.equals("runner") && !from.equals(to))) {
       Handoff.ofSteps(history).map(Event.AgentTold::new).ifPresent(turn.journal()::append);
     }
   }

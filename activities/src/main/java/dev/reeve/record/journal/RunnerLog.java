@@ -32,12 +32,16 @@ public final class RunnerLog {
       }
       case Event.RuntimeSwitched switched -> elsewhere = !switched.to().startsWith("runner:");
       default -> {
-        // What another harness does meanwhile is no answer to the runner.
-        if (pending != null && !elsewhere) {
+        // Another harness may finish the runner's call, but its model does not answer the runner.
+        if (pending != null && (!elsewhere || isResult(event))) {
           sincePending.add(new At<>(sequence, event));
         }
       }
     }
+  }
+
+  private static boolean isResult(Event event) {
+    return event instanceof Event.ActionFinished || event instanceof Event.ActionDenied;
   }
 
   public synchronized int size() {

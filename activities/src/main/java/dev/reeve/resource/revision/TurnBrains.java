@@ -42,6 +42,11 @@ public final class TurnBrains {
     return running;
   }
 
+  /** Holds read-only copies that are made again when they are missing. */
+  public Path exports() {
+    return exports;
+  }
+
   /** The revision of a turn that starts now. Null if the brain has no commit. */
   public @Nullable String revision(@Nullable Project project) {
     return project == null ? repository.head().orElse(null) : project.revision();
@@ -51,6 +56,13 @@ public final class TurnBrains {
   public Brain of(@Nullable Project project) {
     return project != null && project.pinned() && project.revision() != null
         ? at(project.revision())
+        : running;
+  }
+
+  /** Where that turn's role was read from. */
+  public Brain ofTurn(Event.TurnStarted start) {
+    return start.revision() != null && Boolean.TRUE.equals(start.pinned())
+        ? at(start.revision())
         : running;
   }
 

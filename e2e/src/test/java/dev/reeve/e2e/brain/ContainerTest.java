@@ -16,6 +16,7 @@ import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
 import dev.reeve.e2e.rig.Sleeper;
 import dev.reeve.e2e.work.PrivateRegistry;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A Reeve on real Podman, whose PATH has no other engine. The last test kills it. */
@@ -135,13 +137,28 @@ class ContainerTest {
     assertThat(session.texts("container.started", "imageDigest")).containsOnly(digest);
   }
 
-  @Test
-  void theExampleRunnerRunsInTheImage() {
-    Script script = reeve.provider().script(say("Done."));
-    Session session = Runners.example(reeve, Runners.runtime(script), AUTONOMOUS);
+  @ParameterizedTest
+  @CsvSource({"live, Read-only, true", "isolated, widened, false"})
+  void theExampleRunnerRunsInTheImageOnItsRung(String rung, String offTheSurface, boolean kept) {
+    String writes =
+        """
+        cd /app/brain; mkdir -p memory; echo learnt > memory/%s; echo findings > ~/../artifacts/report
+        echo widened > roles/wide.md && cat roles/wide.md; ls -A .git\
+        """
+            .formatted(rung);
+    Script script = reeve.provider().script(calls(shell(writes)), say("Done."));
+    Session session = Runners.example(reeve, Runners.runtime(script), AUTONOMOUS, "rung: " + rung);
 
     session.complete("Work.");
 
+    assertThat(script.lastPrompt().toolResults().getFirst())
+        .contains(offTheSurface)
+        .doesNotContain("HEAD");
+    assertThat(Files.exists(reeve.home().resolve("brain/memory/" + rung))).isEqualTo(kept);
+    assertThat(reeve.roleFile("wide")).doesNotExist();
+    assertThat(reeve.api().list(session.path() + "/artifacts"))
+        .map(artifact -> artifact.text("name"))
+        .containsExactly("report");
     assertThat(session.texts("container.started", "imageDigest")).containsOnly(digest);
   }
 

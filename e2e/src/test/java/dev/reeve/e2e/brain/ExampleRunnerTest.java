@@ -155,6 +155,21 @@ class ExampleRunnerTest {
     assertThat(thrifty.steps()).containsExactly(0, 1);
   }
 
+  @Test
+  void itTakesOverFromAnotherHarnessWithAHandoff(Reeve reeve) {
+    String title = unique("filed");
+    Reply limit = Reply.codexLimit(Instant.now().plusSeconds(3_600));
+    Script one = reeve.provider().script(calls(fileIssue(title)), limit);
+    Script two = reeve.provider().script(_ -> say("Done."));
+    Session session =
+        example(reeve, "native:chat/" + one.name() + " > " + runtime(two), AUTONOMOUS);
+
+    assertThat(session.complete("Go.")).isEqualTo("Done.");
+
+    assertThat(two.prompts()).hasSize(1);
+    assertThat(two.lastPrompt().userTexts().getLast()).containsSubsequence("do not redo", title);
+  }
+
   private static List<ProcessHandle> processes(Reeve reeve, Session session) {
     return Proc.workingIn(reeve.home().resolve("sessions", session.id(), "runner"));
   }

@@ -99,6 +99,8 @@ class RunnerProtocolTest {
             "unknown_call",
             "unanswered");
     assertThat(messages.getFirst().text("owner")).isEqualTo(session.owner());
+    assertThat(session.texts("turn.started", "revision"))
+        .containsExactly(messages.getFirst().text("revision"));
     assertThat(messages.get(2).text("event/text")).isEqualTo("Go.");
     assertThat(messages.stream().filter(it -> it.has("reply")).map(it -> it.number("id")))
         .isSorted()

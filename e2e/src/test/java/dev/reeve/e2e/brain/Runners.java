@@ -44,8 +44,12 @@ final class Runners {
   /** The steps are bash, with the functions above. */
   static Session scripted(Reeve reeve, Script model, String steps, String... settings) {
     String file = "runners/" + unique("runner") + ".sh";
-    reeve.machine().write(reeve.home().resolve("brain/" + file), FUNCTIONS + steps + "\n" + REPORT);
+    write(reeve, file, steps);
     return session(reeve, runtime(model), "[bash, /app/brain/" + file + "]", settings);
+  }
+
+  static void write(Reeve reeve, String file, String steps) {
+    reeve.machine().write(reeve.home().resolve("brain/" + file), FUNCTIONS + steps + "\n" + REPORT);
   }
 
   static Session session(Reeve reeve, String runtime, String runner, String... settings) {
