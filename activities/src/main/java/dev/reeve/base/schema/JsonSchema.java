@@ -8,6 +8,7 @@ import dev.reeve.base.json.Json;
 import java.util.List;
 import java.util.Locale;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.exc.JsonNodeException;
 
 /** A compiled JSON Schema. It fetches nothing that it refers to. */
 public final class JsonSchema {
@@ -37,6 +38,15 @@ public final class JsonSchema {
 
   /** Each problem names its field. */
   public List<String> problems(JsonNode value) {
+    try {
+      return described(value);
+    } catch (JsonNodeException _) {
+      // The validator compares with an integer's bounds as a long.
+      return List.of("a number is too large");
+    }
+  }
+
+  private List<String> described(JsonNode value) {
     return schema.validate(value).stream()
         .limit(MOST_PROBLEMS)
         .map(error -> {
