@@ -20,7 +20,7 @@ import javax.net.ssl.SSLContext;
 
 /** A server on loopback that repeats a request's Authorization header in every way it can. */
 final class EchoingHost implements AutoCloseable {
-  static final byte[] DOWNLOAD = new byte[8 << 20];
+  static final byte[] DOWNLOAD = new byte[1 << 20];
 
   static {
     new Random(1).nextBytes(DOWNLOAD);

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 
 @Timeout(60)
-@Conformance
+@Conformance(slow = true)
 class GitGuardTest {
   private static final String COMMIT =
       "echo $RANDOM >> file; git status --short; git add file; git commit -qm change";

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.Parameter;
 
 /** What the ports of a jail's loopback lead to. */
 @Timeout(60)
-@Conformance
+@Conformance(slow = true)
 class LoopbackTest {
   private final List<String> asked = new CopyOnWriteArrayList<>();
   @Parameter Kind kind;

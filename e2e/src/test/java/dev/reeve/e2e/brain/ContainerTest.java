@@ -167,6 +167,7 @@ class ContainerTest {
   }
 
   @Test
+  @Tag("full")
   @Order(Integer.MAX_VALUE)
   void neitherAStopNorAKillLeavesAContainerAndDoctorProbesTheBackend() {
     var stopped = new Sleeper();
