@@ -56,6 +56,7 @@ class ContainerTest {
   @AutoClose private PrivateRegistry registry;
   private String podman;
   private String digest;
+  private Path shown;
 
   @BeforeAll
   void start() throws Exception {
@@ -70,7 +71,8 @@ class ContainerTest {
     Agent.installAll(reeve);
     registry = new PrivateRegistry(reeve.machine(), TOKEN);
     environment.put("SSL_CERT_FILE", registry.certificate().toString());
-    reeve.configure(SANDBOX);
+    shown = reeve.machine().newDirectory();
+    reeve.configure(SANDBOX + "  read-only: [" + shown + "]\n");
     reeve.up();
   }
 
@@ -160,6 +162,21 @@ class ContainerTest {
         .map(artifact -> artifact.text("name"))
         .containsExactly("report");
     assertThat(session.texts("container.started", "imageDigest")).containsOnly(digest);
+  }
+
+  @Test
+  void aRunnerSeesNoWorkspaceThroughAReadOnlyPathAboveIt() {
+    reeve.machine().write(shown.resolve("library"), "public");
+    reeve.machine().write(shown.resolve("project/.env"), "private");
+    String steps =
+        """
+        boot; ask '{"kind":"session.complete","text":"'$(cd %s; cat library project/.env)'"}'\
+        """
+            .formatted(shown);
+    Session session =
+        Runners.scripted(reeve, reeve.provider().script(), steps).in(shown.resolve("project"));
+
+    assertThat(session.complete("Look.")).isEqualTo("public");
   }
 
   static List<Agent> vendors() {
