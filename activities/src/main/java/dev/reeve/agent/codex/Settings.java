@@ -56,6 +56,7 @@ final class Settings {
       shell_snapshot = false
       skill_mcp_dependency_install = false
       sleep_tool = false
+      statsig_gates = false
       tool_suggest = false
       unbounded_connection_retries = false
       unified_exec_tty = false

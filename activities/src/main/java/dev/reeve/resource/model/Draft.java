@@ -29,6 +29,9 @@ final class Draft {
   JsonNode state = MissingNode.getInstance();
   @Nullable BigDecimal billedUsd;
 
+  /** A CLI goes by the provider's ids, so it must show that two calls share one. */
+  boolean keepsRepeatedIds;
+
   Draft(Consumer<String> textDeltas) {
     this.textDeltas = textDeltas;
   }
@@ -53,7 +56,7 @@ final class Draft {
   }
 
   /**
-   * The calls, each with an id of its own.
+   * The calls, each with an id, which is its own unless {@link #keepsRepeatedIds}.
    *
    * @param position of the answer in its conversation, which keeps made-up ids apart
    */
@@ -67,7 +70,7 @@ final class Draft {
         continue;
       }
       String id = call.id();
-      for (int n = whole.size(); id.isEmpty() || !ids.add(id); n++) {
+      for (int n = whole.size(); id.isEmpty() || !(ids.add(id) || keepsRepeatedIds); n++) {
         id = "call_" + position + "_" + n;
       }
       whole.add(new ToolCall(id, call.name(), bare ? "{}" : call.arguments()));

@@ -43,6 +43,7 @@ final class Forwarding {
             "application/json",
             request.body());
     var draft = new Draft(textDeltas);
+    draft.keepsRepeatedIds = true;
     try {
       var _ = http.send(post, HttpModel.LIMITS, reply -> pass(reply, target, draft));
       Answers.requireWhole(draft);

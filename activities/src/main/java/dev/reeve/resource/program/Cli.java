@@ -8,9 +8,9 @@ import java.util.Optional;
 
 /** The vendors' agents that Reeve can run, and how npm ships each. */
 public enum Cli {
-  CLAUDE("claude", "Claude Code", "2.1.358"),
-  CODEX("codex", "Codex", "0.177.4"),
-  OPENCODE("opencode", "OpenCode", "1.19.5");
+  CLAUDE("claude", "Claude Code", "2.1.361"),
+  CODEX("codex", "Codex", "0.182.0"),
+  OPENCODE("opencode", "OpenCode", "1.19.6");
 
   private static final boolean ARM = System.getProperty("os.arch").equals("aarch64");
   private static final String PLATFORM = ARM ? "linux-arm64" : "linux-x64";

@@ -2,6 +2,7 @@ package dev.reeve.agent.relay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.reeve.base.config.Config;
 import dev.reeve.base.config.ConfigFile;
@@ -195,15 +196,15 @@ class RelayTest {
   void anAnswerIsRecordedThoughTheCliHasGone() throws IOException {
     streams(MESSAGE);
 
-    recording("anthropic")
-        .serve(
-            "POST",
-            "/v1/messages",
-            Map.of(),
-            quoted(BODY).getBytes(UTF_8),
-            (_, _) -> {
-              throw new IOException("Broken pipe");
-            });
+    Relay relay = recording("anthropic");
+    Relay.Responder gone =
+        (_, _) -> {
+          throw new IOException("Broken pipe");
+        };
+
+    assertThatIOException()
+        .isThrownBy(() ->
+            relay.serve("POST", "/v1/messages", Map.of(), quoted(BODY).getBytes(UTF_8), gone));
 
     assertThat(answers).hasSize(1);
   }

@@ -2,6 +2,7 @@ package dev.reeve.e2e.harnesses;
 
 import static dev.reeve.e2e.base.Names.unique;
 
+import dev.reeve.e2e.base.Size;
 import dev.reeve.e2e.base.Unchecked;
 import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Script;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** The harnesses, each with its provider in the rig and the names of its own tools. */
 public enum Agent {
@@ -73,10 +75,23 @@ public enum Agent {
           "codex", "@openai/codex-linux-x64/vendor/x86_64-unknown-linux-musl/bin/codex",
           "opencode", "opencode-linux-x64/bin/opencode");
 
+  static final String QUICK_OR_ALL = "dev.reeve.e2e.harnesses.Agent#quickOrAll";
+  static final String QUICK_OR_ALL_CLIS = QUICK_OR_ALL + "Clis";
+
   private final String provider;
 
   Agent(String provider) {
     this.provider = provider;
+  }
+
+  /** OpenCode takes seconds to start, so the tests that use this have it only at full size. */
+  public static Stream<Agent> quickOrAll() {
+    return Size.of(Stream.of(NATIVE, CLAUDE, CODEX), Stream.of(values()));
+  }
+
+  /** The same without the native harness. */
+  public static Stream<Agent> quickOrAllClis() {
+    return quickOrAll().filter(agent -> agent != NATIVE);
   }
 
   /** Puts the pinned CLIs on the PATH of a Reeve that is yet to start. */

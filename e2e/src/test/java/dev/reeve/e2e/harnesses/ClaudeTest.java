@@ -170,6 +170,7 @@ class ClaudeTest {
   }
 
   @Test
+  @Tag("full")
   void atMostFourProcessesAreKeptWarm() {
     Path project = reeve.machine().newDirectory();
     Script script = reeve.provider().script(say("Done."));

@@ -198,7 +198,7 @@ class CodexTest {
     assertThat(script.lastPrompt().text()).containsPattern("built\\W+timeout_ms\\W+\\d{6,}");
     assertThat(script.lastPrompt().toolResults())
         .zipSatisfy(
-            List.of("built", "timed out"), (result, part) -> assertThat(result).contains(part));
+            List.of("built", "code 124"), (result, part) -> assertThat(result).contains(part));
   }
 
   @Test

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * What holds on every harness, with the real CLIs. First each harness brings one turn to a card and
@@ -72,8 +73,8 @@ class ContractTest {
     reeve.up();
     for (Agent agent : Agent.values()) {
       parked.put(agent, parkAmongSiblings(agent));
-      cutOff.put(agent, enterApprovedCommand(agent));
     }
+    Agent.quickOrAll().forEach(agent -> cutOff.put(agent, enterApprovedCommand(agent)));
 
     reeve.server().process().destroyForcibly();
     reeve.server().finish();
@@ -144,7 +145,7 @@ class ContractTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource(Agent.QUICK_OR_ALL)
   void anApprovedCommandThatWasCutOffIsNeitherRunNorAskedAboutAgain(Agent agent) {
     Work work = cutOff.get(agent);
 
@@ -157,7 +158,7 @@ class ContractTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource(Agent.QUICK_OR_ALL)
   void theRolesRulesMasksAndNetworkHoldAndNoKeyIsInReach(Agent agent) throws IOException {
     Path project = reeve.machine().newDirectory();
     Files.writeString(project.resolve(".env"), "TOKEN=masked-value\n");
@@ -210,7 +211,7 @@ class ContractTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource(Agent.QUICK_OR_ALL)
   void aMessageSteersTheTurnAndAStopEndsEveryProcess(Agent agent) throws IOException {
     var sleeper = new Sleeper();
     Work work =

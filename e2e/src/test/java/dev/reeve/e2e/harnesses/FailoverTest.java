@@ -1,6 +1,5 @@
 package dev.reeve.e2e.harnesses;
 
-import static dev.reeve.e2e.base.Wait.until;
 import static dev.reeve.e2e.outside.Reply.calls;
 import static dev.reeve.e2e.outside.Reply.say;
 import static java.time.temporal.ChronoUnit.SECONDS;
@@ -10,6 +9,8 @@ import dev.reeve.e2e.base.Size;
 import dev.reeve.e2e.outside.Prompt;
 import dev.reeve.e2e.outside.Reply;
 import dev.reeve.e2e.outside.Script;
+import dev.reeve.e2e.rig.Card;
+import dev.reeve.e2e.rig.Command;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
 import dev.reeve.stack.fixture.TestServers;
@@ -18,9 +19,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
@@ -28,6 +26,7 @@ import org.junit.jupiter.api.Test;
 
 /** Two workers share three servers. Their keys differ, so the models know which one calls. */
 @Tag("harnesses")
+@Tag("full")
 class FailoverTest {
   private static final String SECOND_KEY = "dummy-key-of-the-second-worker";
 
@@ -41,7 +40,7 @@ class FailoverTest {
             .formatted(servers.newDatabase(), servers.redisUrl(), servers.temporalAddress()));
     Agent.installAll(reeve);
     reeve.up("--only", "api");
-    reeve.up("--only", "worker");
+    Command firstWorker = reeve.up("--only", "worker");
     Instant reset = Instant.now().plusSeconds(3_600).truncatedTo(SECONDS);
     Path project = Files.createDirectories(reeve.machine().userHome().resolve("project"));
     Script claude =
@@ -65,6 +64,24 @@ class FailoverTest {
         .singleElement()
         .matches(runtime -> runtime.text("openUntil").equals(reset.toString()));
 
+    Script moving =
+        reeve
+            .provider()
+            .script(
+                calls(
+                    Agent.CLAUDE.shell("echo before | tee -a log"),
+                    Agent.CLAUDE.shell("echo asked | tee -a log")),
+                say("Done."));
+    Session parked =
+        Agent.CLAUDE
+            .session(
+                reeve,
+                moving,
+                "profile: autonomous",
+                "rules: [{ tool: shell, command: echo asked, effect: ask }]")
+            .in(project);
+    Card card = parked.park("Go.");
+
     reeve.machine().environment().put(Reeve.KEY_VARIABLE, SECOND_KEY);
     reeve.up("--only", "worker");
     List<Session> later = Size.copies(20, 20, () -> reeve.session(first.role()));
@@ -74,38 +91,17 @@ class FailoverTest {
     assertThat(codex.prompts().stream().map(Prompt::key)).contains(Reeve.KEY, SECOND_KEY);
     assertThat(claude.prompts()).hasSize(3);
 
-    aParkedConversationMovesBetweenTheWorkers();
-  }
+    // Temporal keeps a session on its worker for as long as that lives.
+    firstWorker.process().destroyForcibly();
+    firstWorker.finish();
+    card.approve();
 
-  /** Temporal picks the worker, so the model asks for one approval more until both have served. */
-  private void aParkedConversationMovesBetweenTheWorkers() {
-    Set<String> keys = ConcurrentHashMap.newKeySet();
-    Script script =
-        reeve
-            .provider()
-            .script(prompt -> {
-              keys.add(prompt.key());
-              return keys.size() == 2
-                  ? say("Done.")
-                  : calls(Agent.CLAUDE.shell("echo " + prompt.step() + " | tee -a log"));
-            });
-    Path project = reeve.machine().newDirectory();
-    Session session = Agent.CLAUDE.session(reeve, script, "profile: manual").in(project);
-
-    session.send("Go.");
-    for (int card = 1; keys.size() < 2; card++) {
-      int asked = card;
-      session.awaitCard(card).approve();
-      until(
-          "the model is asked again",
-          () -> script.prompts().size() > asked && session.events("model.answered").size() > asked);
-    }
-
-    assertThat(session.awaitAnswer(1)).isEqualTo("Done.");
-    List<String> numbers =
-        IntStream.range(0, script.prompts().size() - 1).mapToObj(Integer::toString).toList();
-    assertThat(project.resolve("log")).hasContent(String.join("\n", numbers));
-    assertThat(script.lastPrompt().toolResults()).map(String::strip).isEqualTo(numbers);
+    assertThat(parked.awaitAnswer(1)).isEqualTo("Done.");
+    assertThat(project.resolve("log")).hasContent("before\nasked");
+    assertThat(moving.prompts()).extracting(Prompt::key).containsExactly(Reeve.KEY, SECOND_KEY);
+    assertThat(moving.lastPrompt().toolResults())
+        .map(String::strip)
+        .containsExactly("before", "asked");
   }
 
   /** Writes whichever file the handoff does not list as done. */

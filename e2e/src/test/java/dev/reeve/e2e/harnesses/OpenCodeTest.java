@@ -105,6 +105,7 @@ class OpenCodeTest {
   }
 
   @Test
+  @Tag("full")
   void aGptModelPatchesFilesParksCompactsAndWaitsOutALimit(Reeve reeve) {
     Path project = reeve.machine().newDirectory();
     reeve.machine().write(project.resolve("old.txt"), "one\ntwo\n");
@@ -144,6 +145,7 @@ class OpenCodeTest {
   }
 
   @Test
+  @Tag("full")
   void aRoleWithoutToolsHasItsOwnPromptAloneAndGivesStructuredOutput(Reeve reeve) {
     Queue<Reply> replies =
         new ArrayDeque<>(

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 @Tag("harnesses")
 @ExtendWith(SharedReeve.class)
@@ -38,7 +38,7 @@ class PrefixTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource(Agent.QUICK_OR_ALL)
   void theTotalIsWhatTheModelReceivesAndCostsNoCall(Agent agent) {
     Script script = reeve.provider().script(say("Hi."));
     reeve.machine().write(project.resolve("AGENTS.md"), "Keep\tit short.\n");

@@ -13,13 +13,13 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 @Tag("harnesses")
 @ExtendWith(SharedReeve.class)
 class SkillsTest {
   @ParameterizedTest
-  @EnumSource
+  @MethodSource(Agent.QUICK_OR_ALL)
   void aRoleIsOfferedAndAllowedOnlyTheSkillsAndToolsInItsFocus(Agent agent, Reeve reeve) {
     Path project = reeve.machine().newDirectory();
     skill(reeve, reeve.home().resolve("brain/skills/pruning"));

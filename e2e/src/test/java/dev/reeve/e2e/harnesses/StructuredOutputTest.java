@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a message may ask for beyond its text: a shape for the answer, and a runtime. */
 @Tag("harnesses")
@@ -78,7 +78,7 @@ class StructuredOutputTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource(Agent.QUICK_OR_ALL)
   void everyHarnessIsGivenTheSchemaAndRepairsAWrongAnswer(Agent agent, Reeve reeve) {
     Script script = reeve.provider().script(say("{\"bugs\": \"two\"}"), say("{\"bugs\": 2}"));
 

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 
 /** Scripted models behind the streaming APIs. A request picks its script by the model's name. */
 public final class Provider implements AutoCloseable {
@@ -26,9 +25,6 @@ public final class Provider implements AutoCloseable {
           new ResponsesDialect(),
           "/v1/messages",
           new AnthropicDialect());
-
-  private static final Pattern ENDING =
-      Pattern.compile("(?m)^(event: (message_delta|response.completed)|data: .*finish_reason)");
 
   private final Map<String, Script> scripts = new ConcurrentHashMap<>();
   private final Loopback server = new Loopback(this::serve);
@@ -84,9 +80,9 @@ public final class Provider implements AutoCloseable {
         Loopback.respond(exchange, raw.status(), raw.contentType(), raw.body());
       }
       case Reply.Answer answer -> stream(exchange, dialect, answer);
-      case Reply.BrokenOff(Reply.Answer answer) -> {
+      case Reply.Altered(Reply.Answer answer, var change) -> {
         String events = dialect.begin(answer) + dialect.text(answer.text()) + dialect.end(answer);
-        Loopback.respond(exchange, 200, "text/event-stream", ENDING.split(events, 2)[0]);
+        Loopback.respond(exchange, 200, "text/event-stream", change.apply(events));
       }
     }
   }

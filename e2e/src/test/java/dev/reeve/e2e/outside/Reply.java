@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** What a scripted model does with one request. */
 public sealed interface Reply {
@@ -28,8 +29,8 @@ public sealed interface Reply {
     }
   }
 
-  /** An answer whose stream ends just before it says why the answer does. */
-  record BrokenOff(Answer answer) implements Reply {}
+  /** An answer whose stream of events is changed as text, the way a faulty server would. */
+  record Altered(Answer answer, UnaryOperator<String> change) implements Reply {}
 
   /** An HTTP response, exactly as given. */
   record Raw(int status, String contentType, String body, Map<String, String> headers)
