@@ -88,14 +88,17 @@ class FailoverTest {
     later.parallelStream().forEach(session -> session.send("Say hello."));
 
     assertThat(later).allMatch(session -> session.awaitAnswer(1).equals("Done."));
-    assertThat(codex.prompts().stream().map(Prompt::key)).contains(Reeve.KEY, SECOND_KEY);
+
     assertThat(claude.prompts()).hasSize(3);
 
-    // Temporal keeps a session on its worker for as long as that lives.
+    // Temporal may give one worker everything, and keeps a session there while that lives.
     firstWorker.process().destroyForcibly();
     firstWorker.finish();
     card.approve();
 
+    assertThat(reeve.session(first.role()).complete("Say hello.")).isEqualTo("Done.");
+    assertThat(codex.lastPrompt().key()).isEqualTo(SECOND_KEY);
+    assertThat(claude.prompts()).hasSize(3);
     assertThat(parked.awaitAnswer(1)).isEqualTo("Done.");
     assertThat(project.resolve("log")).hasContent("before\nasked");
     assertThat(moving.prompts()).extracting(Prompt::key).containsExactly(Reeve.KEY, SECOND_KEY);
