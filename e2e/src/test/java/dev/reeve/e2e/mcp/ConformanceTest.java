@@ -53,6 +53,7 @@ class ConformanceTest {
   }
 
   @Test
+  @Tag("full")
   void aBrokenStreamIsTakenUpWhenTheServerAsks(Reeve reeve) throws IOException {
     try (var client = new ConformanceClient(reeve)) {
       assertThat(
