@@ -42,7 +42,7 @@ public final class BrainFeature {
     var upstream =
         new Upstream(repository, resources.forges(), site.home().resolve("mirrors/.brain"));
     brains = new TurnBrains(resources.brain(), repository, site.home().resolve("revisions"));
-    revisions = new Revisions(repository, foundation.projects());
+    revisions = new Revisions(repository, resources.brain().surface(), foundation.projects());
     writes = new Writes(foundation.connections().database());
     sync =
         new Sync(

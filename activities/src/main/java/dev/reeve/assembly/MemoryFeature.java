@@ -4,7 +4,6 @@ import dev.reeve.agent.context.Knowledge;
 import dev.reeve.agent.context.SkillInstalls;
 import dev.reeve.agent.memory.Briefing;
 import dev.reeve.agent.memory.BriefingHook;
-import dev.reeve.agent.memory.FencedFiles;
 import dev.reeve.agent.memory.Notes;
 import dev.reeve.agent.memory.OriginsHook;
 import dev.reeve.agent.memory.ReadKnowledgeTool;
@@ -12,10 +11,9 @@ import dev.reeve.agent.memory.ReadSkillTool;
 import dev.reeve.agent.memory.RecallTool;
 import dev.reeve.agent.memory.RememberTool;
 import dev.reeve.agent.memory.WriteKnowledgeTool;
-import dev.reeve.agent.tool.Furnisher;
 import dev.reeve.agent.tool.Tool;
 import dev.reeve.agent.turn.TurnHook;
-import dev.reeve.base.git.Git;
+import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.memory.Embedder;
 import dev.reeve.resource.memory.KnowledgeOrigins;
 import dev.reeve.resource.memory.Memories;
@@ -26,9 +24,10 @@ public final class MemoryFeature {
   private final Memories memories;
   private final KnowledgeOrigins origins;
   private final Site site;
+  private final Brain running;
   private final SkillInstalls skills;
 
-  MemoryFeature(Foundation foundation, SecretsFeature secrets) {
+  MemoryFeature(Foundation foundation, SecretsFeature secrets, BrainFeature brain) {
     Resources resources = foundation.resources();
     Connections connections = foundation.connections();
     site = resources.site();
@@ -43,8 +42,8 @@ public final class MemoryFeature {
                 site.run().resolve("tokenizer")),
             secrets::redact);
     origins = new KnowledgeOrigins(connections.database());
-    skills =
-        new SkillInstalls(site.brain(), new Git(site.tools().resolve("bin/git"), site.brain()));
+    skills = new SkillInstalls(site.brain(), brain.sync());
+    running = resources.brain();
   }
 
   public Memories memories() {
@@ -71,19 +70,14 @@ public final class MemoryFeature {
         return List.of(
             new RememberTool(memories),
             new RecallTool(memories),
-            new WriteKnowledgeTool(named(files, "write_file"), origins),
+            new WriteKnowledgeTool(named(files, "write_file"), origins, running),
             new ReadKnowledgeTool(named(files, "read_file")),
             new ReadSkillTool(named(files, "read_file")));
       }
 
       @Override
-      public List<Furnisher> furnishers() {
-        return List.of(new FencedFiles());
-      }
-
-      @Override
       public List<TurnHook> hooks() {
-        return List.of(new BriefingHook(briefing()), new OriginsHook(origins));
+        return List.of(new BriefingHook(briefing()), new OriginsHook(origins, running));
       }
     };
   }

@@ -77,8 +77,8 @@ public record Reeve(
     var workspaces = new WorkspaceFeature(foundation);
     var secrets = new SecretsFeature(foundation);
     var mcp = new McpFeature(foundation, secrets.documents());
-    var memory = new MemoryFeature(foundation, secrets);
     var brain = new BrainFeature(foundation, repository);
+    var memory = new MemoryFeature(foundation, secrets, brain);
     var control = new ControlFeature(foundation, workspaces, brain);
     var telegram = new TelegramFeature(foundation);
     Consumer<Workstyle> checkStyle =

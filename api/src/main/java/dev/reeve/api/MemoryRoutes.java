@@ -118,14 +118,16 @@ final class MemoryRoutes {
 
   @PostMapping("/projects/{project}/skills")
   @Operation(summary = "Install one of the brain's skills for a project")
-  SkillInstalls.Installed installSkill(@PathVariable String project, @RequestBody SkillName body) {
+  SkillInstalls.Installed installSkill(@PathVariable String project, @RequestBody SkillName body)
+      throws InterruptedException {
     var _ = known(project);
     return skills.install(Fields.required("name", body.name()), project);
   }
 
   @DeleteMapping("/projects/{project}/skills/{name}")
   @Operation(summary = "Take a skill from a project")
-  SkillInstalls.Installed uninstallSkill(@PathVariable String project, @PathVariable String name) {
+  SkillInstalls.Installed uninstallSkill(@PathVariable String project, @PathVariable String name)
+      throws InterruptedException {
     var _ = known(project);
     return skills.uninstall(name, project);
   }

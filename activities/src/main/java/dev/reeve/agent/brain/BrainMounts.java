@@ -1,13 +1,16 @@
 package dev.reeve.agent.brain;
 
+import dev.reeve.agent.context.Knowledge;
 import dev.reeve.agent.tool.Furnisher;
 import dev.reeve.agent.tool.Furnishings;
 import dev.reeve.agent.tool.ToolContext;
+import dev.reeve.base.config.BrainSettings;
 import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.brain.Rung;
 import dev.reeve.resource.revision.TurnBrains;
 import dev.reeve.sandbox.Mount;
+import java.util.stream.Stream;
 
 /** Puts the turn's brain at {@code /app/brain}, writable only where writes are meant to go. */
 public final class BrainMounts implements Furnisher {
@@ -28,10 +31,15 @@ public final class BrainMounts implements Furnisher {
         }
       }
     }
+    if (!Knowledge.isOpenTo(context.confines())) {
+      // Other sessions may have written the usual two before the surface was changed.
+      Stream.concat(
+              running.surface().entries().stream(), BrainSettings.DEFAULT.pushSurface().stream())
+          .forEach(entry -> jail.hide(role.brain().resolve(entry)));
+      return;
+    }
     for (String entry : running.surface().entries()) {
-      if (!context.confines().fences().isEmpty()) {
-        jail.hide(role.brain().resolve(entry));
-      } else if (role.rung() == Rung.LIVE && running.isWritable(role, entry)) {
+      if (role.rung() == Rung.LIVE && running.isWritable(role, entry)) {
         jail.mount(
             new Mount(running.surface().directory(entry), Brain.IN_JAIL.resolve(entry), true));
       }

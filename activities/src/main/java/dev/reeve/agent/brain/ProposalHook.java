@@ -45,7 +45,8 @@ public final class ProposalHook implements TurnHook {
     String task = String.join("\n", turn.journal().history().requests()).strip();
     String title =
         Ascii.truncate(task.lines().findFirst().orElse("Change the brain"), LONGEST_TITLE, "…");
-    Proposals.Draft draft = proposals.draft(turn.role().brain(), session, title);
+    Proposals.Draft draft =
+        proposals.draft(turn.role().brain(), turn.workplace().projectName(), session, title);
     String commit = draft.commit();
     if (commit == null) {
       return draft.leftOut().isEmpty() ? answer : adding(answer, "Nothing was proposed.", draft);

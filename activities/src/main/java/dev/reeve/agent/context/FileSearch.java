@@ -20,19 +20,23 @@ import java.util.function.Predicate;
  * @param entries how many were looked at
  */
 record FileSearch(List<String> paths, int entries) {
+  private static final CharMatcher UNPRINTABLE =
+      CharMatcher.javaIsoControl().or(CharMatcher.is('\uFFFD'));
+
   static FileSearch in(
       Path root, Predicate<String> entered, Predicate<String> wanted, int mostEntries) {
     List<String> paths = new ArrayList<>();
     Queue<Path> directories = new ArrayDeque<>(List.of(root));
     int entries = 0;
     while (!directories.isEmpty() && entries < mostEntries) {
-      for (Path entry : list(directories.remove(), mostEntries - entries)) {
+      Path directory = directories.remove();
+      for (String name : namesOrNone(directory, mostEntries - entries)) {
         entries++;
-        String path = root.relativize(entry).toString();
-        if (String.valueOf(entry.getFileName()).startsWith(".")
-            || CharMatcher.javaIsoControl().matchesAnyOf(path)) {
+        if (name.startsWith(".") || UNPRINTABLE.matchesAnyOf(name)) {
           continue;
         }
+        Path entry = directory.resolve(name);
+        String path = root.relativize(entry).toString();
         if (wanted.test(path)) {
           paths.add(path);
         } else if (entered.test(path) && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
@@ -43,11 +47,24 @@ record FileSearch(List<String> paths, int entries) {
     return new FileSearch(List.copyOf(paths), entries);
   }
 
-  /** Nothing, if it is gone or closed to Reeve. */
-  private static List<Path> list(Path directory, int most) {
-    try (var entries = Files.newDirectoryStream(directory)) {
-      return Streams.stream(entries).limit(most).sorted().toList();
-    } catch (IOException | DirectoryIteratorException _) {
+  /** In order. The dot makes it fail on a pipe, which it would otherwise wait on for ever. */
+  static List<String> names(Path directory, int most) throws IOException {
+    try (var entries = Files.newDirectoryStream(directory.resolve("."))) {
+      return Streams.stream(entries)
+          .limit(most)
+          .map(entry -> String.valueOf(entry.getFileName()))
+          .sorted()
+          .toList();
+    } catch (DirectoryIteratorException e) {
+      throw e.getCause();
+    }
+  }
+
+  /** None, if it is gone or closed to Reeve. */
+  private static List<String> namesOrNone(Path directory, int most) {
+    try {
+      return names(directory, most);
+    } catch (IOException _) {
       return List.of();
     }
   }

@@ -1,39 +1,33 @@
 package dev.reeve.agent.context;
 
 import dev.reeve.base.config.Suggestion;
-import dev.reeve.base.config.TextFile;
 import dev.reeve.base.db.Page;
 import dev.reeve.base.db.Paging;
 import dev.reeve.base.failure.Failure;
-import dev.reeve.base.git.Git;
+import dev.reeve.resource.brain.SkillProjects;
+import dev.reeve.resource.revision.Sync;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Which projects have which of a brain's skills. A file beside {@code SKILL.md} names them, so that
- * the skill stays as its author wrote it and the list has the brain's history.
- */
+/** Which projects have which of a brain's skills. */
 public final class SkillInstalls {
-  private static final String FILE = ".projects";
+  private static final int LONGEST_LIST = 1 << 20;
 
   /** The projects are null for a skill that every session has. */
   public record Installed(String name, String description, @Nullable List<String> projects) {}
 
   private final Path brain;
-  private final Git git;
+  private final Sync sync;
 
-  public SkillInstalls(Path brain, Git git) {
-    this.git = git;
+  public SkillInstalls(Path brain, Sync sync) {
+    this.sync = sync;
     this.brain = brain;
   }
 
@@ -60,13 +54,14 @@ public final class SkillInstalls {
   }
 
   /** A skill that every session had is then that project's alone. */
-  public synchronized Installed install(String skill, String project) {
+  public synchronized Installed install(String skill, String project) throws InterruptedException {
     SortedSet<String> projects = projectsOf(folder(skill)).orElseGet(TreeSet::new);
     projects.add(project);
     return store(skill, projects);
   }
 
-  public synchronized Installed uninstall(String skill, String project) {
+  public synchronized Installed uninstall(String skill, String project)
+      throws InterruptedException {
     SortedSet<String> projects =
         projectsOf(folder(skill))
             .orElseThrow(() ->
@@ -78,44 +73,25 @@ public final class SkillInstalls {
     return store(skill, projects);
   }
 
-  private Installed store(String skill, SortedSet<String> projects) {
-    Path file = folder(skill).resolve(FILE);
-    try {
-      Path draft = file.resolveSibling(FILE + "." + ProcessHandle.current().pid());
-      Files.writeString(
-          draft,
-          projects.stream()
-              .map(project -> project + "\n")
-              .collect(Collectors.joining("", "# Only these projects have this skill.\n", "")));
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot write " + file, e);
-    }
-    commit(skill, file);
+  /** It is committed, since a turn that works on a clone sees only that. */
+  private Installed store(String skill, SortedSet<String> projects) throws InterruptedException {
+    sync.write(
+        folder(skill).resolve(SkillProjects.FILE),
+        SkillProjects.format(projects),
+        "Set the projects that have " + skill);
     return show(skill);
   }
 
-  /** A turn that works on a clone sees only what is committed. No other edit is taken along. */
-  private void commit(String skill, Path file) {
-    String path = ":(literal)" + brain.relativize(file);
-    git.run("add", "--force", "--", path);
-    if (!git.run("diff", "--cached", "--name-only", "--", path).isBlank()) {
-      git.run("commit", "--quiet", "--message", "Set the projects that have " + skill, "--", path);
-    }
-  }
-
   private Installed show(String skill) {
-    String description;
     try {
       String head = new WorkspaceText(brain).read("skills/" + skill + "/SKILL.md", 8192).text();
-      description = Skill.parse(skill, head).description();
-    } catch (IOException e) {
-      description = "Left out: " + e.getMessage();
+      return new Installed(
+          skill,
+          Skill.parse(skill, head).description(),
+          projectsOf(brain.resolve("skills").resolve(skill)).map(List::copyOf).orElse(null));
+    } catch (IOException | Failure e) {
+      return new Installed(skill, "Left out: " + e.getMessage(), List.of());
     }
-    return new Installed(
-        skill,
-        description,
-        projectsOf(brain.resolve("skills").resolve(skill)).map(List::copyOf).orElse(null));
   }
 
   private Path folder(String skill) {
@@ -140,21 +116,15 @@ public final class SkillInstalls {
   }
 
   private static Optional<SortedSet<String>> projectsOf(Path folder) {
-    Path file = folder.resolve(FILE);
+    Path file = folder.resolve(SkillProjects.FILE);
     if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
       return Optional.empty();
     }
-    // In a clone an agent could leave a pipe, on which a read would wait for ever.
-    if (!Files.isRegularFile(file)) {
-      return Optional.of(new TreeSet<>());
+    try {
+      String text = new WorkspaceText(folder).read(SkillProjects.FILE, LONGEST_LIST).text();
+      return Optional.of(SkillProjects.parse(text));
+    } catch (IOException e) {
+      throw Failure.invalid("invalid_skill", file + " cannot be read: " + e.getMessage());
     }
-    return Optional.of(
-        new TextFile(file.toString(), "invalid_skill")
-            .read(file)
-            .orElse("")
-            .lines()
-            .map(line -> line.replaceFirst("#.*", "").strip())
-            .filter(line -> !line.isEmpty())
-            .collect(Collectors.toCollection(TreeSet::new)));
   }
 }

@@ -9,6 +9,7 @@ import dev.reeve.record.journal.History;
 import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.journal.Message;
 import dev.reeve.record.journal.ToolCall;
+import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.memory.KnowledgeOrigins;
 import dev.reeve.resource.memory.KnowledgeOrigins.Way;
 import java.time.Instant;
@@ -28,13 +29,15 @@ public final class OriginsHook implements TurnHook {
   private record Span(ToolContext context, Instant since) {}
 
   private final KnowledgeOrigins origins;
+  private final Brain brain;
   private final Map<JournalWriter, Span> running = new ConcurrentHashMap<>();
 
   /** Weak, since a recovered turn may park again before it opens. */
   private final Map<JournalWriter, Instant> recovered =
       Caffeine.newBuilder().weakKeys().<JournalWriter, Instant>build().asMap();
 
-  public OriginsHook(KnowledgeOrigins origins) {
+  public OriginsHook(KnowledgeOrigins origins, Brain brain) {
+    this.brain = brain;
     this.origins = origins;
   }
 
@@ -45,7 +48,7 @@ public final class OriginsHook implements TurnHook {
 
   @Override
   public void opening(Turn turn) {
-    if (Knowledge.isOpenTo(turn.tools().confines())) {
+    if (WriteKnowledgeTool.keepsNotes(turn.tools(), brain)) {
       Instant since = Objects.requireNonNullElseGet(recovered.remove(turn.journal()), Instant::now);
       running.put(turn.journal(), new Span(turn.tools(), since));
     }

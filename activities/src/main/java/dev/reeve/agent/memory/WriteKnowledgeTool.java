@@ -6,6 +6,8 @@ import dev.reeve.agent.tool.Tool;
 import dev.reeve.agent.tool.ToolContext;
 import dev.reeve.base.json.Json;
 import dev.reeve.record.action.ActionResult;
+import dev.reeve.resource.brain.Brain;
+import dev.reeve.resource.brain.Rung;
 import dev.reeve.resource.memory.KnowledgeOrigins;
 import tools.jackson.databind.JsonNode;
 
@@ -13,8 +15,9 @@ import tools.jackson.databind.JsonNode;
 public final class WriteKnowledgeTool extends BuiltIn {
   private final Tool writeFile;
   private final KnowledgeOrigins origins;
+  private final Brain running;
 
-  public WriteKnowledgeTool(Tool writeFile, KnowledgeOrigins origins) {
+  public WriteKnowledgeTool(Tool writeFile, KnowledgeOrigins origins, Brain running) {
     super(
         "write_knowledge",
         "Create or replace a Markdown note that later sessions of this project will find.",
@@ -27,11 +30,21 @@ public final class WriteKnowledgeTool extends BuiltIn {
         """);
     this.writeFile = writeFile;
     this.origins = origins;
+    this.running = running;
   }
 
   @Override
   public boolean isOffered(ToolContext context) {
-    return Knowledge.isOpenTo(context.confines());
+    return keepsNotes(context, running);
+  }
+
+  /** Whether a note that this turn writes can outlast it. */
+  static boolean keepsNotes(ToolContext context, Brain running) {
+    String folder =
+        Knowledge.DIRECTORY + "/" + Knowledge.prefixOf(context.workplace().projectName());
+    return Knowledge.isOpenTo(context.confines())
+        && context.role().rung() != Rung.ISOLATED
+        && running.isWritable(context.role(), folder);
   }
 
   @Override
@@ -52,7 +65,7 @@ public final class WriteKnowledgeTool extends BuiltIn {
         write.action(),
         permit -> {
           ActionResult result = write.execute(permit);
-          if (result.status() == ActionResult.Status.OK) {
+          if (result.status() == ActionResult.Status.OK && keepsNotes(context, running)) {
             new Knowledge(context.role().brain())
                 .read(name)
                 .ifPresent(text ->

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,10 +67,22 @@ final class Capture {
   /** Makes the part of the tree that is {@code within} match the listing, and stores its blobs. */
   List<LeftOut> into(Tree tree, Predicate<String> within, List<SharedTree.Item> items) {
     Set<String> ignored = ignored(tree, items);
+    List<String> submodules =
+        tree.stored().entrySet().stream()
+            .filter(entry -> entry.getValue().mode().equals(Node.SUBMODULE))
+            .map(Map.Entry::getKey)
+            .toList();
     Set<String> present = new HashSet<>();
-    List<LeftOut> leftOut = new ArrayList<>();
+    Set<LeftOut> leftOut = new LinkedHashSet<>();
     var taking = new Taking(tree);
     for (SharedTree.Item item : items) {
+      // Its files would take the place of the submodule in the tree.
+      Optional<String> submodule =
+          submodules.stream().filter(it -> item.path().startsWith(it + "/")).findFirst();
+      if (submodule.isPresent()) {
+        leftOut.add(new LeftOut(submodule.get(), "it is a submodule"));
+        continue;
+      }
       present.add(item.path());
       if (item.kind() == Entry.Kind.DIRECTORY) {
         present.addAll(tree.below(item.path()));
@@ -88,7 +101,7 @@ final class Capture {
         });
     repository.store(taking.blobs);
     known = taking.seen;
-    return leftOut;
+    return List.copyOf(leftOut);
   }
 
   /** A listing can miss a file that is being replaced. */

@@ -1,5 +1,7 @@
 package dev.reeve.resource.revision;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.Sets;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.resource.brain.Surface;
@@ -12,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -95,6 +98,23 @@ final class Checkout {
     moveBranch(move, taken, paths);
     journal.record(commit, taken.stored(), taken);
     Files.deleteIfExists(intent());
+  }
+
+  /** Puts one file on disk and in a commit of its own. Returns the head. */
+  String write(String branch, Path file, String text, String message) throws IOException {
+    Path real = Objects.requireNonNull(file.getParent()).toRealPath().resolve(file.getFileName());
+    String path = repository.checkout().toRealPath().relativize(real).toString();
+    byte[] content = text.getBytes(UTF_8);
+    files.write(path, content);
+    Tree tree = repository.tree(repository.requireHead());
+    repository.store(List.of(content));
+    tree.put(path, new Node(Node.FILE, Repository.hash(tree.origin(), "blob", content)));
+    if (tree.changed().isEmpty()) {
+      return tree.origin();
+    }
+    String commit = repository.commit(tree, message, tree.origin());
+    moveBranch(new Move(branch, tree.origin(), commit, true), tree, List.of(path));
+    return commit;
   }
 
   /**

@@ -1,17 +1,26 @@
 package dev.reeve.resource.revision;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.io.MoreFiles;
 import dev.reeve.base.db.Ids;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.resource.brain.SkillProjects;
 import dev.reeve.resource.project.Workplace;
+import dev.reeve.resource.snapshot.RawPaths;
+import dev.reeve.resource.snapshot.SharedTree;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,7 +59,12 @@ final class Clones {
               .filter(it -> carries && NAME.matcher(name(it)).matches())
               .max(Comparator.comparingLong(it -> Long.parseLong(name(it).split("\\.", 2)[0])));
       Tree tree =
-          last.flatMap(it -> carried(it, revision)).orElseGet(() -> repository.tree(revision));
+          last.flatMap(it -> carried(it, revision, workplace.projectName()))
+              .orElseGet(() -> repository.tree(revision));
+      Predicate<String> withheld = withheld(tree, workplace.projectName());
+      List.copyOf(tree.nodes().keySet()).stream()
+          .filter(withheld.and(path -> !RawPaths.name(path).equals(SkillProjects.FILE)))
+          .forEach(path -> tree.put(path, null));
       for (String folder : TurnBrains.ANCHORED) {
         if (tree.get(folder) != null) {
           throw Failure.invalid(
@@ -66,14 +80,18 @@ final class Clones {
     }
   }
 
-  Work work(Path clone) {
+  Work work(Path clone, @Nullable String project) {
     Tree tree = repository.tree(name(clone).split("\\.", 2)[1]);
     var capture = new Capture(repository, clone);
+    Predicate<String> given = withheld(tree, project).negate();
     try {
       // Every file of a clone that is gone would be taken for deleted.
-      return Files.isDirectory(clone)
-          ? new Work(tree, capture.into(tree, _ -> true, capture.list(List.of(""))))
-          : new Work(tree, List.of());
+      if (!Files.isDirectory(clone)) {
+        return new Work(tree, List.of());
+      }
+      List<SharedTree.Item> items =
+          capture.list(List.of("")).stream().filter(item -> given.test(item.path())).toList();
+      return new Work(tree, capture.into(tree, given, items));
     } catch (IOException e) {
       throw Failure.unavailable("clone_unreadable", "The clone of the brain cannot be read: " + e);
     }
@@ -88,9 +106,33 @@ final class Clones {
     }
   }
 
-  private Optional<Tree> carried(Path clone, String revision) {
+  /**
+   * The paths of the skills that a stored tree gives only to other projects. A clone must not hold
+   * them: a jail's covers are worked out from the files, which an agent can change there.
+   */
+  private Predicate<String> withheld(Tree tree, @Nullable String project) {
+    List<String> folders = new ArrayList<>();
+    tree.stored()
+        .forEach((path, node) -> {
+          String folder = RawPaths.parent(path) + "/";
+          if (path.equals(folder + SkillProjects.FILE)
+              && (folder.matches("skills/[^/]+/") || tree.stored().containsKey(folder + "SKILL.md"))
+              && !(project != null && names(node).contains(project))) {
+            folders.add(folder);
+          }
+        });
+    return path -> folders.stream().anyMatch((path + "/")::startsWith);
+  }
+
+  private Set<String> names(Node list) {
+    return list.isFile()
+        ? SkillProjects.parse(new String(repository.content(list), UTF_8))
+        : Set.of();
+  }
+
+  private Optional<Tree> carried(Path clone, String revision, @Nullable String project) {
     try {
-      Tree work = work(clone).tree();
+      Tree work = work(clone, project).tree();
       Tree base = new Tree(work.origin(), work.stored());
       return Optional.of(Merge.of(repository, base, work, revision, _ -> false));
     } catch (Failure e) {

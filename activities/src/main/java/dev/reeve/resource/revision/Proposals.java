@@ -42,8 +42,8 @@ public final class Proposals {
   }
 
   /** Commits the clone to the session's branch. The same files give the same commit again. */
-  public Draft draft(Path clone, String session, String title) {
-    Clones.Work work = clones.work(clone);
+  public Draft draft(Path clone, @Nullable String project, String session, String title) {
+    Clones.Work work = clones.work(clone, project);
     Tree tree = work.tree();
     // Dots can make a name that git refuses.
     String branch = "reeve/" + session.replace('.', '+');

@@ -12,6 +12,7 @@ import dev.reeve.base.db.Ids;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.git.Git;
 import dev.reeve.base.git.Head;
+import dev.reeve.resource.brain.Surface;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -80,6 +81,17 @@ public final class Repository {
 
   boolean isAncestor(String older, String newer) {
     return git().ask("merge-base", "--is-ancestor", older, newer).isPresent();
+  }
+
+  /**
+   * The latest of the commits that these options of rev-list name to change more than the surface.
+   */
+  Optional<String> latestOff(Surface surface, String... commits) {
+    List<String> search = new ArrayList<>(List.of("rev-list", "-1"));
+    search.addAll(List.of(commits));
+    search.addAll(List.of("--", "."));
+    surface.entries().forEach(entry -> search.add(":(exclude,literal)" + entry));
+    return git().ask(search.toArray(String[]::new)).filter(commit -> !commit.isEmpty());
   }
 
   Tree tree(String commit) {

@@ -3,6 +3,7 @@ package dev.reeve.resource.revision;
 import com.google.common.base.Splitter;
 import dev.reeve.base.db.Page;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.resource.brain.Surface;
 import dev.reeve.resource.project.Project;
 import dev.reeve.resource.project.Projects;
 import java.time.Instant;
@@ -24,9 +25,11 @@ public final class Revisions {
   public record Diff(String from, String to, String patch) {}
 
   private final Repository repository;
+  private final Surface surface;
   private final Projects projects;
 
-  public Revisions(Repository repository, Projects projects) {
+  public Revisions(Repository repository, Surface surface, Projects projects) {
+    this.surface = surface;
     this.repository = repository;
     this.projects = projects;
   }
@@ -86,17 +89,27 @@ public final class Revisions {
     return pin(project, revision == null ? active(project) : resolve(revision));
   }
 
-  /** Pins a project to a revision before its active one, by default the one just before. */
+  /**
+   * Pins a project to a revision before its active one. By default that undoes the last change off
+   * the surface, since most revisions only sync what agents wrote down.
+   */
   public Project rollback(String name, @Nullable String revision, @Nullable String expected) {
     Project project = expecting(name, expected);
     String active = active(project);
     String target =
-        revision == null ? repository.resolve(active + "^").orElse(active) : resolve(revision);
+        revision == null
+            ? repository
+                .latestOff(surface, "--first-parent", active)
+                .flatMap(change -> repository.resolve(change + "^"))
+                .orElse(active)
+            : resolve(revision);
     if (target.equals(active) || !repository.isAncestor(target, active)) {
       throw Failure.conflict(
           "not_an_earlier_revision",
-          (revision == null ? "No revision comes" : revision + " does not come")
-              + " before %.12s, which %s is at.".formatted(active, name));
+          revision == null
+              ? "Nothing off the push surface was changed up to %.12s, which %s is at. Name a revision."
+                  .formatted(active, name)
+              : "%s does not come before %.12s, which %s is at.".formatted(revision, active, name));
     }
     return pin(project, target);
   }

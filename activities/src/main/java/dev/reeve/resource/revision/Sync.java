@@ -7,7 +7,6 @@ import dev.reeve.base.redis.Bus;
 import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.Surface;
 import dev.reeve.resource.forge.Remote;
-import dev.reeve.resource.snapshot.DurableFiles;
 import dev.reeve.resource.snapshot.SharedTree;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,7 +29,7 @@ import org.slf4j.LoggerFactory;
 public final class Sync {
   private static final Logger log = LoggerFactory.getLogger(Sync.class);
   private static final String LEASE = "brain sync";
-  private static final int PUSHES = 3;
+
   private static final int MOST_LISTED = 100;
 
   /**
@@ -59,6 +58,8 @@ public final class Sync {
   private final Bus bus;
   private final Checkout checkout;
   private final Capture capture;
+  private final Exchange exchange;
+  private final LastRound lastRound;
 
   /** A lease can lapse under a thread that is still at work. */
   private final Lock lock = new ReentrantLock();
@@ -80,6 +81,8 @@ public final class Sync {
     this.bus = bus;
     checkout = new Checkout(repository, surface, journal);
     capture = new Capture(repository, repository.checkout());
+    exchange = new Exchange(repository, surface, upstream, checkout);
+    lastRound = new LastRound(repository);
   }
 
   /** Runs a round, unless one is under way or there is plainly nothing to do. */
@@ -105,7 +108,7 @@ public final class Sync {
   }
 
   public Status status() {
-    Optional<Status> last = DurableFiles.read(statusFile(), Status.class);
+    Optional<Status> last = lastRound.read();
     return new Status(
         repository.head().orElse(null),
         last.map(Status::branch).orElse(null),
@@ -115,20 +118,31 @@ public final class Sync {
         last.map(Status::leftOut).orElse(List.of()));
   }
 
+  /** Writes a file off the surface for the operator, and commits it without any other edit. */
+  public void write(Path file, String text, String message) throws InterruptedException {
+    try (var _ = leases.acquire(LEASE)) {
+      var _ = locked(branch -> checkout.write(branch, file, text, message));
+    }
+  }
+
   /** Between two rounds, so that it starts from all that is known and its result is taken in. */
   <T> T exclusively(Exclusive<T> work) throws InterruptedException {
     try (var _ = leases.acquire(LEASE)) {
       var _ = round();
-      lock.lockInterruptibly();
-      try {
-        T result = work.on(checkout.open());
-        var _ = round();
-        return result;
-      } catch (IOException e) {
-        throw Failure.unavailable("brain_unwritable", "The brain could not be changed: " + e);
-      } finally {
-        lock.unlock();
-      }
+      T result = locked(work);
+      var _ = round();
+      return result;
+    }
+  }
+
+  private <T> T locked(Exclusive<T> work) throws InterruptedException {
+    lock.lockInterruptibly();
+    try {
+      return work.on(checkout.open());
+    } catch (IOException e) {
+      throw Failure.unavailable("brain_unwritable", "The brain could not be changed: " + e);
+    } finally {
+      lock.unlock();
     }
   }
 
@@ -154,12 +168,13 @@ public final class Sync {
     lock.lockInterruptibly();
     try {
       atRest = List.of();
-      branch = checkout.open();
-      commit(branch, leftOut);
+      String open = checkout.open();
+      branch = open;
+      commit(open, leftOut);
       Optional<Remote> remote = upstream.remote();
       if (remote.isPresent()) {
         address = remote.get().address();
-        exchange(remote.get(), branch, leftOut);
+        exchange.with(remote.get(), open, () -> commit(open, leftOut));
       }
     } catch (Failure e) {
       problem = e.getMessage();
@@ -192,110 +207,15 @@ public final class Sync {
     if (!tree.changed().isEmpty()) {
       checkout.commit(branch, tree);
       repository.git().run("-c", "gc.autoDetach=false", "gc", "--auto", "--quiet");
-    } else if (settled && !keepsSwaps && leftOut.isEmpty()) {
+    } else if (settled && !keepsSwaps && leftOut.isEmpty() && !upstream.mayExist()) {
       atRest = List.of(tree.origin(), items);
     }
   }
 
-  private void exchange(Remote remote, String branch, List<LeftOut> leftOut)
-      throws IOException, InterruptedException {
-    atRest = List.of();
-    for (int attempt = 1; ; attempt++) {
-      Upstream.Tip tip = upstream.fetch(remote, branch, branch);
-      String theirs = tip.commit();
-      if (theirs == null && !tip.listed().tips().isEmpty()) {
-        throw Failure.conflict(
-            "branch_missing",
-            "%s has no branch %s. Push it once, or switch the brain to %s."
-                .formatted(remote.address(), branch, tip.listed().main()));
-      }
-      if (theirs != null && !repository.isAncestor(theirs, repository.requireHead())) {
-        // What was written during the fetch can then be merged line by line.
-        commit(branch, leftOut);
-        takeIn(branch, theirs);
-      }
-      String head = repository.requireHead();
-      String outgoing = theirs == null ? head : outgoing(theirs, head);
-      if (outgoing.equals(theirs)) {
-        return;
-      }
-      try {
-        upstream.push(remote, outgoing, branch, tip);
-      } catch (Failure rejected) {
-        if (attempt == PUSHES) {
-          throw rejected;
-        }
-        continue;
-      }
-      if (!outgoing.equals(head)) {
-        takeIn(branch, outgoing);
-      }
-      return;
-    }
-  }
-
-  private void takeIn(String branch, String theirs) throws IOException {
-    String head = repository.requireHead();
-    String advice = " Run `git pull` in " + repository.checkout() + ", and merge by hand.";
-    String base =
-        repository
-            .git()
-            .ask("merge-base", head, theirs)
-            .orElseThrow(() ->
-                Failure.conflict(
-                    "unrelated_history",
-                    "The remote has no history in common with the brain. If it is the right one, run `git pull --no-rebase --allow-unrelated-histories` in "
-                        + repository.checkout()
-                        + "."));
-    String target = theirs;
-    if (!base.equals(head)) {
-      try {
-        Tree merged =
-            Merge.of(
-                repository, repository.tree(base), repository.tree(head), theirs, surface::holds);
-        target = repository.commit(merged, "Merge the remote's " + branch, head, theirs);
-      } catch (Failure e) {
-        throw e.code().equals(Merge.CONFLICT)
-            ? Failure.conflict(e.code(), e.getMessage() + advice)
-            : e;
-      }
-    }
-    checkout.advance(branch, head, target);
-  }
-
-  /** The head, unless that would publish commits of the operator's. Then the surface goes alone. */
-  private String outgoing(String theirs, String head) {
-    if (head.equals(theirs)) {
-      return head;
-    }
-    Tree ours = repository.tree(head);
-    Tree sent = repository.tree(theirs);
-    List<String> paths = ours.differingFrom(sent);
-    List<String> search =
-        new ArrayList<>(
-            List.of(
-                "rev-list",
-                "-1",
-                "--no-merges",
-                "--full-history",
-                theirs + ".." + head,
-                "--",
-                "."));
-    surface.entries().forEach(entry -> search.add(":(exclude,literal)" + entry));
-    if (paths.stream().allMatch(surface::holds)
-        && repository.git().run(search.toArray(String[]::new)).isBlank()) {
-      return head;
-    }
-    paths.stream().filter(surface::holds).forEach(path -> sent.put(path, ours.get(path)));
-    return sent.changed().isEmpty()
-        ? theirs
-        : repository.commit(sent, "Sync " + Checkout.listed(sent.changed()), theirs);
-  }
-
   private Status report(Status status) {
-    Optional<Status> last = DurableFiles.read(statusFile(), Status.class);
+    Optional<Status> last = lastRound.read();
     if (!last.equals(Optional.of(status))) {
-      DurableFiles.write(statusFile(), status);
+      lastRound.write(status);
       if (status.problem() != null
           && !last.map(Status::problem).equals(Optional.of(status.problem()))) {
         log.warn("The brain is not in sync, and will be tried again: {}", status.problem());
@@ -311,9 +231,5 @@ public final class Sync {
       }
     }
     return status;
-  }
-
-  private Path statusFile() {
-    return repository.own("state").resolve("status.json");
   }
 }

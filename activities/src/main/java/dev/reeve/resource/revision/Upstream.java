@@ -60,9 +60,7 @@ public final class Upstream {
   Tip fetch(Remote remote, String branch, String other) throws InterruptedException {
     Remote.Branches listed = remote.branches(List.of(branch, other));
     String tip = listed.tips().get(branch);
-    if (tip == null
-        || tip.equals(repository.requireHead())
-        || repository.resolve(tip).isPresent()) {
+    if (tip == null || isWhole(tip)) {
       return new Tip(tip, listed);
     }
     String fetched = remote.fetch(branch, tip);
@@ -79,6 +77,17 @@ public final class Upstream {
             remote.mirror().directory().toString(),
             "+refs/reeve/incoming:refs/reeve/incoming");
     return new Tip(fetched, listed);
+  }
+
+  /**
+   * A fetch that was killed can leave a commit without its files. One that a ref holds has them.
+   */
+  private boolean isWhole(String commit) {
+    String head = repository.requireHead();
+    return commit.equals(head)
+        || (repository.resolve(commit).isPresent()
+            && (repository.isAncestor(commit, head)
+                || repository.resolve("refs/reeve/incoming").equals(Optional.of(commit))));
   }
 
   void push(Remote remote, String commit, String branch, Tip tip) throws InterruptedException {

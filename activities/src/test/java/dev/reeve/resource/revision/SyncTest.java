@@ -3,6 +3,7 @@ package dev.reeve.resource.revision;
 import static dev.reeve.record.Stores.BUS;
 import static dev.reeve.record.Stores.DATABASE;
 import static dev.reeve.record.Stores.RECORDS;
+import static dev.reeve.resource.revision.Shell.BIN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,20 +16,26 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SyncTest {
-  private static final Path BIN = Path.of(System.getenv("REEVE_TOOLS"), "bin");
+
+  private static final int ROUNDS = Integer.getInteger("reeve.rounds", 3);
 
   @TempDir Path root;
   @AutoClose private final Http http = new Http(Map.of());
   private final Writes writes = new Writes(DATABASE);
-  private Repository repository;
+
   private Sync sync;
 
   @BeforeEach
@@ -40,21 +47,7 @@ class SyncTest {
         echo 'private/' > .gitignore; git add .; git commit -qm Start
         git remote add origin ../remote.git; git push -q origin main; git clone -q ../remote.git ../person
         """);
-    Path brain = root.resolve("brain");
-    repository = new Repository(BIN.resolve("git"), brain);
-    var host =
-        new Forges.Host(
-            BIN.resolve("git"), Map.of("PATH", BIN + ":/usr/bin:/bin", "HOME", root.toString()));
-    var upstream =
-        new Upstream(repository, new Forges(host, Map.of(), http), root.resolve("mirror"));
-    sync =
-        new Sync(
-            repository,
-            new Surface(brain, List.of("memory")),
-            upstream,
-            writes,
-            RECORDS.leases(),
-            BUS);
+    sync = syncOf("brain");
   }
 
   @Test
@@ -171,27 +164,92 @@ class SyncTest {
     assertThat(Head.of(root.resolve("brain"))).contains(run("git -C person rev-parse HEAD"));
   }
 
+  @Test
+  void aSubmoduleOnTheSurfaceStaysOne() throws Exception {
+    run(
+        """
+        git init -q team; echo theirs > team/a.md; git -C team add .; git -C team commit -qm Team; cd brain
+        git -c protocol.file.allow=always submodule -q add "$PWD/../team" memory/team; git commit -qm Sub
+        echo note > memory/note.md
+        """);
+
+    assertThat(sync.now().leftOut())
+        .containsExactly(new LeftOut("memory/team", "it is a submodule"));
+
+    assertThat(run("git -C brain ls-tree -r --name-only HEAD memory").lines())
+        .containsExactly("memory/list.md", "memory/note.md", "memory/team");
+  }
+
+  @Test
+  void aFetchThatWasKilledAfterItsFirstObjectIsRepeated() throws Exception {
+    run(
+        """
+        cd person; echo person > memory/new.md; git add .; git commit -qm Theirs; git push -q
+        git cat-file commit HEAD | git -C ../brain hash-object -w -t commit --stdin
+        """);
+
+    assertThat(sync.now().problem()).isNull();
+
+    assertThat(root.resolve("brain/memory/new.md")).hasContent("person");
+  }
+
+  @Test
+  void aFileIsCommittedForTheOperatorWithoutGitOpeningWhatAgentsWrote() throws Exception {
+    run(
+        "cd brain; mkfifo memory/.gitattributes; touch memory/list.md; echo staged > roles/a.md; git add roles");
+
+    sync.write(root.resolve("brain/roles/c.md"), "Set.\n", "Set it");
+
+    assertThat(
+            run(
+                "cd brain; rm memory/.gitattributes; git show --format=%s --name-only; git status --short"))
+        .isEqualTo("Set it\n\nroles/c.md\nM  roles/a.md");
+  }
+
+  @Test
+  void twoHomesWhoseAgentsWriteDuringEveryRoundLoseNoLine() throws Exception {
+    run("git clone -q remote.git other");
+    Map<String, Sync> homes = new TreeMap<>(Map.of("brain", sync, "other", syncOf("other")));
+    var random = new Random(8);
+    List<String> written = new ArrayList<>();
+    try (var rounds = Executors.newSingleThreadExecutor()) {
+      for (int turn = 0; turn < ROUNDS; turn++) {
+        for (var home : homes.entrySet()) {
+          Future<Sync.Status> round = rounds.submit(home.getValue()::now);
+          do {
+            String line = "line " + written.size();
+            Path file = root.resolve(home.getKey() + "/memory/" + random.nextInt(3) + ".md");
+            Files.writeString(
+                file, line + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            written.add(line);
+            Thread.sleep(random.nextInt(10));
+          } while (!round.isDone());
+          assertThat(round.get().problem()).isNull();
+        }
+      }
+    }
+
+    for (Sync home : homes.values()) {
+      assertThat(home.now().problem()).isNull();
+    }
+
+    assertThat(run("cd person; git pull -q; diff -r memory ../other/memory; cat memory/*").lines())
+        .containsAll(written);
+  }
+
+  private Sync syncOf(String name) {
+    Path brain = root.resolve(name);
+    var repository = new Repository(BIN.resolve("git"), brain);
+    var host =
+        new Forges.Host(
+            BIN.resolve("git"), Map.of("PATH", BIN + ":/usr/bin:/bin", "HOME", root.toString()));
+    var upstream =
+        new Upstream(repository, new Forges(host, Map.of(), http), root.resolve(name + "-mirror"));
+    return new Sync(
+        repository, new Surface(brain, List.of("memory")), upstream, writes, RECORDS.leases(), BUS);
+  }
+
   private String run(String script) throws IOException, InterruptedException {
-    var builder =
-        new ProcessBuilder("/bin/bash", "-ec", script)
-            .directory(root.toFile())
-            .redirectErrorStream(true);
-    builder.environment().clear();
-    builder
-        .environment()
-        .putAll(
-            Map.of(
-                "PATH",
-                BIN + ":/usr/bin:/bin",
-                "EMAIL",
-                "t@example.org",
-                "GIT_AUTHOR_NAME",
-                "T",
-                "GIT_COMMITTER_NAME",
-                "T"));
-    Process process = builder.start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8).stripTrailing();
-    assertThat(process.waitFor()).as(output).isZero();
-    return output;
+    return Shell.run(root, script);
   }
 }

@@ -126,7 +126,7 @@ public final class BrainCommand {
               index = "1",
               arity = "0..1",
               paramLabel = "REVISION",
-              description = "Default: the one before its active one.")
+              description = "Default: the one before the last change off the push surface.")
           @Nullable String revision) {
     choose("/projects/%s/rollback", move, revision);
   }

@@ -14,6 +14,9 @@ import dev.reeve.resource.oauth.Tokens;
 import dev.reeve.resource.program.Cli;
 import dev.reeve.resource.program.Installation;
 import dev.reeve.resource.program.Programs;
+import dev.reeve.resource.revision.LastRound;
+import dev.reeve.resource.revision.Repository;
+import dev.reeve.resource.revision.Sync;
 import dev.reeve.stack.RunningServer;
 import dev.reeve.stack.StackFailure;
 import java.io.IOException;
@@ -89,6 +92,11 @@ final class Checkup {
             config.policy().model() == null
                 ? "none, so a person is asked in its place"
                 : resources.models().open(config.policy().model().first()).runtime().toString());
+    new LastRound(
+            new Repository(resources.site().tools().resolve("bin/git"), resources.site().brain()))
+        .read()
+        .map(Sync.Status::problem)
+        .ifPresent(problem -> findings.add(new Finding("brain sync", Status.WARN, problem)));
     for (String server : config.mcp().names()) {
       check("mcp " + server, () -> resources.mcp().tools(server).size() + " tools");
     }

@@ -134,6 +134,8 @@ class RungsTest {
             other -> assertThat(other).contains("There is no artifact " + foreign),
             written -> assertThat(written).startsWith("x"),
             moved -> assertThat(moved).containsSubsequence("busy", "busy"));
+    assertThat(child.lastPrompt().tools()).doesNotContain("write_knowledge");
+    assertThat(parent.lastPrompt().tools()).contains("write_knowledge");
     assertThat(reeve.roleFile("wide")).doesNotExist();
     assertThat(parent.lastPrompt().toolResults().getLast()).isEqualTo("ings\n[bytes 4 to 8 of 8]");
     assertThat(reeve.api().list(session.path() + "/artifacts").stream().map(it -> it.text("name")))
@@ -207,6 +209,8 @@ class RungsTest {
     String project = "/projects/" + name;
     assertThat(reeve.api().get(project).expect(200).text("revision")).isEqualTo(second);
     assertThat(session.complete("Which?")).contains("two", "live");
+    brain.run("echo Learnt. > memory/" + file);
+    String synced = reeve.api().post("/brain/sync", Map.of()).expect(200).text("revision");
 
     reeve
         .api()
@@ -216,14 +220,14 @@ class RungsTest {
         .api()
         .post(project + "/pin", Map.of("revision", "--all"))
         .expectProblem(404, "revision_not_found");
-    assertThat(reeve.run("brain", "rollback", name, "--expected", second).expect(0))
+    assertThat(reeve.run("brain", "rollback", name, "--expected", synced).expect(0))
         .contains("pinned to " + first.substring(0, 12));
     reeve.machine().write(reeve.roleFile(role), "---\nbroken\n");
 
     assertThat(session.complete("Which?")).contains("one").doesNotContain("live");
     assertThat(session.texts("turn.started", "revision")).containsExactly(second, first);
     reeve.session(role).post("Which?").expectProblem(400, "invalid_role");
-    assertThat(reeve.run("brain", "history", "-n", "2").expect(0))
+    assertThat(reeve.run("brain", "history", "-n", "3").expect(0))
         .containsSubsequence("Two", name + " (pinned)", "One");
     assertThat(reeve.run("brain", "diff", first).expect(0)).contains("-one", "+two");
 
