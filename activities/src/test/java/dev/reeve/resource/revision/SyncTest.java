@@ -30,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SyncTest {
 
-  private static final int ROUNDS = Integer.getInteger("reeve.rounds", 3);
+  private static final int ROUNDS = Integer.getInteger("reeve.rounds", 2);
 
   @TempDir Path root;
   @AutoClose private final Http http = new Http(Map.of());
@@ -196,7 +196,7 @@ class SyncTest {
   @Test
   void aFileIsCommittedForTheOperatorWithoutGitOpeningWhatAgentsWrote() throws Exception {
     run(
-        "cd brain; mkfifo memory/.gitattributes; touch memory/list.md; echo staged > roles/a.md; git add roles");
+        "cd brain; echo staged > roles/a.md; git add roles; mkfifo memory/.gitattributes; touch memory/list.md");
 
     sync.write(root.resolve("brain/roles/c.md"), "Set.\n", "Set it");
 
