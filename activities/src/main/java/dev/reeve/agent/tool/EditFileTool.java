@@ -36,7 +36,13 @@ final class EditFileTool extends BuiltIn {
     JailedFiles.Located file = files.locate(arguments, context);
     var action =
         new Action.FileEdit(
-            spec().name(), file.workspace(), file.path(), oldText, newText, everywhere);
+            spec().name(),
+            file.workspace(),
+            file.path(),
+            oldText,
+            newText,
+            everywhere,
+            context.workplace().isOutput(file.path()));
     return invocation(
         action,
         _ -> {

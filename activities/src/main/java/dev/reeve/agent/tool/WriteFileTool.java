@@ -28,7 +28,13 @@ final class WriteFileTool extends BuiltIn {
   public Invocation describe(JsonNode arguments, ToolContext context) throws InterruptedException {
     String content = text(arguments, "content", JailedFiles.SIZE_LIMIT);
     JailedFiles.Located file = files.locate(arguments, context);
-    var action = new Action.FileWrite(spec().name(), file.workspace(), file.path(), content);
+    var action =
+        new Action.FileWrite(
+            spec().name(),
+            file.workspace(),
+            file.path(),
+            content,
+            context.workplace().isOutput(file.path()));
     return invocation(
         action,
         _ -> {

@@ -57,6 +57,8 @@ final class Matrix {
           allow("The guarded profile allows writes in the workspace.");
       case Action.OnFile file when file.path().normalize().startsWith(Brain.IN_JAIL) ->
           allow("The role's rung decides what of the brain can be written.");
+      case Action.OnFile file when file.isOutput() ->
+          allow("The guarded profile allows writes in the artifacts directory.");
       case Action.Proposal _ -> allow("The pull request is reviewed on the forge.");
       case Action.OnFile _ -> check("The guarded profile checks writes outside the workspace.");
       case Action.McpCall _ -> check("The guarded profile checks MCP calls.");

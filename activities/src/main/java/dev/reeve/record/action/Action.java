@@ -30,6 +30,11 @@ public sealed interface Action {
 
     Path path();
 
+    /** Whether it writes in the session's own artifacts directory. */
+    default boolean isOutput() {
+      return false;
+    }
+
     default Path shownPath() {
       return path().startsWith(workspace()) ? workspace().relativize(path()) : path();
     }
@@ -91,7 +96,12 @@ public sealed interface Action {
   }
 
   /** Creating or replacing one file. */
-  record FileWrite(String tool, Path workspace, Path path, String content) implements OnFile {
+  record FileWrite(String tool, Path workspace, Path path, String content, boolean isOutput)
+      implements OnFile {
+    public FileWrite(String tool, Path workspace, Path path, String content) {
+      this(tool, workspace, path, content, false);
+    }
+
     @Override
     public Set<Capability> capabilities() {
       return EnumSet.of(Capability.WRITE_FILES);
@@ -110,8 +120,24 @@ public sealed interface Action {
 
   /** Replacing text in one file, at its only occurrence or at all of them. */
   record FileEdit(
-      String tool, Path workspace, Path path, String oldText, String newText, boolean everywhere)
+      String tool,
+      Path workspace,
+      Path path,
+      String oldText,
+      String newText,
+      boolean everywhere,
+      boolean isOutput)
       implements OnFile {
+    public FileEdit(
+        String tool,
+        Path workspace,
+        Path path,
+        String oldText,
+        String newText,
+        boolean everywhere) {
+      this(tool, workspace, path, oldText, newText, everywhere, false);
+    }
+
     @Override
     public Set<Capability> capabilities() {
       return EnumSet.of(Capability.READ_FILES, Capability.WRITE_FILES);

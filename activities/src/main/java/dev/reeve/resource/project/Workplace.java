@@ -23,6 +23,10 @@ public record Workplace(
     return project == null ? null : project.name();
   }
 
+  public boolean isOutput(Path file) {
+    return file.normalize().startsWith(artifacts);
+  }
+
   /** Whether the workspace is the session's own git worktree of its project. */
   public boolean isWorktree() {
     return project != null && !workspace.toString().equals(project.path());
