@@ -44,6 +44,8 @@ public record Reeve(
     ControlFeature control,
     TelegramFeature telegram,
     ScenariosFeature scenarios,
+    TriggersFeature triggers,
+    PlannerFeature planner,
     Supplier<Prefixes> prefixes,
     RunningTurns runningTurns,
     Submissions submissions,
@@ -152,6 +154,8 @@ public record Reeve(
         control,
         telegram,
         scenarios,
+        TriggersFeature.wire(foundation, scenarios, secrets.store(), telegram),
+        PlannerFeature.wire(foundation, brain, scenarios, checkRole, checkStyle),
         agents.prefixes(),
         new RunningTurns(
             records.turns(), driver, records.inbox(), records.pause(), records.journal(), bus),

@@ -12,6 +12,7 @@ import dev.reeve.cli.resource.LoginCommand;
 import dev.reeve.cli.resource.LogoutCommand;
 import dev.reeve.cli.resource.MemoryCommand;
 import dev.reeve.cli.resource.PauseCommand;
+import dev.reeve.cli.resource.PlansCommand;
 import dev.reeve.cli.resource.PrefixCommand;
 import dev.reeve.cli.resource.ProjectsCommand;
 import dev.reeve.cli.resource.ResumeCommand;
@@ -22,6 +23,7 @@ import dev.reeve.cli.resource.SessionsCommand;
 import dev.reeve.cli.resource.SkillsCommand;
 import dev.reeve.cli.resource.StatusCommand;
 import dev.reeve.cli.resource.TelegramCommand;
+import dev.reeve.cli.resource.TriggersCommand;
 import dev.reeve.cli.resource.UsageCommand;
 import dev.reeve.cli.rest.Api;
 import dev.reeve.cli.scenario.RunsCommand;
@@ -33,6 +35,7 @@ import dev.reeve.cli.server.HarnessCommand;
 import dev.reeve.cli.server.InitCommand;
 import dev.reeve.cli.server.UpCommand;
 import dev.reeve.cli.turn.ChatCommand;
+import dev.reeve.cli.turn.PlanCommand;
 import dev.reeve.cli.turn.RunCommand;
 import dev.reeve.stack.StackFailure;
 import java.lang.reflect.AnnotatedElement;
@@ -55,6 +58,7 @@ public final class Main {
       List.of(
           RunCommand.class,
           ChatCommand.class,
+          PlanCommand.class,
           DemoCommand.class,
           InitCommand.class,
           DoctorCommand.class,
@@ -71,6 +75,8 @@ public final class Main {
           ApprovalsCommand.class,
           ScenariosCommand.class,
           RunsCommand.class,
+          PlansCommand.class,
+          TriggersCommand.class,
           ProjectsCommand.class,
           RolesCommand.class,
           SkillsCommand.class,

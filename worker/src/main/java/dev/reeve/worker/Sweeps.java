@@ -32,6 +32,8 @@ final class Sweeps implements SmartLifecycle {
     repeat("untaken messages", period, reeve.wakes()::sweep);
     repeat("orphans", period, new TemporalFeature(reeve).reconciler()::sweep);
     repeat("runs", period, reeve.scenarios().workflows()::sweep);
+    repeat("plans", period, reeve.planner().planner()::sweep);
+    repeat("schedules", period, reeve.triggers().schedules()::sync);
     repeat("expired approvals", period, reeve.records().decisions()::expireOverdue);
     repeat("finished sign-ins", period, reeve.mcp()::sweep);
     repeat("memory", period, reeve.memory().memories()::sweep);

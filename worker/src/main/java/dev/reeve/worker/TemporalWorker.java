@@ -2,9 +2,11 @@ package dev.reeve.worker;
 
 import dev.reeve.assembly.Reeve;
 import dev.reeve.assembly.TemporalFeature;
+import dev.reeve.workflows.plan.PlanWorkflowImpl;
 import dev.reeve.workflows.run.RunWorkflowImpl;
 import dev.reeve.workflows.session.SessionWorkflow;
 import dev.reeve.workflows.session.SessionWorkflowImpl;
+import dev.reeve.workflows.trigger.TickWorkflowImpl;
 import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
 import io.temporal.worker.WorkerFactoryOptions;
@@ -45,6 +47,9 @@ final class TemporalWorker implements SmartLifecycle {
     worker.registerWorkflowImplementationTypes(SessionWorkflowImpl.class);
     worker.registerWorkflowImplementationTypes(RunWorkflowImpl.class);
     worker.registerActivitiesImplementations(reeve.scenarios().activities());
+    worker.registerWorkflowImplementationTypes(PlanWorkflowImpl.class, TickWorkflowImpl.class);
+    worker.registerActivitiesImplementations(
+        reeve.planner().activities(), reeve.triggers().activities());
     worker.registerActivitiesImplementations(new TemporalFeature(reeve).activities());
   }
 

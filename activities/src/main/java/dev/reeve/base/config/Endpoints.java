@@ -5,7 +5,7 @@ import java.net.URISyntaxException;
 import java.util.regex.Pattern;
 
 /** Reads addresses and the names of credentials. No error repeats the value. */
-final class Endpoints {
+public final class Endpoints {
   private static final int MAX_PORT = 65_535;
 
   /** Lower case, or a long run with digits in it, is how keys look and variables do not. */
@@ -18,7 +18,7 @@ final class Endpoints {
 
   private Endpoints() {}
 
-  static URI httpUrl(YamlValue value) {
+  public static URI httpUrl(YamlValue value) {
     String expected = "expected a URL that starts with http:// or https://.";
     URI url;
     try {

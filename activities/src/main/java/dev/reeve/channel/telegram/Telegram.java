@@ -84,6 +84,7 @@ public final class Telegram {
   /** The link opens the bot with the code filled in. */
   public record Pairing(String code, @Nullable String link, Instant expiresAt) {}
 
+  private final Database database;
   private final BotApi api;
   private final Post post;
   private final Owners owners;
@@ -101,7 +102,7 @@ public final class Telegram {
    * @throws Failure if the environment has no usable token
    */
   public Telegram(Core core, TelegramSettings settings, Map<String, String> environment) {
-    Database database = core.database();
+    database = core.database();
     api = new BotApi(core.http(), settings, environment);
     long bot = api.id();
     mode = settings.webhookUrl() == null ? Mode.POLLING : Mode.WEBHOOK;
@@ -180,6 +181,18 @@ public final class Telegram {
   /** A client has been given the turn's end, so it was not unattended. */
   public void witnessed(SessionId session, int turn) {
     reports.witnessed(session, turn);
+  }
+
+  /** Queues plain text for each owner's private chat. */
+  public void tell(String text) {
+    List<Place> places = owners.privateChats();
+    if (places.isEmpty()) {
+      throw Failure.conflict("no_owner", "The bot has no owner. Run `reeve telegram pair`.");
+    }
+    var sequel = new Sequel(post);
+    places.forEach(place -> sequel.say(place, text));
+    sequel.applyTo(database.sql());
+    post.announce();
   }
 
   public Status status() {

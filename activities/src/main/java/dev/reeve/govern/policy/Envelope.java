@@ -70,6 +70,10 @@ final class Envelope implements Restriction {
     return Optional.empty();
   }
 
+  List<Capability> capabilities() {
+    return List.copyOf(capabilities);
+  }
+
   boolean lists(Action.Connection connection) {
     return hosts.stream().anyMatch(host -> host.matches(connection.host(), connection.port()));
   }

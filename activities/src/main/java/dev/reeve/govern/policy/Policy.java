@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.record.action.Action;
+import dev.reeve.record.action.Capability;
 import dev.reeve.record.action.Verdict;
 import dev.reeve.record.action.Verdict.Effect;
 import dev.reeve.record.action.Verdict.Source;
@@ -60,6 +61,11 @@ public final class Policy {
 
   public Policy(Config.Policy settings) {
     this.review = new ModelReview(settings);
+  }
+
+  /** All that the role's envelope grants. */
+  public static List<Capability> capabilitiesOf(Role role) {
+    return new Envelope(role).capabilities();
   }
 
   /** Any failure on the way is a denial. */

@@ -124,7 +124,10 @@ public final class Spending {
             .fetchSet(SESSIONS.ID);
     List<SpendingRecord> rows =
         taken.entrySet().stream()
-            .filter(entry -> present.contains(entry.getKey().session()))
+            // What is no session, such as a plan, spends under its owner's name.
+            .filter(entry ->
+                present.contains(entry.getKey().session())
+                    || entry.getKey().session().contains("/"))
             .map(entry -> row(entry.getKey(), entry.getValue()))
             .toList();
     return rows.isEmpty()

@@ -74,7 +74,8 @@ public sealed interface Event {
       AGENT,
       POLICY,
       COMPACTION,
-      RUNNER
+      RUNNER,
+      PLANNER
     }
   }
 
@@ -168,6 +169,10 @@ public sealed interface Event {
   /** A final answer that the runner worded itself. */
   @JsonTypeName("runner.answered")
   record RunnerAnswered(String text) implements Event {}
+
+  /** A plan gained a hop's accepted answer, or a person's words. */
+  @JsonTypeName("plan.advanced")
+  record PlanAdvanced(String step, JsonNode data) implements Event {}
 
   @JsonTypeName("notice")
   record Notice(String text) implements Event {}

@@ -120,6 +120,7 @@ public final class History {
           Event.ContainerStarted _,
           Event.ContextCompacted _,
           Event.Notice _,
+          Event.PlanAdvanced _,
           Event.RunnerAsked _,
           Event.RunnerReplied _,
           Event.RunnerAnswered _,

@@ -86,7 +86,12 @@ public final class ModelEndpoint {
 
   /** What a prompt costs with no cache hit, or null if the model's price is not known. */
   public @Nullable Long microUsdOfInput(long tokens) {
-    Usage usage = prices.apply(model()).usage(new Tokens(tokens, 0, 0, 0), null);
+    return microUsdOf(tokens, 0);
+  }
+
+  /** The same for a whole call. */
+  public @Nullable Long microUsdOf(long input, long output) {
+    Usage usage = prices.apply(model()).usage(new Tokens(input, output, 0, 0), null);
     return usage.unpricedCalls() > 0 ? null : usage.microUsd();
   }
 

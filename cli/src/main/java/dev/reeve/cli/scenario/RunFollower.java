@@ -39,6 +39,12 @@ public final class RunFollower {
     screen = output.progress();
   }
 
+  /** For a command that has begun to read the keyboard. */
+  public RunFollower(Client client, Output output, Approver approver) {
+    this(client, output);
+    this.approver = approver;
+  }
+
   /** Returns the command's exit code. */
   public int followUnless(boolean detached, JsonNode started) throws InterruptedException {
     String id = started.path("id").asString();

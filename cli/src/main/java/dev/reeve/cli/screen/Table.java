@@ -66,7 +66,7 @@ public final class Table {
     }
   }
 
-  static String localTime(JsonNode instant) {
+  public static String localTime(JsonNode instant) {
     return instant.isString()
         ? DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss")
             .format(Instant.parse(instant.asString()).atZone(ZoneId.systemDefault()))

@@ -4,6 +4,7 @@ import static dev.reeve.e2e.outside.Reply.calls;
 import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.outside.LoginServer;
 import dev.reeve.e2e.outside.Prompt;
 import dev.reeve.e2e.outside.Provider;
@@ -51,6 +52,7 @@ class LoginTest {
 
       aTurnAndItsPolicyModelRunOnThem();
       aRefusedTokenIsRefreshed();
+      thePlannerAsksThroughThem();
 
       assertThat(reeve.run("logout", "claude").expect(0)).contains("logged out");
       assertThat(reeve.api().delete("/logins/codex").expect(200).text("outcome"))
@@ -126,6 +128,18 @@ class LoginTest {
     }
     assertThat(judge.lastPrompt().tools()).isEmpty();
     assertThat(session.texts("model.answered", "purpose")).contains("policy");
+  }
+
+  private void thePlannerAsksThroughThem() {
+    String unclear =
+        "{\"objective\": \"A\", \"simple\": true, \"assumptions\": [], \"question\": \"Go where?\"}";
+    Script model = reeve.provider().script(_ -> say(unclear));
+
+    var goal = Map.of("goal", "Go.", "runtime", "claude:anthropic/" + model.name());
+    reeve.api().post("/plans", goal).expect(202);
+
+    Wait.until("the plan asks", () -> !reeve.api().cardsAbout("Go where?").isEmpty());
+    assertThat(model.lastPrompt().key()).isIn(issuer.accessTokens());
   }
 
   private void aRefusedTokenIsRefreshed() {

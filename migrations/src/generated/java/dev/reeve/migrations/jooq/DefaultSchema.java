@@ -12,6 +12,7 @@ import dev.reeve.migrations.jooq.tables.Blobs;
 import dev.reeve.migrations.jooq.tables.BrainWrites;
 import dev.reeve.migrations.jooq.tables.DailySpend;
 import dev.reeve.migrations.jooq.tables.Events;
+import dev.reeve.migrations.jooq.tables.Firings;
 import dev.reeve.migrations.jooq.tables.Grants;
 import dev.reeve.migrations.jooq.tables.HandedArtifacts;
 import dev.reeve.migrations.jooq.tables.Journals;
@@ -22,10 +23,12 @@ import dev.reeve.migrations.jooq.tables.Messages;
 import dev.reeve.migrations.jooq.tables.OauthChallenges;
 import dev.reeve.migrations.jooq.tables.Outbox;
 import dev.reeve.migrations.jooq.tables.Pause;
+import dev.reeve.migrations.jooq.tables.Plans;
 import dev.reeve.migrations.jooq.tables.Projects;
 import dev.reeve.migrations.jooq.tables.RunSignals;
 import dev.reeve.migrations.jooq.tables.RunSteps;
 import dev.reeve.migrations.jooq.tables.Runs;
+import dev.reeve.migrations.jooq.tables.Schedules;
 import dev.reeve.migrations.jooq.tables.Secrets;
 import dev.reeve.migrations.jooq.tables.Sessions;
 import dev.reeve.migrations.jooq.tables.Spending;
@@ -72,6 +75,8 @@ public class DefaultSchema extends SchemaImpl {
 
     public final Events EVENTS = Events.EVENTS;
 
+    public final Firings FIRINGS = Firings.FIRINGS;
+
     public final Grants GRANTS = Grants.GRANTS;
 
     public final HandedArtifacts HANDED_ARTIFACTS = HandedArtifacts.HANDED_ARTIFACTS;
@@ -92,6 +97,8 @@ public class DefaultSchema extends SchemaImpl {
 
     public final Pause PAUSE = Pause.PAUSE;
 
+    public final Plans PLANS = Plans.PLANS;
+
     public final Projects PROJECTS = Projects.PROJECTS;
 
     public final RunSignals RUN_SIGNALS = RunSignals.RUN_SIGNALS;
@@ -99,6 +106,8 @@ public class DefaultSchema extends SchemaImpl {
     public final RunSteps RUN_STEPS = RunSteps.RUN_STEPS;
 
     public final Runs RUNS = Runs.RUNS;
+
+    public final Schedules SCHEDULES = Schedules.SCHEDULES;
 
     public final Secrets SECRETS = Secrets.SECRETS;
 
@@ -147,6 +156,7 @@ public class DefaultSchema extends SchemaImpl {
             BrainWrites.BRAIN_WRITES,
             DailySpend.DAILY_SPEND,
             Events.EVENTS,
+            Firings.FIRINGS,
             Grants.GRANTS,
             HandedArtifacts.HANDED_ARTIFACTS,
             Journals.JOURNALS,
@@ -157,10 +167,12 @@ public class DefaultSchema extends SchemaImpl {
             OauthChallenges.OAUTH_CHALLENGES,
             Outbox.OUTBOX,
             Pause.PAUSE,
+            Plans.PLANS,
             Projects.PROJECTS,
             RunSignals.RUN_SIGNALS,
             RunSteps.RUN_STEPS,
             Runs.RUNS,
+            Schedules.SCHEDULES,
             Secrets.SECRETS,
             Sessions.SESSIONS,
             Spending.SPENDING,

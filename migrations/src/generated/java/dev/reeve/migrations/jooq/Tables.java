@@ -12,6 +12,7 @@ import dev.reeve.migrations.jooq.tables.Blobs;
 import dev.reeve.migrations.jooq.tables.BrainWrites;
 import dev.reeve.migrations.jooq.tables.DailySpend;
 import dev.reeve.migrations.jooq.tables.Events;
+import dev.reeve.migrations.jooq.tables.Firings;
 import dev.reeve.migrations.jooq.tables.Grants;
 import dev.reeve.migrations.jooq.tables.HandedArtifacts;
 import dev.reeve.migrations.jooq.tables.Journals;
@@ -22,10 +23,12 @@ import dev.reeve.migrations.jooq.tables.Messages;
 import dev.reeve.migrations.jooq.tables.OauthChallenges;
 import dev.reeve.migrations.jooq.tables.Outbox;
 import dev.reeve.migrations.jooq.tables.Pause;
+import dev.reeve.migrations.jooq.tables.Plans;
 import dev.reeve.migrations.jooq.tables.Projects;
 import dev.reeve.migrations.jooq.tables.RunSignals;
 import dev.reeve.migrations.jooq.tables.RunSteps;
 import dev.reeve.migrations.jooq.tables.Runs;
+import dev.reeve.migrations.jooq.tables.Schedules;
 import dev.reeve.migrations.jooq.tables.Secrets;
 import dev.reeve.migrations.jooq.tables.Sessions;
 import dev.reeve.migrations.jooq.tables.Spending;
@@ -60,6 +63,8 @@ public class Tables {
 
     public static final Events EVENTS = Events.EVENTS;
 
+    public static final Firings FIRINGS = Firings.FIRINGS;
+
     public static final Grants GRANTS = Grants.GRANTS;
 
     public static final HandedArtifacts HANDED_ARTIFACTS = HandedArtifacts.HANDED_ARTIFACTS;
@@ -80,6 +85,8 @@ public class Tables {
 
     public static final Pause PAUSE = Pause.PAUSE;
 
+    public static final Plans PLANS = Plans.PLANS;
+
     public static final Projects PROJECTS = Projects.PROJECTS;
 
     public static final RunSignals RUN_SIGNALS = RunSignals.RUN_SIGNALS;
@@ -87,6 +94,8 @@ public class Tables {
     public static final RunSteps RUN_STEPS = RunSteps.RUN_STEPS;
 
     public static final Runs RUNS = Runs.RUNS;
+
+    public static final Schedules SCHEDULES = Schedules.SCHEDULES;
 
     public static final Secrets SECRETS = Secrets.SECRETS;
 
