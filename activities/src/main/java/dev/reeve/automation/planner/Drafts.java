@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
 
 /** Each plan's draft: a snapshot in Redis, which the journal can always replace. */
 public final class Drafts {
@@ -46,7 +47,7 @@ public final class Drafts {
     try {
       return Optional.ofNullable(redis.call(server -> server.get(key(id))))
           .map(stored -> Json.read(stored, Draft.class));
-    } catch (RedisException _) {
+    } catch (RedisException | JacksonException _) {
       return Optional.empty();
     }
   }

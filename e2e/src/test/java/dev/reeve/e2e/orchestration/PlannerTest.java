@@ -146,6 +146,7 @@ class PlannerTest {
   }
 
   @Test
+  @Tag("full")
   void aLimitedRuntimeIsFallenBackFromOrWaitedFor(Reeve reeve) {
     Script limited = reeve.provider().script(_ -> Reply.codexLimit(Instant.now().plusSeconds(900)));
     Script spare = reeve.provider().script(prompt -> good(prompt, "default"));
@@ -161,6 +162,8 @@ class PlannerTest {
     new Planning(reeve, spare, id).awaitCard().decide(DENY).expect(200);
     assertThat(limited.prompts()).hasSize(1);
     assertThat(spare.prompts()).hasSize(HOPS.size());
+    assertThat(reeve.run("plans", "list").expect(0)).containsPattern(waiting.id() + " +waiting");
+    assertThat(reeve.run("plans", "show", id).expect(0)).contains("rejected", "● task-3");
     reeve.api().post("/plans/" + waiting.id() + "/stop", "{}").expect(200);
   }
 

@@ -103,6 +103,25 @@ class TriggersTest {
   }
 
   @Test
+  @Tag("full")
+  void ticksThatTemporalSleptThroughDoNotPileUp() throws IOException {
+    write("steps: { wait: { approval: " + name + " } }\ntriggers: { t: { every: 2s } }");
+    until("the first run asks", () -> !reeve.api().cardsAbout(name).isEmpty());
+    ProcessHandle temporal = reeve.server().descendants("temporal").getFirst();
+    Instant awake = Instant.now().plusSeconds(8);
+
+    reeve.machine().freeze(temporal);
+    until("four ticks are due", () -> Instant.now().isAfter(awake));
+    reeve.machine().thaw(temporal);
+
+    until("they are skipped", () -> trigger().number("schedule/skipped") >= 3);
+    assertThat(reeve.run("triggers", "show", name, "t").expect(0)).contains("every 2s", "Skipped");
+    assertThat(reeve.run("triggers", "history", name, "t").expect(0)).containsOnlyOnce("run_");
+    reeve.run("triggers", "pause", name, "t").expect(0);
+    reeve.api().cardsAbout(name).getFirst().approve();
+  }
+
+  @Test
   void aGitHubDeliveryStartsOneRunAndItsResultIsPostedUntilItIsTaken() throws IOException {
     write(
         ECHO
