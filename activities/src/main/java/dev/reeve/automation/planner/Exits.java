@@ -2,6 +2,7 @@ package dev.reeve.automation.planner;
 
 import static dev.reeve.migrations.jooq.Tables.PLANS;
 
+import dev.reeve.base.db.Words;
 import dev.reeve.base.json.Json;
 import dev.reeve.govern.gate.Questions;
 import dev.reeve.migrations.jooq.tables.records.PlansRecord;
@@ -22,6 +23,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The ways out of a stage. Each is one fenced transaction over the journal and the plan's row. */
 record Exits(Plans.Held held, Draft draft, JournalWriter journal) {
+  /** A hop may take minutes, during which the plan no longer waits. */
+  void stopWaiting() {
+    if (held.row().getStatus().equals(Words.of(Plan.Status.WAITING))) {
+      var _ =
+          journal.whileHeld(transaction -> {
+            move(transaction, Plan.Status.PLANNING, draft.stage(), UnaryOperator.identity());
+            return true;
+          });
+    }
+  }
+
   NextStage advance(Event.PlanAdvanced event) {
     Draft next = draft.after(event);
     boolean sentBack = draft.stage() == Stage.APPROVAL && next.stage() != Stage.RUN;

@@ -83,6 +83,7 @@ public final class Stages {
   private NextStage hop(Exits exits) throws InterruptedException {
     Draft draft = exits.draft();
     Plans.Goal goal = exits.held().goal();
+    exits.stopWaiting();
     drafts.snapshot(exits.held().id(), draft);
     try {
       Brain brain = brainOfProject.apply(goal.project());
