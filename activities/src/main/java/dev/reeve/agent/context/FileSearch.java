@@ -26,21 +26,21 @@ record FileSearch(List<String> paths, int entries) {
   static FileSearch in(
       Path root, Predicate<String> entered, Predicate<String> wanted, int mostEntries) {
     List<String> paths = new ArrayList<>();
-    Queue<Path> directories = new ArrayDeque<>(List.of(root));
+    Queue<String> directories = new ArrayDeque<>(List.of(""));
     int entries = 0;
     while (!directories.isEmpty() && entries < mostEntries) {
-      Path directory = directories.remove();
-      for (String name : namesOrNone(directory, mostEntries - entries)) {
+      String directory = directories.remove();
+      for (String name : namesOrNone(root.resolve(directory), mostEntries - entries)) {
         entries++;
         if (name.startsWith(".") || UNPRINTABLE.matchesAnyOf(name)) {
           continue;
         }
-        Path entry = directory.resolve(name);
-        String path = root.relativize(entry).toString();
+        String path = directory + name;
         if (wanted.test(path)) {
           paths.add(path);
-        } else if (entered.test(path) && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
-          directories.add(entry);
+        } else if (entered.test(path)
+            && Files.isDirectory(root.resolve(path), LinkOption.NOFOLLOW_LINKS)) {
+          directories.add(path + "/");
         }
       }
     }

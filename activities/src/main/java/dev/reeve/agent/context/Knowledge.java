@@ -12,10 +12,10 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -108,8 +108,8 @@ public final class Knowledge {
   public List<String> namesFor(@Nullable String project) {
     String own = prefixOf(project);
     Predicate<String> isOwn = path -> project != null && (path + "/").startsWith(own);
-    return names(path -> !path.startsWith(PROJECTS) || isOwn.test(path)).stream()
-        .sorted(Comparator.comparing(name -> !isOwn.test(name)))
+    List<String> names = names(path -> !path.startsWith(PROJECTS) || isOwn.test(path));
+    return Stream.concat(names.stream().filter(isOwn), names.stream().filter(isOwn.negate()))
         .toList();
   }
 

@@ -13,6 +13,7 @@ import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.memory.KnowledgeOrigins;
 import dev.reeve.resource.memory.KnowledgeOrigins.Way;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -80,16 +81,15 @@ public final class OriginsHook implements TurnHook {
     }
     var knowledge = new Knowledge(span.context().role().brain());
     String project = span.context().workplace().projectName();
+    Map<String, String> named = new HashMap<>();
+    Map<String, String> others = new HashMap<>();
     for (String name : knowledge.changedSince(span.since())) {
       String file = name.substring(name.lastIndexOf('/') + 1) + ".md";
-      Way way =
-          calls.stream().anyMatch(call -> call.arguments().contains(file))
-              ? Way.FILE
-              : Way.UNCERTAIN;
-      knowledge
-          .read(name)
-          .ifPresent(text -> origins.record(name, text.digest(), journal, project, way));
+      boolean isNamed = calls.stream().anyMatch(call -> call.arguments().contains(file));
+      knowledge.read(name).ifPresent(text -> (isNamed ? named : others).put(name, text.digest()));
     }
+    origins.record(named, journal, project, Way.FILE);
+    origins.record(others, journal, project, Way.UNCERTAIN);
   }
 
   private static List<ToolCall> callsOfTurn(History history) {

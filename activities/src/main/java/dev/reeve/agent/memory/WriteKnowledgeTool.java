@@ -9,6 +9,7 @@ import dev.reeve.record.action.ActionResult;
 import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.Rung;
 import dev.reeve.resource.memory.KnowledgeOrigins;
+import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /** Writes a note as {@code write_file} would, so that the same rules and the same rung apply. */
@@ -70,8 +71,7 @@ public final class WriteKnowledgeTool extends BuiltIn {
                 .read(name)
                 .ifPresent(text ->
                     origins.record(
-                        name,
-                        text.digest(),
+                        Map.of(name, text.digest()),
                         permit.call().caller().journal(),
                         project,
                         KnowledgeOrigins.Way.TOOL));

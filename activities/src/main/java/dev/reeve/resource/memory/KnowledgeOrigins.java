@@ -2,6 +2,7 @@ package dev.reeve.resource.memory;
 
 import static dev.reeve.migrations.jooq.Tables.EVENTS;
 import static dev.reeve.migrations.jooq.Tables.KNOWLEDGE_ORIGINS;
+import static org.jooq.impl.DSL.val;
 
 import dev.reeve.base.db.Database;
 import dev.reeve.base.db.Words;
@@ -9,14 +10,32 @@ import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.session.SessionId;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jooq.Condition;
 import org.jspecify.annotations.Nullable;
 
 /** Who wrote each version of a knowledge file. It is kept where no agent can forge it. */
 public final class KnowledgeOrigins {
   private static final int MOST_SHOWN = 50;
+
+  /** One statement, since a pull can change thousands of notes while a turn runs. */
+  private static final String RECORD =
+      """
+      with news as (
+        select * from unnest({0}::text[], {1}::text[]) as given (name, digest)
+        where not exists (
+          select from knowledge_origins known
+          where (known.name, known.digest) = (given.name, given.digest)
+            and known.way = any ({2}::text[]))
+      ), guesses as (
+        delete from knowledge_origins
+        where (name, digest) in (table news) and way <> {3} and (written_by, turn) <> ({4}, {5})
+      )
+      insert into knowledge_origins (name, digest, way, written_by, turn, project)
+      select name, digest, {3}, {4}, {5}, {6} from news
+      on conflict (name, digest, written_by, turn) do update set way = excluded.way\
+      """;
 
   /** How a turn is known to have written it, the surest first. */
   public enum Way {
@@ -37,35 +56,28 @@ public final class KnowledgeOrigins {
     this.database = database;
   }
 
-  /** Adds nothing if a surer way is known for the same text. */
+  /** For each name and digest, it adds nothing if a surer way is known for the same text. */
   public void record(
-      String name, String digest, JournalWriter author, @Nullable String project, Way way) {
-    Condition surer =
-        KNOWLEDGE_ORIGINS.WAY.in(
-            Stream.of(Way.values())
-                .filter(other -> other.compareTo(way) < 0)
-                .map(Words::of)
-                .toList());
-    Condition sameText = KNOWLEDGE_ORIGINS.NAME.eq(name).and(KNOWLEDGE_ORIGINS.DIGEST.eq(digest));
-    if (database.sql().fetchExists(KNOWLEDGE_ORIGINS, sameText, surer)) {
+      Map<String, String> digests, JournalWriter author, @Nullable String project, Way way) {
+    if (digests.isEmpty()) {
       return;
     }
+    List<String> names = List.copyOf(digests.keySet());
     database
         .sql()
-        .deleteFrom(KNOWLEDGE_ORIGINS)
-        .where(sameText, surer.not(), KNOWLEDGE_ORIGINS.WAY.ne(Words.of(way)))
-        .execute();
-    database
-        .sql()
-        .insertInto(KNOWLEDGE_ORIGINS)
-        .set(KNOWLEDGE_ORIGINS.NAME, name)
-        .set(KNOWLEDGE_ORIGINS.DIGEST, digest)
-        .set(KNOWLEDGE_ORIGINS.WRITTEN_BY, SessionId.ofOwner(author.owner()).orElseThrow().value())
-        .set(KNOWLEDGE_ORIGINS.TURN, author.turn())
-        .set(KNOWLEDGE_ORIGINS.PROJECT, project)
-        .set(KNOWLEDGE_ORIGINS.WAY, Words.of(way))
-        .onConflictDoNothing()
-        .execute();
+        .execute(
+            RECORD,
+            val(names.toArray(String[]::new)),
+            val(names.stream().map(digests::get).toArray(String[]::new)),
+            val(
+                Stream.of(Way.values())
+                    .takeWhile(other -> other != way)
+                    .map(Words::of)
+                    .toArray(String[]::new)),
+            val(Words.of(way)),
+            val(SessionId.ofOwner(author.owner()).orElseThrow().value()),
+            val(author.turn()),
+            val(project, String.class));
   }
 
   /** Newest first. */
