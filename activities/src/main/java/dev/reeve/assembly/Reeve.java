@@ -138,7 +138,7 @@ public record Reeve(
             wakes::wake,
             bus);
     control.connect(submissions, stops, checkRole);
-    scenarios.connect(submissions);
+    scenarios.connect(submissions, control.deletions());
     var feed = new EventFeed(records.journal(), bus);
     telegram.connect(submissions, stops, feed, mcp);
     return new Reeve(

@@ -4,6 +4,7 @@ import dev.reeve.agent.harness.Harness;
 import dev.reeve.agent.tool.Furnisher;
 import dev.reeve.agent.tool.ToolCalls;
 import dev.reeve.agent.tool.Toolboxes;
+import dev.reeve.automation.scenario.RunDeletions;
 import dev.reeve.automation.scenario.RunDriver;
 import dev.reeve.automation.scenario.RunSetup;
 import dev.reeve.automation.scenario.RunTasks;
@@ -15,6 +16,7 @@ import dev.reeve.automation.step.StepSessions;
 import dev.reeve.automation.step.StepTurns;
 import dev.reeve.base.db.Database;
 import dev.reeve.base.redis.Bus;
+import dev.reeve.control.conversation.Deletions;
 import dev.reeve.control.conversation.Submissions;
 import dev.reeve.record.budget.Pause;
 import dev.reeve.record.outbox.Outbox;
@@ -34,6 +36,7 @@ public final class ScenariosFeature implements Feature {
   private final RunWorkflows workflows;
   private final StepSessions sessions;
   private final StepFiles files;
+  private final RunDeletions deletions;
 
   ScenariosFeature(
       Foundation foundation,
@@ -62,6 +65,7 @@ public final class ScenariosFeature implements Feature {
         new RunWorkflows(
             foundation.connections().temporal(), database, runs, foundation.records().pause());
     sessions = new StepSessions(database, outbox, driver.steps(), driver::step);
+    deletions = new RunDeletions(database, outbox);
     files = new StepFiles(foundation.records().artifacts(), brain.outputs());
     var _ = bus.subscribe(Pause.TOPIC, _ -> Thread.startVirtualThread(workflows::release));
   }
@@ -72,6 +76,10 @@ public final class ScenariosFeature implements Feature {
 
   public Runs runs() {
     return runs;
+  }
+
+  public RunDeletions deletions() {
+    return deletions;
   }
 
   public RunWorkflows workflows() {
@@ -91,8 +99,18 @@ public final class ScenariosFeature implements Feature {
     return new StepTurns(harness, sessions, files, toolboxes, toolCalls);
   }
 
-  /** Submissions are built on the driver, which needs this feature first. */
-  void connect(Submissions submissions) {
+  /** These are built on the driver, which needs this feature first. */
+  void connect(Submissions submissions, Deletions ofSessions) {
+    outbox.route(
+        RunDeletions.FINISH,
+        run -> {
+          try {
+            deletions.finish(run, ofSessions);
+          } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+          }
+        });
     outbox.route(StepSessions.SUBMIT, session -> sessions.submit(session, submissions::submit));
   }
 }

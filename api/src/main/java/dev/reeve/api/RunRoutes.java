@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -90,6 +91,14 @@ final class RunRoutes {
   @Operation(summary = "Show a run with its graph")
   RunGraph getRun(@PathVariable String id) {
     return runs.graph(id);
+  }
+
+  @DeleteMapping("/runs/{id}")
+  @Operation(summary = "Delete a run that has ended, with its sub-runs, sessions and workspace")
+  Run deleteRun(@PathVariable String id) {
+    Run run = runs.get(id);
+    reeve.scenarios().deletions().delete(id);
+    return run;
   }
 
   @PostMapping("/runs/{id}/stop")

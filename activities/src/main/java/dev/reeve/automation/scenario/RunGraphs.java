@@ -114,12 +114,16 @@ record RunGraphs(DSLContext sql) {
   }
 
   /** The id of a step's session is its run's, a dot, and more. A slash is the next character. */
+  static Condition sessionsOf(String run) {
+    return SESSIONS.ID.between(run + ".", run + "/").and(SESSIONS.RUN_PLACE.isNotNull());
+  }
+
   private Usage usage(String run) {
     return Stream.concat(
             sql
                 .select(SESSIONS.USAGE)
                 .from(SESSIONS)
-                .where(SESSIONS.ID.between(run + ".", run + "/"))
+                .where(sessionsOf(run))
                 .fetch(session -> Json.read(session.value1(), Usage.class))
                 .stream(),
             sql.select(RUNS.ID).from(RUNS).where(RUNS.PARENT.eq(run)).fetch(RUNS.ID).stream()

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reeve.agent.workspace.Worktrees;
 import dev.reeve.base.db.Database;
+import dev.reeve.base.failure.Failure;
 import dev.reeve.migrations.jooq.tables.records.RunsRecord;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.Workstyle;
@@ -12,11 +13,13 @@ import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.project.Project;
 import dev.reeve.resource.project.Projects;
 import dev.reeve.resource.project.Workplaces;
+import dev.reeve.resource.revision.LeftOut;
 import dev.reeve.resource.revision.Revisions;
 import dev.reeve.resource.revision.TurnBrains;
 import dev.reeve.resource.revision.WorkingRevision;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jooq.impl.DSL;
 
 /** Settles what a run keeps from its start: its revision, scenario, inputs and workspace. */
@@ -72,7 +75,28 @@ public record RunSetup(
         .map(projects::usable)
         .filter(Project::pinned)
         .map(Project::revision)
-        .orElseGet(working::take);
+        .orElseGet(() -> workingRevision(start));
+  }
+
+  /** A run must not quietly take an older version of its file or of one of its roles. */
+  private String workingRevision(Start start) {
+    WorkingRevision.Made made = working.take();
+    for (LeftOut file : made.leftOut()) {
+      if (isUsedBy(read(start, brains.running()), file.path())) {
+        throw Failure.invalid(
+            "invalid_scenario",
+            "Commit brain/%s first. A run cannot keep it as it is (%s)."
+                .formatted(file.path(), file.reason()));
+      }
+    }
+    return made.revision();
+  }
+
+  private static boolean isUsedBy(Scenario scenario, String path) {
+    return path.matches("roles|scenarios(/" + Pattern.quote(scenario.name()) + "\\.ya?ml)?")
+        || scenario.steps().values().stream()
+            .anyMatch(
+                step -> step.work().kind().isTurn() && path.equals("roles/" + step.role() + ".md"));
   }
 
   private Scenario read(Start start, Brain brain) {

@@ -118,10 +118,7 @@ public final class Runs {
         id,
         run -> {
           Run seen = Run.of(run.row());
-          if (seen.parent() != null) {
-            throw Failure.conflict(
-                "run_is_a_step", "%s is a step of %s. Retry that.".formatted(id, seen.parent()));
-          }
+          requireTopmost(run.row(), "Retry");
           if (seen.status() != Run.Status.FAILED && seen.status() != Run.Status.STOPPED) {
             throw Failure.conflict(
                 "run_not_failed",
@@ -207,6 +204,14 @@ public final class Runs {
         .sql()
         .fetchOptional(RUNS, RUNS.ID.eq(id))
         .orElseThrow(() -> HeldRun.notFound(id));
+  }
+
+  static void requireTopmost(RunsRecord run, String verb) {
+    if (run.getParent() != null) {
+      throw Failure.conflict(
+          "run_is_a_step",
+          "%s is a step of %s. %s that.".formatted(run.getId(), run.getParent(), verb));
+    }
   }
 
   private static void requireForm(String id) {

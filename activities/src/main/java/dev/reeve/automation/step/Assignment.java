@@ -23,7 +23,8 @@ record Assignment(Step step, RunStepsRecord row) {
     return switch (work.kind()) {
       case RUN -> "Run this command:\n" + work.target();
       case TOOL -> "Call " + work.target() + ".";
-      default -> Template.textOf(task());
+      // PostgreSQL stores no NUL, which a webhook's payload may well hold.
+      default -> Template.textOf(task()).replace('\0', '\uFFFD');
     };
   }
 

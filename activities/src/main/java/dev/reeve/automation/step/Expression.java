@@ -43,7 +43,7 @@ public final class Expression {
   private static final CelOptions LIMITS =
       CelOptions.current()
           .maxExpressionCodePointSize(4_000)
-          .comprehensionMaxIterations(100_000)
+          .comprehensionMaxIterations(10_000)
           .maxRegexProgramSize(2_000)
           .enableHeterogeneousNumericComparisons(true)
           .build();

@@ -5,6 +5,7 @@ import static dev.reeve.migrations.jooq.Tables.RUN_STEPS;
 import dev.reeve.base.db.Words;
 import dev.reeve.base.json.Json;
 import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import org.jooq.Condition;
@@ -16,6 +17,8 @@ import tools.jackson.databind.JsonNode;
  * have begun as its attempts. After an item has failed no more begin.
  */
 final class ForEach {
+  private static final int LARGEST_RESULTS = 32 << 20;
+
   private final Steps steps;
   private final HeldRun run;
   private final Step step;
@@ -72,6 +75,17 @@ final class ForEach {
   }
 
   private Ending success() {
+    BigDecimal size =
+        run.sql()
+            .select(DSL.sum(DSL.octetLength(RUN_STEPS.RESULT)))
+            .from(RUN_STEPS)
+            .where(begun())
+            .fetchSingle()
+            .value1();
+    if (size != null && size.longValue() > LARGEST_RESULTS) {
+      return Ending.failed(
+          "value_too_large", "The results of a for-each are at most 32 MiB together.");
+    }
     return Ending.succeeded()
         .with(
             "items",
@@ -88,15 +102,14 @@ final class ForEach {
   }
 
   private List<RunStepsRecord> items(Condition which) {
-    return run.sql()
-        .selectFrom(RUN_STEPS)
-        .where(
-            run.mine(),
-            RUN_STEPS.STEP.eq(step.name()),
-            RUN_STEPS.ITEM.between(0, whole.getAttempt() - 1),
-            which)
-        .orderBy(RUN_STEPS.ITEM)
-        .fetch();
+    return run.sql().selectFrom(RUN_STEPS).where(begun(), which).orderBy(RUN_STEPS.ITEM).fetch();
+  }
+
+  private Condition begun() {
+    return DSL.and(
+        run.mine(),
+        RUN_STEPS.STEP.eq(step.name()),
+        RUN_STEPS.ITEM.between(0, whole.getAttempt() - 1));
   }
 
   private static Condition is(StepStatus status) {

@@ -71,6 +71,16 @@ public final class Deletions {
     }
   }
 
+  /** Removes a directory among the sessions' that is no session's, such as a run's workspace. */
+  public void deleteDirectory(SessionId name) throws InterruptedException {
+    folders.discard(folders.of(name));
+    try {
+      folders.emptyTrash();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** For the sweep, which must not wait behind a request. */
   public void resume(SessionId id) throws InterruptedException {
     if (!finishUnlessUnderway(id, true)) {

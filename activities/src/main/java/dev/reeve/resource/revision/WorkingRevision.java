@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * uncommitted edits however long it lasts. It moves no branch.
  */
 public final class WorkingRevision {
-  private record Taken(String head, List<SharedTree.Item> files, String revision) {}
+  /** A revision, and the files whose state on disk it does not hold. */
+  public record Made(String revision, List<LeftOut> leftOut) {}
+
+  private record Taken(String head, List<SharedTree.Item> files, Made made) {}
 
   private final Repository repository;
   private final Surface surface;
@@ -29,19 +32,19 @@ public final class WorkingRevision {
   }
 
   /** The head, if nothing but the push surface differs from it. */
-  public synchronized String take() {
+  public synchronized Made take() {
     String head = repository.requireHead();
     var capture = new Capture(repository, repository.checkout());
     List<SharedTree.Item> files = files(capture);
     if (last != null && last.head().equals(head) && last.files().equals(files)) {
-      return last.revision();
+      return last.made();
     }
     boolean settled = files.stream().allMatch(Capture::isSettled);
     Tree tree = repository.tree(head);
-    var _ = capture.into(tree, path -> !surface.holds(path), files);
-    String revision = tree.changed().isEmpty() ? head : commit(tree, head);
-    last = settled ? new Taken(head, files, revision) : null;
-    return revision;
+    List<LeftOut> leftOut = capture.into(tree, path -> !surface.holds(path), files);
+    var made = new Made(tree.changed().isEmpty() ? head : commit(tree, head), leftOut);
+    last = settled ? new Taken(head, files, made) : null;
+    return made;
   }
 
   /** The same edits give the same commit, which its ref keeps. */

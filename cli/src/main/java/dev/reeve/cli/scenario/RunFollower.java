@@ -56,13 +56,18 @@ public final class RunFollower {
     }
     screen.line(Screen.Style.FAINT, "Run " + id + " of " + started.path("scenario").asString());
     while (true) {
+      long began = System.nanoTime();
       JsonNode run = get("/runs/%s", id);
+      // A large graph is asked for less often.
+      long pause =
+          Math.clamp(
+              5 * (System.nanoTime() - began), LOOK_EVERY.toNanos(), 10 * LOOK_EVERY.toNanos());
       run.path("steps").forEach(this::show);
       if (run.has("endedAt")) {
         return conclude(run);
       }
       attendToCard(run);
-      var _ = typed.tryAcquire(LOOK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+      var _ = typed.tryAcquire(pause, TimeUnit.NANOSECONDS);
     }
   }
 

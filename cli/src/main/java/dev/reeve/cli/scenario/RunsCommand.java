@@ -128,6 +128,14 @@ public final class RunsCommand {
         id + " has the event " + event + ".");
   }
 
+  @Command(
+      name = "delete",
+      description = "Delete a run that has ended, with its sessions and workspace.")
+  void delete(
+      @Parameters(paramLabel = "ID", description = "The run.") String id, @Mixin Output output) {
+    output.say(client.api().delete(Api.route("/runs/%s", id)), id + " is deleted.");
+  }
+
   private JsonNode get(String id) {
     return client.api().get(Api.route("/runs/%s", id));
   }

@@ -1,50 +1,52 @@
 package dev.reeve.e2e.orchestration;
 
-import dev.reeve.e2e.rig.Card;
-import dev.reeve.e2e.rig.Command;
-import org.junit.jupiter.api.extension.ExtendWith;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.reeve.e2e.rig.Launcher;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.reeve.e2e.rig.Reeve;
-import dev.reeve.e2e.outside.Script;
-import dev.reeve.e2e.rig.SharedReeve;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.reeve.e2e.base.Names.unique;
-import static dev.reeve.e2e.base.Wait.until;
 import static dev.reeve.e2e.outside.Call.shell;
 import static dev.reeve.e2e.outside.Reply.calls;
 import static dev.reeve.e2e.outside.Reply.say;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reeve.e2e.outside.Script;
+import dev.reeve.e2e.rig.Card;
+import dev.reeve.e2e.rig.Command;
+import dev.reeve.e2e.rig.Reeve;
+import dev.reeve.e2e.rig.SharedReeve;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 @Tag("orchestration")
 @ExtendWith(SharedReeve.class)
 class FlowTest {
   @Test
   void aFlowWaitsForEventsAndTimersAndTakesEachEventOnce(Reeve reeve) {
-    var run = ScenarioRun.of(reeve, """
-        states:
-          begin: { set: { sum: 0 }, next: listen }
-          listen:
-            event: [add, finish]
-            next: [{ if: steps.listen.event == 'add', to: add }, { to: late }]
-          add: { set: { sum: "${{ vars.sum + steps.listen.data.n }}" }, next: nap }
-          nap: { sleep: 50ms, next: listen }
-          late: { event: never, timeout: 100ms, on-timeout: done, next: begin }
-          done: { end: succeeded }
-        result: ${{ vars.sum }}
-        """);
+    var run =
+        ScenarioRun.of(
+            reeve,
+            """
+            states:
+              begin: { set: { sum: 0 }, next: listen }
+              listen:
+                event: [add, finish]
+                next: [{ if: steps.listen.event == 'add', to: add }, { to: late }]
+              add: { set: { sum: "${{ vars.sum + steps.listen.data.n }}" }, next: nap }
+              nap: { sleep: 50ms, next: listen }
+              late: { event: never, timeout: 100ms, on-timeout: done, next: begin }
+              done: { end: succeeded }
+            result: ${{ vars.sum }}
+            """);
     String[] key = {"Idempotency-Key", unique("key")};
 
     run.post("signals", Map.of("event", "add", "data", Map.of("n", 2)), key).expect(200);
     run.post("signals", Map.of("event", "add", "data", Map.of("n", 2)), key).expect(200);
     run.post("signals", Map.of("event", "add", "data", Map.of("n", 5))).expect(200);
-    assertThat(run.post("signals", Map.of("event", "finnish")).expectProblem(400, "unknown_event")).contains("\"finish\"?");
+    assertThat(run.post("signals", Map.of("event", "finnish")).expectProblem(400, "unknown_event"))
+        .contains("\"finish\"?");
     reeve.run("runs", "signal", run.id(), "finish").expect(0);
 
     assertThat(run.await("succeeded").number("result")).isEqualTo(7);
@@ -77,26 +79,34 @@ class FlowTest {
 
   @Test
   void theReleaseExampleRedraftsItsNotesAndTagsWhatWasSignedOff(Reeve reeve) throws IOException {
-    Path project = reeve.machine().newDirectory();
-    String git = Launcher.tools().program("git").toString();
-    reeve.machine().write(project.resolve("package.json"), "{\"scripts\": {\"test\": \"true\"}}");
-    reeve.machine().run("sh", "-ec",
-        "cd $0; $1 init -q; $1 config user.name Tester; $1 config user.email t@example.com; $1 add .; $1 commit -qm First",
-        project.toString(), git).expect(0);
-    Script script = reeve.provider().script(prompt ->
-        prompt.step() > 0
-            ? say("Drafted.")
-            : calls(shell("echo '\"# %s notes\"' > $REEVE_ARTIFACTS/notes.json".formatted(prompt.text().contains("too long") ? "Short" : "Long"))));
-    String name = ScenarioRun.define(reeve,
-        Files.readString(Path.of("../docs/examples/release.yaml")) + "role: " + reeve.role("chat", script));
+    Path project = ScenarioRun.repository(reeve);
+    Script script =
+        reeve
+            .provider()
+            .script(prompt ->
+                prompt.step() > 0
+                    ? say("Drafted.")
+                    : calls(
+                        shell(
+                            "echo '\"# %s notes\"' > $REEVE_ARTIFACTS/notes.json"
+                                .formatted(
+                                    prompt.text().contains("too long") ? "Short" : "Long"))));
+    String name =
+        ScenarioRun.define(
+            reeve,
+            Files.readString(Path.of("../docs/examples/release.yaml"))
+                + "role: "
+                + reeve.role("chat", script));
 
-    Command cli = reeve.start("scenarios", "run", name, "--dir", project.toString(), "--input", "version=1.4.0");
+    Command cli =
+        reeve.start(
+            "scenarios", "run", name, "--dir", project.toString(), "--input", "version=1.4.0");
     cli.awaitOutput("(?s)Long notes.*Sign off\\?");
     cli.type("n too long");
     cli.awaitOutput("(?s)Short notes.*Sign off\\?");
     cli.type("y");
 
     assertThat(cli.finish().expect(0)).contains("git push origin v1.4.0");
-    assertThat(reeve.machine().run(git, "-C", project.toString(), "tag", "-n").expect(0)).containsPattern("v1.4.0 +# Short notes");
+    assertThat(ScenarioRun.git(reeve, project, "tag -n")).containsPattern("v1.4.0 +# Short notes");
   }
 }

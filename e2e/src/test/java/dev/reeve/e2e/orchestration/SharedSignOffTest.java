@@ -1,23 +1,23 @@
 package dev.reeve.e2e.orchestration;
 
-import dev.reeve.e2e.outside.Call;
-import dev.reeve.e2e.rig.Card;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.reeve.e2e.rig.Proc;
-import dev.reeve.e2e.rig.Reeve;
-import dev.reeve.e2e.outside.Script;
-import dev.reeve.e2e.rig.Session;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.reeve.e2e.base.Names.unique;
 import static dev.reeve.e2e.base.Wait.until;
 import static dev.reeve.e2e.outside.Reply.calls;
 import static dev.reeve.e2e.outside.Reply.say;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reeve.e2e.outside.Call;
+import dev.reeve.e2e.outside.Script;
+import dev.reeve.e2e.rig.Card;
+import dev.reeve.e2e.rig.Proc;
+import dev.reeve.e2e.rig.Reeve;
+import dev.reeve.e2e.rig.Session;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 @Tag("orchestration")
 class SharedSignOffTest {
@@ -27,25 +27,41 @@ class SharedSignOffTest {
       reeve.configure("timing: { sweep: 500ms, heartbeat-timeout: 3s }");
       reeve.up();
       String subject = unique("release");
-      Script script = reeve.provider().script(
-          calls(Call.of("request_sign_off", Map.of("subject", subject, "scenario", "launch"))),
-          calls(Call.fileIssue("session")),
-          say("Filed."));
+      Script script =
+          reeve
+              .provider()
+              .script(
+                  calls(
+                      Call.of(
+                          "request_sign_off", Map.of("subject", subject, "scenario", "launch"))),
+                  calls(Call.fileIssue("session")),
+                  say("Filed."));
       String role = reeve.role("chat", script, "profile: autonomous");
       String signOff = "sign-off: { subject: %s, scenario: launch }".formatted(subject);
       String file = "role: %s, tool: mcp__tracker__file_issue".formatted(role);
-      var pipeline = ScenarioRun.of(reeve, "steps: {ask: {%s}, act: {needs: ask, %s, with: {title: pipeline}}}".formatted(signOff, file));
-      var flow = ScenarioRun.of(reeve, "states: {ask: {%s, next: act}, act: {%s, with: {title: flow}, end: succeeded}}".formatted(signOff, file));
+      var pipeline =
+          ScenarioRun.of(
+              reeve,
+              "steps: {ask: {%s}, act: {needs: ask, %s, with: {title: pipeline}}}"
+                  .formatted(signOff, file));
+      var flow =
+          ScenarioRun.of(
+              reeve,
+              "states: {ask: {%s, next: act}, act: {%s, with: {title: flow}, end: succeeded}}"
+                  .formatted(signOff, file));
       Session session = reeve.session(role);
       Card card = session.park("Go.");
       assertThat(List.of(pipeline.awaitCard("ask"), flow.awaitCard("ask"))).containsOnly(card);
-      assertThat(card.waiters()).containsExactlyInAnyOrder(session.owner(), "run/" + pipeline.id(), "run/" + flow.id());
+      assertThat(card.waiters())
+          .containsExactlyInAnyOrder(session.owner(), "run/" + pipeline.id(), "run/" + flow.id());
 
       // A frozen Temporal takes no wake, and loses what it has not read when it is killed.
       ProcessHandle temporal = reeve.server().descendants("temporal").getFirst();
       reeve.machine().freeze(temporal);
       card.decide(Map.of("decision", "approve", "version", 3)).expect(200);
-      assertThat(List.of(pipeline.step("ask"), flow.step("ask"))).map(step -> step.text("status")).containsOnly("waiting");
+      assertThat(List.of(pipeline.step("ask"), flow.step("ask")))
+          .map(step -> step.text("status"))
+          .containsOnly("waiting");
       ProcessHandle daemon = reeve.server().process();
       reeve.machine().freeze(daemon);
       temporal.destroyForcibly();
@@ -57,7 +73,8 @@ class SharedSignOffTest {
       pipeline.await("succeeded");
       flow.await("succeeded");
       assertThat(session.awaitAnswer(1)).isEqualTo("Filed.");
-      assertThat(Stream.of("pipeline", "flow", "session").map(reeve.tracker()::effects)).containsOnly(1);
+      assertThat(Stream.of("pipeline", "flow", "session").map(reeve.tracker()::effects))
+          .containsOnly(1);
       assertThat(reeve.api().cardsAbout(subject)).containsExactly(card);
     }
   }

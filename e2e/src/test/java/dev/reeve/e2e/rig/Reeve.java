@@ -152,10 +152,10 @@ public final class Reeve implements AutoCloseable {
 
   /** Runs {@code temporal workflow VERB} on the session's workflow. */
   public String workflow(String verb, Session session, String... options) {
-return workflow(verb, session.owner(), options);
-}
+    return workflow(verb, session.owner(), options);
+  }
 
-public String workflow(String verb, String id, String... options) {
+  public String workflow(String verb, String id, String... options) {
     // The CLI needs a name for a user whom the machine does not know.
     List<String> line = new ArrayList<>(List.of("env", "USER=tester"));
     line.addAll(List.of(Launcher.tools().program("temporal").toString(), "workflow", verb));

@@ -3,6 +3,7 @@ package dev.reeve.workflows.session;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
+import dev.reeve.workflows.run.RunWorkflowImpl;
 import io.temporal.testing.WorkflowReplayer;
 import java.io.File;
 import org.junit.jupiter.api.Test;
@@ -20,6 +21,7 @@ class RecordedHistoriesTest {
         .allSatisfy(history ->
             assertThatNoException()
                 .isThrownBy(() ->
-                    WorkflowReplayer.replayWorkflowExecution(history, SessionWorkflowImpl.class)));
+                    WorkflowReplayer.replayWorkflowExecution(
+                        history, SessionWorkflowImpl.class, RunWorkflowImpl.class)));
   }
 }

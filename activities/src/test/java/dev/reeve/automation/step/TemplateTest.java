@@ -1,0 +1,61 @@
+package dev.reeve.automation.step;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.reeve.base.config.TextFile;
+import dev.reeve.base.config.YamlValue;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.base.json.Json;
+import java.util.Collections;
+import java.util.Map;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+class TemplateTest {
+  @Test
+  void aWholeExpressionKeepsItsTypeAndOneInTextBecomesText() {
+    String inputs = "{\"n\": 2, \"half\": 0.5, \"none\": null, \"list\": [\"a\"]}";
+
+    assertThat(
+            fill(
+                "['${{ inputs.n + 1 }}', '${{ inputs.none }}', '${{ inputs.none == null && inputs.half < 1 }}', '${{ inputs.list }}!', no, 010]",
+                inputs))
+        .hasToString("[3,null,true,\"[\\\"a\\\"]!\",\"no\",\"010\"]");
+    assertThat(fill("\"${{ '${{' }} x }}\"", "{}").asString()).isEqualTo("${{ x }}");
+  }
+
+  @Property(seed = "9", tries = 200)
+  void aValueIsNeverReadAsATemplate(@ForAll String text) {
+    String value = "${{ 1 / 0 }}" + text;
+
+    assertThat(fill("'<${{ inputs.x }}>'", Json.write(Map.of("x", value))).asString())
+        .isEqualTo("<" + value + ">");
+  }
+
+  @Test
+  void loopsAndPatternsAreBoundedWhateverTheInput() {
+    String inputs =
+        Json.write(Map.of("list", Collections.nCopies(1_000, 1), "text", "a".repeat(50_000) + "!"));
+
+    assertThatThrownBy(
+            () -> fill("'${{ inputs.list.all(a, inputs.list.all(b, a == b)) }}'", inputs))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining("budget");
+    assertThat(fill("\"${{ inputs.text.matches('^(a+)+$') }}\"", inputs).booleanValue()).isFalse();
+  }
+
+  @Test
+  void aMissingFieldFailsAndNamesTheExpression() {
+    assertThatThrownBy(() -> fill("'${{ inputs.issue.title }}'", "{\"issue\": {}}"))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining("`inputs.issue.title` failed");
+  }
+
+  private static JsonNode fill(String yaml, String inputs) {
+    return Template.read(YamlValue.parse(new TextFile("test", "invalid"), yaml), Expression.IN_RUNS)
+        .fill(Scope.of(Map.of("inputs", Json.MAPPER.readTree(inputs))));
+  }
+}
