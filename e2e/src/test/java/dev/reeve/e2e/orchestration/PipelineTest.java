@@ -246,7 +246,7 @@ class PipelineTest {
     assertThat(reeve.api().get(session).status()).isEqualTo(404);
     assertThat(project.resolve("a")).doesNotExist();
     assertThat(ScenarioRun.git(reeve, project, "ls-tree --name-only reeve/" + run.id()))
-        .isEqualTo("a\nb\npackage.json\n");
+        .isEqualTo("README\na\nb\n");
   }
 
   @Test

@@ -36,10 +36,10 @@ record ScenarioRun(Reeve reeve, String id) {
         reeve, reeve.api().post("/scenarios/" + name + "/runs", request).expect(202).text("id"));
   }
 
-  /** A new project with one commit, whose tests pass. */
+  /** A new project with one commit. */
   static Path repository(Reeve reeve) {
     Path project = reeve.machine().newDirectory();
-    reeve.machine().write(project.resolve("package.json"), "{\"scripts\": {\"test\": \"true\"}}");
+    reeve.machine().write(project.resolve("README"), "A project.");
     Stream.of(
             "init -q",
             "config user.name Tester",
