@@ -46,10 +46,14 @@ public record RunDeletions(Database database, Outbox outbox) {
             .from(SESSIONS)
             .where(RunGraphs.sessionsOf(id))
             .fetch(SESSIONS.ID)) {
-      try { deletions.delete(new SessionId(session)); } catch (Failure failure) {
-// Another delivery of the letter may have come first.
-if (failure.kind() != Failure.Kind.NOT_FOUND) { throw failure; }
-}
+      try {
+        deletions.delete(new SessionId(session));
+      } catch (Failure failure) {
+        // Another delivery of the letter may have come first.
+        if (failure.kind() != Failure.Kind.NOT_FOUND) {
+          throw failure;
+        }
+      }
     }
     deletions.deleteDirectory(new SessionId(id));
   }

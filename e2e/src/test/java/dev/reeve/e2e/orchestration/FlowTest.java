@@ -94,7 +94,8 @@ class FlowTest {
     String name =
         ScenarioRun.define(
             reeve,
-            Files.readString(Path.of("../docs/examples/release.yaml")).replace("npm test", "test -e README")
+            Files.readString(Path.of("../docs/examples/release.yaml"))
+                    .replace("npm test", "test -e README")
                 + "role: "
                 + reeve.role("chat", script));
 
