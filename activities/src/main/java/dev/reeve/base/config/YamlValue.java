@@ -38,7 +38,7 @@ public final class YamlValue {
   private static final Duration LONGEST = Duration.ofDays(3650);
   private static final int LONGEST_SHOWN = 32;
   private static final Pattern JSON_LITERAL =
-      Pattern.compile("true|false|-?(0|[1-9]\\d{0,17})(\\.\\d{1,18})?");
+      Pattern.compile("(?i)true|false|-?(0|[1-9]\\d{0,17})(\\.\\d{1,18})?");
   private static final int DEEPEST_JSON = 32;
   private static final int MOST_JSON_VALUES = 20_000;
 
@@ -154,7 +154,7 @@ public final class YamlValue {
     return node instanceof MappingNode;
   }
 
-  /** The same value as JSON. Only what JSON itself writes so is a number, true or false. */
+  /** The same value as JSON. Only plain decimals are numbers, and only true and false are booleans. */
   public JsonNode json() {
     return json(0, new AtomicInteger());
   }
@@ -171,7 +171,7 @@ public final class YamlValue {
     }
     if (node instanceof ScalarNode scalar) {
       return scalar.isPlain() && JSON_LITERAL.matcher(scalar.getValue()).matches()
-          ? Json.MAPPER.readTree(scalar.getValue())
+          ? Json.MAPPER.readTree(scalar.getValue().toLowerCase(Locale.ROOT))
           : Json.MAPPER.getNodeFactory().stringNode(scalar.getValue());
     }
     return node == null

@@ -21,9 +21,9 @@ class TemplateTest {
 
     assertThat(
             fill(
-                "['${{ inputs.n + 1 }}', '${{ inputs.none }}', '${{ inputs.none == null && inputs.half < 1 }}', '${{ inputs.list }}!', no, 010]",
+                "['${{ inputs.n + 1 }}', '${{ inputs.none }}', '${{ inputs.none == null && inputs.half < 1 }}', '${{ inputs.list }}!', no, 010, True]",
                 inputs))
-        .hasToString("[3,null,true,\"[\\\"a\\\"]!\",\"no\",\"010\"]");
+        .hasToString("[3,null,true,\"[\\\"a\\\"]!\",\"no\",\"010\",true]");
     assertThat(fill("\"${{ '${{' }} x }}\"", "{}").asString()).isEqualTo("${{ x }}");
   }
 

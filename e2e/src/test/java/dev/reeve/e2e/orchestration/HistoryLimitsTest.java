@@ -1,5 +1,7 @@
 package dev.reeve.e2e.orchestration;
 
+import java.nio.file.Files;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Json;
@@ -27,7 +29,8 @@ class HistoryLimitsTest {
   void aLongChainOfCommandsRunsEachOnceAndInOrder(Reeve reeve) {
     int steps = Size.of(10, 500);
     Path project = reeve.machine().newDirectory();
-    String yaml =
+    Path log = project.resolve("log");
+String yaml =
         IntStream.range(0, steps)
             .mapToObj(n ->
                 "  s%d: { run: echo %<d >> log, needs: [%s] }\n"
@@ -41,11 +44,10 @@ class HistoryLimitsTest {
             Map.of("project", reeve.session("default").in(project).project().orElseThrow()));
 
     for (int done = 0; done < steps; done += 50) {
-      String step = "s" + done;
-      Wait.until(step + " has begun", () -> run.step(step).number("visits") > 0);
+      int least = done; Wait.until(least + " steps have run", () -> Files.exists(log) && Files.readAllLines(log).size() > least);
     }
     run.await("succeeded");
-    assertThat(project.resolve("log"))
+    assertThat(log)
         .hasContent(
             IntStream.range(0, steps).mapToObj(n -> n + "\n").collect(Collectors.joining()));
     assertThat(historyLengths(run))
