@@ -154,7 +154,9 @@ public final class YamlValue {
     return node instanceof MappingNode;
   }
 
-  /** The same value as JSON. Only plain decimals are numbers, and only true and false are booleans. */
+  /**
+   * The same value as JSON. Only plain decimals are numbers, and only true and false are booleans.
+   */
   public JsonNode json() {
     return json(0, new AtomicInteger());
   }

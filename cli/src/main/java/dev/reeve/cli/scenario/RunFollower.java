@@ -145,7 +145,8 @@ public final class RunFollower {
               Screen.Style.FAINT,
               "The run "
                   + (status.equals("stopped") ? "was stopped" : status)
-                  + ". Cost: " + Cost.full(run.path("usage")));
+                  + ". Cost: "
+                  + Cost.full(run.path("usage")));
           if (!status.equals("succeeded")) {
             out.line("To go on from there: reeve runs retry " + run.path("id").asString());
           }

@@ -1,7 +1,5 @@
 package dev.reeve.e2e.orchestration;
 
-import java.nio.file.Files;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Json;
@@ -9,6 +7,7 @@ import dev.reeve.e2e.base.Size;
 import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.SharedReeve;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +29,7 @@ class HistoryLimitsTest {
     int steps = Size.of(10, 500);
     Path project = reeve.machine().newDirectory();
     Path log = project.resolve("log");
-String yaml =
+    String yaml =
         IntStream.range(0, steps)
             .mapToObj(n ->
                 "  s%d: { run: echo %<d >> log, needs: [%s] }\n"
@@ -44,7 +43,10 @@ String yaml =
             Map.of("project", reeve.session("default").in(project).project().orElseThrow()));
 
     for (int done = 0; done < steps; done += 50) {
-      int least = done; Wait.until(least + " steps have run", () -> Files.exists(log) && Files.readAllLines(log).size() > least);
+      int least = done;
+      Wait.until(
+          least + " steps have run",
+          () -> Files.exists(log) && Files.readAllLines(log).size() > least);
     }
     run.await("succeeded");
     assertThat(log)
