@@ -11,6 +11,7 @@ import dev.reeve.agent.turn.TurnHook;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.record.session.RoleCheck;
 import dev.reeve.resource.brain.Role;
+import dev.reeve.resource.revision.Candidates;
 import dev.reeve.resource.revision.Proposals;
 import dev.reeve.resource.revision.Repository;
 import dev.reeve.resource.revision.Revisions;
@@ -32,6 +33,7 @@ public final class BrainFeature {
   private final Writes writes;
   private final Sync sync;
   private final Proposals proposals;
+  private final Candidates candidates;
   private final Outputs outputs;
 
   BrainFeature(Foundation foundation, Repository repository) {
@@ -53,6 +55,9 @@ public final class BrainFeature {
             records.leases(),
             foundation.connections().bus());
     proposals = new Proposals(repository, upstream, sync);
+    candidates =
+        new Candidates(
+            repository, resources.brain().surface(), upstream, sync, foundation.projects());
     outputs = new Outputs(records.artifacts(), records.sessions());
   }
 
@@ -70,6 +75,14 @@ public final class BrainFeature {
 
   TurnBrains brains() {
     return brains;
+  }
+
+  Proposals proposals() {
+    return proposals;
+  }
+
+  Candidates candidates() {
+    return candidates;
   }
 
   Outputs outputs() {

@@ -18,6 +18,7 @@ final class Matrix {
         || action instanceof Action.Recall
         || action instanceof Action.ArtifactRead
         || action instanceof Action.TelegramRead
+        || (action instanceof Action.Improvement request && request.reads())
         || action instanceof Action.Observation) {
       return allow("Reading has no effect.");
     }
@@ -67,6 +68,7 @@ final class Matrix {
       case Action.Connection _ ->
           check("The guarded profile checks connections that carry a secret.");
       case Action.Spawn _ -> check("The guarded profile checks new children.");
+      case Action.Improvement _ -> check("The guarded profile checks changes to the brain.");
       case Action.Remember _ -> allow("The guarded profile allows the agent its memory.");
       case Action.ProcessRead _,
           Action.Recall _,

@@ -38,6 +38,7 @@ final class Rules {
           Action.TelegramRead _,
           Action.PullRequest _,
           Action.Spawn _,
+          Action.Improvement _,
           Action.Observation _ ->
           first(action, CompiledRule::isCatchAll);
       case Action.Proposal _ -> neverAllowing(first(action, CompiledRule::isCatchAll));

@@ -404,6 +404,34 @@ public sealed interface Action {
     }
   }
 
+  /**
+   * A request about an improvement or the marketplace. None activates anything.
+   *
+   * @param reads whether it only looks
+   */
+  record Improvement(String tool, boolean reads, String request) implements Action {
+    @Override
+    public Set<Capability> capabilities() {
+      return EnumSet.noneOf(Capability.class);
+    }
+
+    @Override
+    public String summary() {
+      return request.lines().findFirst().orElse("");
+    }
+
+    @Override
+    public String subject() {
+      return request;
+    }
+
+    /** One call has one improvement, item or installation, however often it runs. */
+    @Override
+    public boolean idempotent() {
+      return true;
+    }
+  }
+
   /** Reading part of an artifact, if it is the caller's to read. */
   record ArtifactRead(String tool, String artifact) implements Action {
     @Override

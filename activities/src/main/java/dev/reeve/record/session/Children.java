@@ -133,8 +133,7 @@ public final class Children {
     }
     RunPlace place = RunPlace.read(session.getRunPlace());
     if (place != null && session.getParent() == null && session.getTurn() == TASK_TURN) {
-      letters.addAll(
-          Outbox.add(transaction, Decisions.WAKE, List.of(RunPlace.OWNER_PREFIX + place.run())));
+      letters.addAll(Outbox.add(transaction, Decisions.WAKE, List.of(place.owner())));
     }
     if (session.getChildren() > 0) {
       letters.addAll(

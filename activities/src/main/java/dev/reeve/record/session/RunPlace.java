@@ -13,6 +13,11 @@ public record RunPlace(String run, String workspace, String revision) {
   /** Starts the name of a run's journal and workflow. */
   public static final String OWNER_PREFIX = "run/";
 
+  /** The workflow to wake. Whatever is no run of a scenario is named by its owner. */
+  String owner() {
+    return run.contains("/") ? run : OWNER_PREFIX + run;
+  }
+
   static @Nullable RunPlace read(@Nullable String stored) {
     return stored == null ? null : Json.read(stored, RunPlace.class);
   }

@@ -21,6 +21,9 @@ public interface Forge {
    */
   Opened open(Proposal proposal) throws InterruptedException;
 
+  /** Closes the branch's pull request if one is open, and adds the reason to its description. */
+  default void close(String branch, String why) throws InterruptedException {}
+
   default boolean takesPullRequests() {
     return true;
   }

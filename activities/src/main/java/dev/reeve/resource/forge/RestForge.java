@@ -71,6 +71,16 @@ final class RestForge implements Forge {
     }
   }
 
+  @Override
+  public void close(String branch, String why) throws InterruptedException {
+    Optional<Login> login = Login.find(site, remote);
+    Optional<JsonNode> open = login.isEmpty() ? Optional.empty() : findOpen(branch, login.get());
+    if (open.isPresent()) {
+      var fields = Map.of("state", "closed", "body", text(open.get(), "/body") + "\n\n" + why);
+      var _ = call(login.get(), "PATCH", "/" + open.get().path("number").asLong(0), fields);
+    }
+  }
+
   private PullRequest open(Proposal proposal, Login login) throws InterruptedException {
     Optional<JsonNode> open = findOpen(proposal.branch(), login);
     String title = proposal.title();

@@ -14,13 +14,13 @@ import java.util.Base64;
 import java.util.List;
 
 /** The real {@code temporal} command. */
-record Temporal(Reeve reeve, String address) {
-  static Temporal embeddedIn(Reeve reeve) {
+public record Temporal(Reeve reeve, String address) {
+  public static Temporal embeddedIn(Reeve reeve) {
     return new Temporal(reeve, reeve.server().awaitOutput("Temporal +(\\S+:\\d+)"));
   }
 
   /** Its payloads. The history is also left in target, for the replay tests of a later release. */
-  List<String> payloadsOf(String workflow, String file) throws IOException {
+  public List<String> payloadsOf(String workflow, String file) throws IOException {
     String history = run("workflow", "show", "-w", workflow, "-o", "json").expect(0);
     Files.writeString(Path.of("target", file), history);
     return Json.parse(history).node().findValues("data").stream()

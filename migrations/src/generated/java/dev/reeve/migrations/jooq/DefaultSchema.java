@@ -15,6 +15,8 @@ import dev.reeve.migrations.jooq.tables.Events;
 import dev.reeve.migrations.jooq.tables.Firings;
 import dev.reeve.migrations.jooq.tables.Grants;
 import dev.reeve.migrations.jooq.tables.HandedArtifacts;
+import dev.reeve.migrations.jooq.tables.Improvements;
+import dev.reeve.migrations.jooq.tables.Installations;
 import dev.reeve.migrations.jooq.tables.Journals;
 import dev.reeve.migrations.jooq.tables.KnowledgeOrigins;
 import dev.reeve.migrations.jooq.tables.Leases;
@@ -80,6 +82,10 @@ public class DefaultSchema extends SchemaImpl {
     public final Grants GRANTS = Grants.GRANTS;
 
     public final HandedArtifacts HANDED_ARTIFACTS = HandedArtifacts.HANDED_ARTIFACTS;
+
+    public final Improvements IMPROVEMENTS = Improvements.IMPROVEMENTS;
+
+    public final Installations INSTALLATIONS = Installations.INSTALLATIONS;
 
     public final Journals JOURNALS = Journals.JOURNALS;
 
@@ -159,6 +165,8 @@ public class DefaultSchema extends SchemaImpl {
             Firings.FIRINGS,
             Grants.GRANTS,
             HandedArtifacts.HANDED_ARTIFACTS,
+            Improvements.IMPROVEMENTS,
+            Installations.INSTALLATIONS,
             Journals.JOURNALS,
             KnowledgeOrigins.KNOWLEDGE_ORIGINS,
             Leases.LEASES,

@@ -15,6 +15,8 @@ import dev.reeve.migrations.jooq.tables.Events;
 import dev.reeve.migrations.jooq.tables.Firings;
 import dev.reeve.migrations.jooq.tables.Grants;
 import dev.reeve.migrations.jooq.tables.HandedArtifacts;
+import dev.reeve.migrations.jooq.tables.Improvements;
+import dev.reeve.migrations.jooq.tables.Installations;
 import dev.reeve.migrations.jooq.tables.Journals;
 import dev.reeve.migrations.jooq.tables.KnowledgeOrigins;
 import dev.reeve.migrations.jooq.tables.Leases;
@@ -68,6 +70,10 @@ public class Tables {
     public static final Grants GRANTS = Grants.GRANTS;
 
     public static final HandedArtifacts HANDED_ARTIFACTS = HandedArtifacts.HANDED_ARTIFACTS;
+
+    public static final Improvements IMPROVEMENTS = Improvements.IMPROVEMENTS;
+
+    public static final Installations INSTALLATIONS = Installations.INSTALLATIONS;
 
     public static final Journals JOURNALS = Journals.JOURNALS;
 
