@@ -82,12 +82,7 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
                 records.blobs(),
                 resources.models(),
                 resources.runtimeChoice(),
-                (spender, journal) ->
-                    new ModelCalls(
-                        records.budgets().open(spender, journal),
-                        records.pause(),
-                        records.breakers(),
-                        journal),
+                records::modelCalls,
                 foundation.workplaces(),
                 config.policy(),
                 new Confinement(fences),

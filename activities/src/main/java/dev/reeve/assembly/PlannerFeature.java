@@ -46,12 +46,7 @@ public record PlannerFeature(
             new Consultant(
                 resources.models(),
                 resources.runtimeChoice(),
-                (spender, journal) ->
-                    new ModelCalls(
-                        records.budgets().open(spender, journal),
-                        records.pause(),
-                        records.breakers(),
-                        journal)),
+                records::modelCalls),
             pipelines,
             project -> brain.brains().of(project == null ? null : projects.get(project)));
     return new PlannerFeature(

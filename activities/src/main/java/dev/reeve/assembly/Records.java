@@ -1,5 +1,8 @@
 package dev.reeve.assembly;
 
+import dev.reeve.record.journal.JournalWriter;
+import dev.reeve.record.budget.Spender;
+import dev.reeve.resource.model.ModelCalls;
 import dev.reeve.base.blob.Blobs;
 import dev.reeve.base.db.Database;
 import dev.reeve.base.lease.Leases;
@@ -35,7 +38,10 @@ public record Records(
     Inbox inbox,
     Turns turns) {
 
-  public static Records on(Database database, Bus bus, Clock clock) {
+  /** The path to models for one run of a turn or a plan. */
+ public ModelCalls modelCalls(Spender spender, JournalWriter journal) { return new ModelCalls(budgets.open(spender, journal), pause, breakers, journal); }
+
+ public static Records on(Database database, Bus bus, Clock clock) {
     var blobs = new Blobs(database);
     var outbox = new Outbox(database);
     return new Records(
