@@ -16,7 +16,6 @@ import dev.reeve.govern.gate.Questions;
 import dev.reeve.govern.policy.Confinement;
 import dev.reeve.govern.policy.Policy;
 import dev.reeve.govern.policy.Restriction;
-import dev.reeve.resource.model.ModelCalls;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;

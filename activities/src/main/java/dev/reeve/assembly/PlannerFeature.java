@@ -11,7 +11,6 @@ import dev.reeve.base.config.Config;
 import dev.reeve.govern.gate.Questions;
 import dev.reeve.record.session.RoleCheck;
 import dev.reeve.record.session.Workstyle;
-import dev.reeve.resource.model.ModelCalls;
 import dev.reeve.resource.project.Projects;
 import dev.reeve.workflows.plan.PlanActivities;
 import java.time.Clock;
@@ -43,10 +42,7 @@ public record PlannerFeature(
                 connections.bus(),
                 Clock.systemUTC(),
                 timing.connectionWait()),
-            new Consultant(
-                resources.models(),
-                resources.runtimeChoice(),
-                records::modelCalls),
+            new Consultant(resources.models(), resources.runtimeChoice(), records::modelCalls),
             pipelines,
             project -> brain.brains().of(project == null ? null : projects.get(project)));
     return new PlannerFeature(

@@ -1,8 +1,5 @@
 package dev.reeve.assembly;
 
-import dev.reeve.record.journal.JournalWriter;
-import dev.reeve.record.budget.Spender;
-import dev.reeve.resource.model.ModelCalls;
 import dev.reeve.base.blob.Blobs;
 import dev.reeve.base.db.Database;
 import dev.reeve.base.lease.Leases;
@@ -13,12 +10,15 @@ import dev.reeve.record.approval.Grants;
 import dev.reeve.record.artifact.Artifacts;
 import dev.reeve.record.budget.Budgets;
 import dev.reeve.record.budget.Pause;
+import dev.reeve.record.budget.Spender;
 import dev.reeve.record.journal.Journal;
+import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.outbox.Outbox;
 import dev.reeve.record.session.Inbox;
 import dev.reeve.record.session.Sessions;
 import dev.reeve.record.session.Turns;
 import dev.reeve.resource.breaker.Breakers;
+import dev.reeve.resource.model.ModelCalls;
 import java.time.Clock;
 
 /** The stores. */
@@ -39,9 +39,11 @@ public record Records(
     Turns turns) {
 
   /** The path to models for one run of a turn or a plan. */
- public ModelCalls modelCalls(Spender spender, JournalWriter journal) { return new ModelCalls(budgets.open(spender, journal), pause, breakers, journal); }
+  public ModelCalls modelCalls(Spender spender, JournalWriter journal) {
+    return new ModelCalls(budgets.open(spender, journal), pause, breakers, journal);
+  }
 
- public static Records on(Database database, Bus bus, Clock clock) {
+  public static Records on(Database database, Bus bus, Clock clock) {
     var blobs = new Blobs(database);
     var outbox = new Outbox(database);
     return new Records(
