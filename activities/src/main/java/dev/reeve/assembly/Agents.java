@@ -66,6 +66,7 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
             telegram,
             scenarios,
             brain.inTurns(toolCalls),
+            TrialsFeature.inTurns(config),
             new PullRequestFeature(foundation, toolCalls, tools, secrets),
             memory.over(tools));
     all(features, Feature::furnishers).forEach(resources.jails()::furnishWith);

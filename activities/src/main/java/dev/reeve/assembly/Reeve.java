@@ -46,6 +46,7 @@ public record Reeve(
     ScenariosFeature scenarios,
     TriggersFeature triggers,
     PlannerFeature planner,
+    TrialsFeature trials,
     Supplier<Prefixes> prefixes,
     RunningTurns runningTurns,
     Submissions submissions,
@@ -156,6 +157,7 @@ public record Reeve(
         scenarios,
         TriggersFeature.wire(foundation, scenarios, secrets.store(), telegram),
         PlannerFeature.wire(foundation, brain, scenarios, checkRole, checkStyle),
+        TrialsFeature.wire(foundation, brain, scenarios),
         agents.prefixes(),
         new RunningTurns(
             records.turns(), driver, records.inbox(), records.pause(), records.journal(), bus),

@@ -4,6 +4,7 @@ import dev.reeve.agent.harness.Harness;
 import dev.reeve.agent.tool.Furnisher;
 import dev.reeve.agent.tool.ToolCalls;
 import dev.reeve.agent.tool.Toolboxes;
+import dev.reeve.automation.scenario.IsolatedRuns;
 import dev.reeve.automation.scenario.RunDeletions;
 import dev.reeve.automation.scenario.RunDriver;
 import dev.reeve.automation.scenario.RunSetup;
@@ -33,6 +34,7 @@ public final class ScenariosFeature implements Feature {
   private final Outbox outbox;
   private final Scenarios catalog;
   private final Runs runs;
+  private final IsolatedRuns isolatedRuns;
   private final RunWorkflows workflows;
   private final StepSessions sessions;
   private final StepFiles files;
@@ -61,6 +63,7 @@ public final class ScenariosFeature implements Feature {
             WorkspaceFeature.worktrees(foundation),
             checkStyle);
     runs = new Runs(database, outbox, bus, driver, setup);
+    isolatedRuns = new IsolatedRuns(setup);
     workflows =
         new RunWorkflows(
             foundation.connections().temporal(), database, runs, foundation.records().pause());
@@ -80,6 +83,10 @@ public final class ScenariosFeature implements Feature {
 
   public RunDeletions deletions() {
     return deletions;
+  }
+
+  IsolatedRuns isolatedRuns() {
+    return isolatedRuns;
   }
 
   public RunWorkflows workflows() {

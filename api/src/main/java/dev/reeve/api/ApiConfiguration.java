@@ -46,6 +46,7 @@ import tools.jackson.databind.type.LogicalType;
   BrainRoutes.class,
   ScenarioRoutes.class,
   RunRoutes.class,
+  ScorecardRoutes.class,
   PlanRoutes.class,
   TriggerRoutes.class,
   WebhookRoutes.class,

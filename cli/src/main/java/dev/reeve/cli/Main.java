@@ -34,6 +34,8 @@ import dev.reeve.cli.server.DoctorCommand;
 import dev.reeve.cli.server.HarnessCommand;
 import dev.reeve.cli.server.InitCommand;
 import dev.reeve.cli.server.UpCommand;
+import dev.reeve.cli.trial.EvalCommand;
+import dev.reeve.cli.trial.ScorecardsCommand;
 import dev.reeve.cli.turn.ChatCommand;
 import dev.reeve.cli.turn.PlanCommand;
 import dev.reeve.cli.turn.RunCommand;
@@ -75,6 +77,8 @@ public final class Main {
           ApprovalsCommand.class,
           ScenariosCommand.class,
           RunsCommand.class,
+          EvalCommand.class,
+          ScorecardsCommand.class,
           PlansCommand.class,
           TriggersCommand.class,
           ProjectsCommand.class,

@@ -33,6 +33,7 @@ final class Sweeps implements SmartLifecycle {
     repeat("orphans", period, new TemporalFeature(reeve).reconciler()::sweep);
     repeat("runs", period, reeve.scenarios().workflows()::sweep);
     repeat("plans", period, reeve.planner().planner()::sweep);
+    repeat("comparisons", period, reeve.trials().workflows()::sweep);
     repeat("schedules", period, reeve.triggers().schedules()::sync);
     repeat("expired approvals", period, reeve.records().decisions()::expireOverdue);
     repeat("finished sign-ins", period, reeve.mcp()::sweep);

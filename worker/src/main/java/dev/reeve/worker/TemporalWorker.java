@@ -6,6 +6,7 @@ import dev.reeve.workflows.plan.PlanWorkflowImpl;
 import dev.reeve.workflows.run.RunWorkflowImpl;
 import dev.reeve.workflows.session.SessionWorkflow;
 import dev.reeve.workflows.session.SessionWorkflowImpl;
+import dev.reeve.workflows.trial.ComparisonWorkflowImpl;
 import dev.reeve.workflows.trigger.TickWorkflowImpl;
 import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
@@ -47,6 +48,8 @@ final class TemporalWorker implements SmartLifecycle {
     worker.registerWorkflowImplementationTypes(SessionWorkflowImpl.class);
     worker.registerWorkflowImplementationTypes(RunWorkflowImpl.class);
     worker.registerActivitiesImplementations(reeve.scenarios().activities());
+    worker.registerWorkflowImplementationTypes(ComparisonWorkflowImpl.class);
+    worker.registerActivitiesImplementations(reeve.trials().activities());
     worker.registerWorkflowImplementationTypes(PlanWorkflowImpl.class, TickWorkflowImpl.class);
     worker.registerActivitiesImplementations(
         reeve.planner().activities(), reeve.triggers().activities());

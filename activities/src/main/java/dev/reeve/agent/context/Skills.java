@@ -54,7 +54,7 @@ public final class Skills {
     /** A workspace's skills are its own. */
     boolean isInstalled(Folder folder, Workplace workplace) {
       return shownAs.isEmpty()
-          || SkillInstalls.isFor(files.workspace().resolve(folder.path()), workplace.projectName());
+          || SkillInstalls.isFor(files.workspace().resolve(folder.path()), workplace.skillsOf());
     }
 
     List<Folder> folders(Consumer<String> notices) {
@@ -100,7 +100,7 @@ public final class Skills {
     return Shelf.ofBrain(role).folders(_ -> {}).stream()
         .flatMap(folder -> {
           Path path = role.brain().resolve(folder.path());
-          if (!SkillInstalls.isFor(path, workplace.projectName())) {
+          if (!SkillInstalls.isFor(path, workplace.skillsOf())) {
             return real(path).stream();
           }
           return role.focus().includes(folder.name()) || Files.isSymbolicLink(path)

@@ -187,6 +187,17 @@ public final class Jails {
     return run(backends.forHelpers(), workplace, new Script(script, input, outputLimit), jail);
   }
 
+  /** The same in an agent's kind of jail, which has no writable mount and not these paths. */
+  public Transcript examine(
+      Workplace workplace, Mount shown, List<Path> hidden, String script, int outputLimit)
+      throws InterruptedException {
+    var jail = new Furnishings(true);
+    jail.mount(shown);
+    hidden.forEach(jail::hide);
+    settings.writable().forEach(jail::hide);
+    return run(backends.forAgents(), workplace, new Script(script, new byte[0], outputLimit), jail);
+  }
+
   /**
    * Starts a program that has nothing of its session's and no network. It can write only in {@code
    * scratch}.

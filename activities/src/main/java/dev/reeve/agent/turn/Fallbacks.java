@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  */
 public final class Fallbacks implements Harness {
   /** The failures that are the runtime's, so that another may well succeed. */
-  private static final Set<String> OF_THE_RUNTIME =
+  public static final Set<String> OF_THE_RUNTIME =
       Set.of(
           "provider_unavailable",
           "provider_rejected",

@@ -9,6 +9,7 @@ import dev.reeve.govern.gate.Questions;
 import dev.reeve.govern.gate.Ruling;
 import dev.reeve.govern.gate.Suspension;
 import dev.reeve.record.action.Verdict;
+import dev.reeve.record.approval.ApprovalRequest;
 import dev.reeve.record.artifact.Artifacts;
 import dev.reeve.record.budget.MustWait;
 import dev.reeve.record.journal.Event;
@@ -91,7 +92,7 @@ public final class TurnDriver {
     Outcome outcome;
     try {
       Turn turn = setup.open(held, writer, steering);
-      outcome = run(turn);
+      outcome = unlessUnasked(turn, run(turn));
       if (outcome instanceof Outcome.Parked parked) {
         return Optional.of(exits.park(held, turn.caller(), parked.on()));
       }
@@ -113,6 +114,17 @@ public final class TurnDriver {
               : new Outcome.Failed("internal_error", artifacts.storeDefect(writer.owner(), e));
     }
     return exits.end(held, writer, outcome, hooks);
+  }
+
+  private static Outcome unlessUnasked(Turn turn, Outcome outcome) {
+    if (turn.caller().subject().mayAsk()
+        || !(outcome instanceof Outcome.Parked(Ruling.Parked on))
+        || on.request() == null) {
+      return outcome;
+    }
+    return new Outcome.Failed(
+        on.card().kind() == ApprovalRequest.Kind.BUDGET ? "over_budget" : "needs_person",
+        "This session can ask no person. " + on.card().reason());
   }
 
   private Outcome run(Turn turn) throws InterruptedException {

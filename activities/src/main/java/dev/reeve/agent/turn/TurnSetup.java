@@ -15,6 +15,8 @@ import dev.reeve.govern.gate.Caller;
 import dev.reeve.govern.gate.Registries;
 import dev.reeve.govern.policy.Confinement;
 import dev.reeve.govern.policy.Policy;
+import dev.reeve.govern.policy.Restriction;
+import dev.reeve.record.budget.Limits;
 import dev.reeve.record.budget.Spender;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.JournalWriter;
@@ -106,9 +108,16 @@ public final class TurnSetup {
             held.confines(),
             ceiling -> brain.parse(ceiling.role(), sourceOfDigest.get(ceiling.digest())));
     Role role = brains.place(authority.role(), start, held.number(), workplace, held.confines());
+    Limits limits =
+        authority.restrictions().stream()
+            .map(Restriction::turnLimits)
+            .reduce(Limits.NONE, Limits::least);
     List<Spender.Payer> lineage =
         (authority.ceilings().isEmpty() ? List.of(role) : authority.ceilings())
-            .stream().map(payer -> new Spender.Payer(payer.name(), payer.budget())).toList();
+            .stream()
+                .map(
+                    payer -> new Spender.Payer(payer.name(), payer.budget().withTurnWithin(limits)))
+                .toList();
     ModelCalls calls =
         modelCalls.apply(
             new Spender(

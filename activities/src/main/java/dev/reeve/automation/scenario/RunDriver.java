@@ -179,6 +179,8 @@ public final class RunDriver {
             .put("errorCode", row.getErrorCode()));
     if (row.getParent() != null) {
       run.post(Decisions.WAKE, RunPlace.OWNER_PREFIX + row.getParent());
+    } else if (row.getIsolation() != null) {
+      run.post(Decisions.WAKE, row.getOrigin());
     } else {
       listeners.forEach(listener -> run.post(listener.ended(run.sql(), Run.of(row), scenario)));
     }

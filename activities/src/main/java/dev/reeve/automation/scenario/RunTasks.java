@@ -8,17 +8,22 @@ import dev.reeve.workflows.session.Standing;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.client.ActivityCompletionException;
+import java.util.concurrent.Callable;
 
 /** The run workflow's activities. */
 public record RunTasks(Runs runs) implements RunActivities {
   @Override
   public Standing advanceRun(String runId) {
-    ActivityExecutionContext activity = Activity.getExecutionContext();
     // Making a worktree can take long.
+    return round(RunPlace.OWNER_PREFIX + runId, () -> runs.advance(runId));
+  }
+
+  /** Does an activity's work, with a heartbeat meanwhile. An owner that is gone is idle. */
+  public static Standing round(String owner, Callable<Standing> work) {
+    ActivityExecutionContext activity = Activity.getExecutionContext();
     Thread pulse = Thread.startVirtualThread(() -> beat(activity));
     try {
-      return SessionTasks.guarded(
-          RunPlace.OWNER_PREFIX + runId, Standing.of(Progress.IDLE), () -> runs.advance(runId));
+      return SessionTasks.guarded(owner, Standing.of(Progress.IDLE), work);
     } finally {
       pulse.interrupt();
     }

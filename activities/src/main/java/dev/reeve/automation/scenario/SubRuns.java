@@ -42,6 +42,7 @@ record SubRuns(RunDriver driver, Scenarios scenarios, TurnBrains brains) impleme
     child.setProject(parent.getProject());
     child.setWorktree(parent.getWorktree());
     child.setWorkspace(parent.getWorkspace());
+    child.setIsolation(parent.getIsolation());
     run.sql().executeInsert(child);
     row.setChildRun(run.change(child.getId(), RunDriver::announce).id());
     return StepStatus.RUNNING;

@@ -6,6 +6,7 @@ import dev.reeve.base.json.Json;
 import dev.reeve.migrations.jooq.tables.records.RunStepsRecord;
 import dev.reeve.record.approval.ApprovalRequest;
 import dev.reeve.record.approval.Approvals;
+import dev.reeve.record.approval.Decisions;
 import dev.reeve.record.approval.Waiter;
 import dev.reeve.record.journal.Event;
 import java.util.List;
@@ -66,12 +67,18 @@ final class CardAttempts implements Attempts {
 
   static void ask(HeldRun run, RunStepsRecord row, ApprovalRequest request) {
     row.setCard(run.freshName(row));
+    if (Isolation.of(run.row()).isPresent()) {
+      run.post(Decisions.WAKE, run.owner());
+      return;
+    }
     var _ = Approvals.join(run.sql(), request, waiter(run, row), null);
   }
 
   static Optional<Event.ApprovalSettled> answer(HeldRun run, RunStepsRecord row) {
     Optional<Event.ApprovalSettled> answer =
-        Approvals.outcome(run.sql(), run.owner(), row.getCard());
+        Isolation.of(run.row()).isPresent()
+            ? Optional.of(Isolation.approval(row.getCard()))
+            : Approvals.outcome(run.sql(), run.owner(), row.getCard());
     answer.ifPresent(_ -> row.setCard(null));
     return answer;
   }

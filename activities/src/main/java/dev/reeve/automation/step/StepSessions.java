@@ -67,7 +67,9 @@ public final class StepSessions implements Furnisher {
               null,
               new Workstyle(null, false, false, session),
               "task",
-              step.work().kind() == Work.Kind.PROMPT ? null : RuntimeChain.NO_MODEL,
+              step.work().kind() == Work.Kind.PROMPT
+                  ? Isolation.runtimeOf(database.sql(), assignment.get().row().getRunId())
+                  : RuntimeChain.NO_MODEL,
               null));
     } catch (Failure refusal) {
       if (refusal.code().equals("admission_unavailable")) {

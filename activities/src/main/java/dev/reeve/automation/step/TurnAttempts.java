@@ -27,6 +27,8 @@ final class TurnAttempts implements Attempts {
   public StepStatus begin(HeldRun run, Step step, RunStepsRecord row) {
     var session = new SessionId(run.freshName(row));
     EmptySessions.create(run.sql(), session, step.role(), styleOf(run.row()));
+    Isolation.of(run.row())
+        .ifPresent(isolation -> EmptySessions.confine(run.sql(), session, isolation.confines()));
     row.setSession(session.value());
     run.post(StepSessions.SUBMIT, session.value());
     return StepStatus.RUNNING;
@@ -54,7 +56,11 @@ final class TurnAttempts implements Attempts {
         run.getWorktree(),
         false,
         null,
-        new RunPlace(run.getId(), run.getWorkspace(), run.getRevision()));
+        new RunPlace(
+            run.getId(),
+            run.getWorkspace(),
+            run.getRevision(),
+            Isolation.of(run).map(Isolation::skillsOf).orElse(null)));
   }
 
   /** Whether its turn may still have effects. */

@@ -184,6 +184,10 @@ public final class Gate {
 
   private Ruling apply(Caller caller, Request request, String digest, Verdict verdict) {
     Action action = request.action();
+    if (verdict.effect() == Verdict.Effect.ASK && !caller.subject().mayAsk()) {
+      String reason = "This session can ask no person. " + verdict.reason();
+      return apply(caller, request, digest, Verdict.deny(Source.ENVELOPE, reason));
+    }
     return switch (verdict.effect()) {
       case ALLOW -> {
         caller

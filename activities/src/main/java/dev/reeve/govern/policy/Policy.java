@@ -51,6 +51,10 @@ public final class Policy {
         PolicyModel model) {
       this(owner, role, task, restrictions, List.of(), model);
     }
+
+    public boolean mayAsk() {
+      return restrictions.stream().allMatch(Restriction::mayAsk);
+    }
   }
 
   private record Compiled(Envelope envelope, Rules rules) {}

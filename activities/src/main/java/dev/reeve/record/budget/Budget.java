@@ -22,6 +22,11 @@ public record Budget(Limits turn, Limits session, Limits day, Limits role) {
           new Limits(5_000, 500_000_000, 50_000_000, UNLIMITED),
           Limits.NONE);
 
+  /** The same, with no more for a turn than these limits. */
+  public Budget withTurnWithin(Limits limits) {
+    return new Budget(turn.least(limits), session, day, role);
+  }
+
   /** Whether a model that is never charged for would be without any limit. */
   boolean limitsOnlyMoney() {
     Limits least = Stream.of(turn, session, day, role).reduce(Limits.NONE, Limits::least);

@@ -34,12 +34,12 @@ public record Limits(long calls, long tokens, long microUsd, long workMillis) {
                   Duration.ofMillis(millis).toString().substring(2).toLowerCase(Locale.ROOT)
                       + " of work"));
 
-  static Limits of(Usage usage) {
+  public static Limits of(Usage usage) {
     return new Limits(usage.calls(), usage.tokens(), usage.microUsd(), usage.workMillis());
   }
 
   /** The limit that this much spending has reached, in words. */
-  Optional<String> reachedBy(Limits spent) {
+  public Optional<String> reachedBy(Limits spent) {
     for (Measure measure : MEASURES) {
       long limit = measure.of().applyAsLong(this);
       if (measure.of().applyAsLong(spent) >= limit) {
@@ -60,7 +60,7 @@ public record Limits(long calls, long tokens, long microUsd, long workMillis) {
     return with(this, (amount, _) -> LongMath.saturatedMultiply(amount, factor));
   }
 
-  Limits least(Limits other) {
+  public Limits least(Limits other) {
     return with(other, Math::min);
   }
 

@@ -67,8 +67,21 @@ public sealed interface Event {
       @Nullable String providerState,
       Usage usage,
       boolean truncated,
-      @Nullable String requestDigest)
+      @Nullable String requestDigest,
+      @Nullable Served served)
       implements Event {
+    public ModelAnswered(
+        Purpose purpose,
+        String runtime,
+        String text,
+        List<ToolCall> toolCalls,
+        @Nullable String providerState,
+        Usage usage,
+        boolean truncated,
+        @Nullable String requestDigest) {
+      this(purpose, runtime, text, toolCalls, providerState, usage, truncated, requestDigest, null);
+    }
+
     /** Who wanted the answer. */
     public enum Purpose {
       AGENT,

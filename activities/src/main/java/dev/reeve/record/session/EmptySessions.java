@@ -55,6 +55,15 @@ public final class EmptySessions {
         .execute();
   }
 
+  /** Part of the transaction that creates the session. */
+  public static void confine(DSLContext transaction, SessionId id, Confines confines) {
+    transaction
+        .update(SESSIONS)
+        .set(SESSIONS.CONFINES, Json.write(confines))
+        .where(SESSIONS.ID.eq(id.value()))
+        .execute();
+  }
+
   static InsertSetMoreStep<SessionsRecord> insert(
       DSLContext transaction, SessionId id, String role, Workstyle style) {
     return transaction

@@ -8,8 +8,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param workspace the run whose workspace it shares with the other steps
  * @param revision of the brain, for each of its turns
+ * @param skillsOf the project whose skills it has, though it works in a scratch workspace
  */
-public record RunPlace(String run, String workspace, String revision) {
+public record RunPlace(String run, String workspace, String revision, @Nullable String skillsOf) {
+  public RunPlace(String run, String workspace, String revision) {
+    this(run, workspace, revision, null);
+  }
+
   /** Starts the name of a run's journal and workflow. */
   public static final String OWNER_PREFIX = "run/";
 

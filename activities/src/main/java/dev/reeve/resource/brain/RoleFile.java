@@ -8,8 +8,6 @@ import dev.reeve.base.config.YamlValue;
 import dev.reeve.base.config.YamlValue.Fields;
 import dev.reeve.record.action.Reach;
 import dev.reeve.record.budget.Budget;
-import dev.reeve.record.budget.Limits;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -45,7 +43,6 @@ final class RoleFile {
   private static final String UNRESTRICTED = "unrestricted";
   private static final String ASK = "ask";
   private static final String NONE = "none";
-  private static final BigDecimal MAX_MICRO_USD = BigDecimal.TEN.pow(15);
 
   private RoleFile() {}
 
@@ -187,26 +184,9 @@ final class RoleFile {
   private static Budget budget(YamlValue value) {
     Fields budget = value.notBlank().fields("turn", "session", "day", "role");
     return new Budget(
-        limits(budget.section("turn")),
-        limits(budget.section("session")),
-        limits(budget.section("day")),
-        limits(budget.section("role")));
-  }
-
-  private static Limits limits(YamlValue section) {
-    Fields limits = section.fields("calls", "tokens", "usd", "time");
-    return new Limits(
-        limits.get("calls").map(value -> value.count(Long.MAX_VALUE)).orElse(Budget.UNLIMITED),
-        limits.get("tokens").map(value -> value.count(Long.MAX_VALUE)).orElse(Budget.UNLIMITED),
-        limits.get("usd").map(RoleFile::microUsd).orElse(Budget.UNLIMITED),
-        limits.get("time").map(value -> value.duration().toMillis()).orElse(Budget.UNLIMITED));
-  }
-
-  private static long microUsd(YamlValue value) {
-    BigDecimal micro = value.decimal().movePointRight(6);
-    if (micro.compareTo(BigDecimal.ONE) < 0 || micro.compareTo(MAX_MICRO_USD) > 0) {
-      throw value.error("must be from 0.000001 to 1000000000. Leave it out for no limit.");
-    }
-    return micro.longValue();
+        LimitsReader.read(budget.section("turn")),
+        LimitsReader.read(budget.section("session")),
+        LimitsReader.read(budget.section("day")),
+        LimitsReader.read(budget.section("role")));
   }
 }

@@ -64,7 +64,7 @@ final class Answers {
       answerBytes += call.name().length() + call.arguments().length();
     }
     var usage = pricing.usage(draft.tokens.orEstimated(requestBytes, answerBytes), draft.billedUsd);
-    return new ModelAnswer(message, usage, draft.stop == Draft.Stop.OUTPUT_LIMIT);
+    return new ModelAnswer(message, usage, draft.stop == Draft.Stop.OUTPUT_LIMIT, draft.served);
   }
 
   private static JsonNode parse(String data) throws ProviderError {

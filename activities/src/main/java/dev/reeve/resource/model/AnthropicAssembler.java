@@ -23,6 +23,7 @@ final class AnthropicAssembler implements Assembler {
   @Override
   public boolean event(JsonNode event) throws ProviderError {
     int index = event.path("index").asInt(0);
+    draft.noteServer(event.path("message"));
     switch (text(event, "type")) {
       case "message_start" -> takeUsage(event.path("message").path("usage"));
       case "content_block_start" -> begin(index, event.path("content_block"));
@@ -42,6 +43,7 @@ final class AnthropicAssembler implements Assembler {
   public void whole(JsonNode reply) {
     reply.path("content").forEach(block -> begin(blocks.size(), block));
     takeUsage(reply.path("usage"));
+    draft.noteServer(reply);
     stopReason = text(reply, "stop_reason");
     draft.stop = stop();
   }

@@ -61,6 +61,7 @@ final class ChatAssembler implements Assembler {
     if (choice.hasNonNull("error")) {
       throw ProviderError.inStream(choice.path("error"));
     }
+    draft.noteServer(reply);
     draft.addText(text(message, "content"));
     message.path("content").forEach(part -> draft.addText(text(part, "text")));
     draft.addText(text(message, "refusal"));

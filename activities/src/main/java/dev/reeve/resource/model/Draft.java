@@ -1,5 +1,6 @@
 package dev.reeve.resource.model;
 
+import dev.reeve.record.journal.Served;
 import dev.reeve.record.journal.ToolCall;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ final class Draft {
   Tokens tokens = Tokens.UNREPORTED;
   JsonNode state = MissingNode.getInstance();
   @Nullable BigDecimal billedUsd;
+  @Nullable Served served;
 
   /** A CLI goes by the provider's ids, so it must show that two calls share one. */
   boolean keepsRepeatedIds;
@@ -41,6 +43,11 @@ final class Draft {
       text.append(delta);
       textDeltas.accept(delta);
     }
+  }
+
+  /** Takes what a reply, or a part of one, says of who serves it. */
+  void noteServer(JsonNode reply) {
+    served = Served.update(served, reply);
   }
 
   void addCall(String id, String name, String arguments) {

@@ -112,7 +112,8 @@ public final class ModelCalls {
             message.providerState(),
             usage,
             answer.truncated(),
-            digest));
+            digest,
+            answer.served()));
     allowance.charge(runtime.toString(), usage);
     return answer;
   }

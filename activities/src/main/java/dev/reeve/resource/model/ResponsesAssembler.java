@@ -87,6 +87,7 @@ final class ResponsesAssembler implements Assembler {
   }
 
   private void end(JsonNode response) throws ProviderError {
+    draft.noteServer(response);
     if (response.hasNonNull("error")) {
       throw ProviderError.inStream(response.path("error"));
     }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param owner whose processes run here, such as {@code session/fix-1}
  * @param project null for a scratch workspace
  * @param cache for package managers; a project's is shared by its sessions and outlasts them
+ * @param skillsOf the project whose skills it has
  */
 public record Workplace(
     String owner,
@@ -18,7 +19,27 @@ public record Workplace(
     Path home,
     Path temp,
     Path artifacts,
-    Path cache) {
+    Path cache,
+    @Nullable String skillsOf) {
+  public Workplace(
+      String owner,
+      @Nullable Project project,
+      Path workspace,
+      Path home,
+      Path temp,
+      Path artifacts,
+      Path cache) {
+    this(
+        owner,
+        project,
+        workspace,
+        home,
+        temp,
+        artifacts,
+        cache,
+        project == null ? null : project.name());
+  }
+
   public @Nullable String projectName() {
     return project == null ? null : project.name();
   }

@@ -29,6 +29,9 @@ public final class Workplaces {
         own.resolve("home"),
         own.resolve("tmp"),
         own.resolve("artifacts"),
-        project == null ? shared.resolve("cache") : caches.resolve(project.name()));
+        project == null ? shared.resolve("cache") : caches.resolve(project.name()),
+        project == null && style.runPlace() != null
+            ? style.runPlace().skillsOf()
+            : style.project());
   }
 }

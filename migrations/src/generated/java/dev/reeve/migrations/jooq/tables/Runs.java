@@ -93,6 +93,8 @@ public class Runs extends TableImpl<RunsRecord> {
 
     public final TableField<RunsRecord, Instant> ENDED_AT = createField(DSL.name("ended_at"), SQLDataType.INSTANT, this, "");
 
+    public final TableField<RunsRecord, String> ISOLATION = createField(DSL.name("isolation"), SQLDataType.CLOB, this, "");
+
     private Runs(Name alias, Table<RunsRecord> aliased) {
         this(alias, aliased, (Field<?>[]) null, null);
     }

@@ -233,6 +233,14 @@ public class RunsRecord extends UpdatableRecordImpl<RunsRecord> {
         return (Instant) get(26);
     }
 
+    public void setIsolation(String value) {
+        set(27, value);
+    }
+
+    public String getIsolation() {
+        return (String) get(27);
+    }
+
     // -------------------------------------------------------------------------
     // Primary key information
     // -------------------------------------------------------------------------
@@ -250,7 +258,7 @@ public class RunsRecord extends UpdatableRecordImpl<RunsRecord> {
         super(Runs.RUNS);
     }
 
-    public RunsRecord(String id, Long position, String scenario, String kind, String source, String revision, String project, Boolean worktree, String workspace, String inputs, String origin, String idempotencyKey, String requestDigest, String parent, String status, String state, Integer visits, String vars, Integer attempts, Long lastSequence, String result, String error, String errorCode, Instant heldSince, Instant createdAt, Instant resumedAt, Instant endedAt) {
+    public RunsRecord(String id, Long position, String scenario, String kind, String source, String revision, String project, Boolean worktree, String workspace, String inputs, String origin, String idempotencyKey, String requestDigest, String parent, String status, String state, Integer visits, String vars, Integer attempts, Long lastSequence, String result, String error, String errorCode, Instant heldSince, Instant createdAt, Instant resumedAt, Instant endedAt, String isolation) {
         super(Runs.RUNS);
 
         setId(id);
@@ -280,6 +288,7 @@ public class RunsRecord extends UpdatableRecordImpl<RunsRecord> {
         setCreatedAt(createdAt);
         setResumedAt(resumedAt);
         setEndedAt(endedAt);
+        setIsolation(isolation);
         resetTouchedOnNotNull();
     }
 }

@@ -1,0 +1,7 @@
+package dev.reeve.automation.trial;
+
+/** Which revision a trial runs. */
+enum Side {
+  INCUMBENT,
+  CANDIDATE
+}

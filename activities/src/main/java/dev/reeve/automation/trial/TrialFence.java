@@ -1,0 +1,66 @@
+package dev.reeve.automation.trial;
+
+import dev.reeve.agent.tool.Furnisher;
+import dev.reeve.automation.step.Isolation;
+import dev.reeve.base.json.Json;
+import dev.reeve.govern.policy.Restriction;
+import dev.reeve.record.action.Action;
+import dev.reeve.record.budget.Limits;
+import dev.reeve.record.session.Confines;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What binds every session of a trial: it works in its own directories, and reaches nothing else.
+ */
+public record TrialFence(Limits turnLimits) implements Restriction {
+  public static final String KIND = "trial";
+
+  public static TrialFence parse(String value) {
+    return new TrialFence(Json.read(value, Limits.class));
+  }
+
+  /**
+   * Hides the manifests from every jail, and from a trial's the host paths that others may write.
+   */
+  public static Furnisher covers(List<Path> writable) {
+    return (context, jail) -> {
+      Path manifests = context.role().brain().resolve(Benchmarks.DIRECTORY);
+      if (Files.isDirectory(manifests, LinkOption.NOFOLLOW_LINKS)) {
+        jail.hide(manifests);
+      }
+      if (context.confines().fence(KIND).isPresent()) {
+        writable.forEach(jail::hide);
+      }
+    };
+  }
+
+  static Isolation isolation(Plan plan) {
+    var fence = new Confines.Fence(KIND, Json.write(plan.eachTrial()));
+    return new Isolation(Confines.NONE.with(fence), plan.runtime(), plan.project());
+  }
+
+  /** It names what is allowed, so that a new kind of action is refused until it is added. */
+  @Override
+  public Optional<String> refusal(Action action) {
+    boolean staysInside =
+        action instanceof Action.Command
+            || action instanceof Action.OnFile
+            || action instanceof Action.ProcessInput
+            || action instanceof Action.ProcessRead
+            || action instanceof Action.ArtifactRead
+            || action instanceof Action.Spawn
+            || action instanceof Action.Observation;
+    return staysInside
+        ? Optional.empty()
+        : Optional.of("This session reaches nothing outside its workspace. Go on without it.");
+  }
+
+  @Override
+  public boolean mayAsk() {
+    return false;
+  }
+}
