@@ -10,6 +10,7 @@ import dev.reeve.migrations.jooq.tables.Approvals;
 import dev.reeve.migrations.jooq.tables.Artifacts;
 import dev.reeve.migrations.jooq.tables.Blobs;
 import dev.reeve.migrations.jooq.tables.BrainWrites;
+import dev.reeve.migrations.jooq.tables.Comparisons;
 import dev.reeve.migrations.jooq.tables.DailySpend;
 import dev.reeve.migrations.jooq.tables.Events;
 import dev.reeve.migrations.jooq.tables.Firings;
@@ -42,6 +43,7 @@ import dev.reeve.migrations.jooq.tables.TelegramCodes;
 import dev.reeve.migrations.jooq.tables.TelegramConnections;
 import dev.reeve.migrations.jooq.tables.TelegramOwners;
 import dev.reeve.migrations.jooq.tables.TelegramUpdates;
+import dev.reeve.migrations.jooq.tables.Trials;
 import dev.reeve.migrations.jooq.tables.VendorStates;
 import dev.reeve.migrations.jooq.tables.Waiters;
 
@@ -72,6 +74,8 @@ public class DefaultSchema extends SchemaImpl {
     public final Blobs BLOBS = Blobs.BLOBS;
 
     public final BrainWrites BRAIN_WRITES = BrainWrites.BRAIN_WRITES;
+
+    public final Comparisons COMPARISONS = Comparisons.COMPARISONS;
 
     public final DailySpend DAILY_SPEND = DailySpend.DAILY_SPEND;
 
@@ -137,6 +141,8 @@ public class DefaultSchema extends SchemaImpl {
 
     public final TelegramUpdates TELEGRAM_UPDATES = TelegramUpdates.TELEGRAM_UPDATES;
 
+    public final Trials TRIALS = Trials.TRIALS;
+
     public final VendorStates VENDOR_STATES = VendorStates.VENDOR_STATES;
 
     public final Waiters WAITERS = Waiters.WAITERS;
@@ -160,6 +166,7 @@ public class DefaultSchema extends SchemaImpl {
             Artifacts.ARTIFACTS,
             Blobs.BLOBS,
             BrainWrites.BRAIN_WRITES,
+            Comparisons.COMPARISONS,
             DailySpend.DAILY_SPEND,
             Events.EVENTS,
             Firings.FIRINGS,
@@ -192,6 +199,7 @@ public class DefaultSchema extends SchemaImpl {
             TelegramConnections.TELEGRAM_CONNECTIONS,
             TelegramOwners.TELEGRAM_OWNERS,
             TelegramUpdates.TELEGRAM_UPDATES,
+            Trials.TRIALS,
             VendorStates.VENDOR_STATES,
             Waiters.WAITERS
         );

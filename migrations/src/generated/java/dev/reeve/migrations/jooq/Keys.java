@@ -10,6 +10,7 @@ import dev.reeve.migrations.jooq.tables.Approvals;
 import dev.reeve.migrations.jooq.tables.Artifacts;
 import dev.reeve.migrations.jooq.tables.Blobs;
 import dev.reeve.migrations.jooq.tables.BrainWrites;
+import dev.reeve.migrations.jooq.tables.Comparisons;
 import dev.reeve.migrations.jooq.tables.DailySpend;
 import dev.reeve.migrations.jooq.tables.Events;
 import dev.reeve.migrations.jooq.tables.Firings;
@@ -42,6 +43,7 @@ import dev.reeve.migrations.jooq.tables.TelegramCodes;
 import dev.reeve.migrations.jooq.tables.TelegramConnections;
 import dev.reeve.migrations.jooq.tables.TelegramOwners;
 import dev.reeve.migrations.jooq.tables.TelegramUpdates;
+import dev.reeve.migrations.jooq.tables.Trials;
 import dev.reeve.migrations.jooq.tables.VendorStates;
 import dev.reeve.migrations.jooq.tables.Waiters;
 import dev.reeve.migrations.jooq.tables.records.AdmissionsRecord;
@@ -50,6 +52,7 @@ import dev.reeve.migrations.jooq.tables.records.ApprovalsRecord;
 import dev.reeve.migrations.jooq.tables.records.ArtifactsRecord;
 import dev.reeve.migrations.jooq.tables.records.BlobsRecord;
 import dev.reeve.migrations.jooq.tables.records.BrainWritesRecord;
+import dev.reeve.migrations.jooq.tables.records.ComparisonsRecord;
 import dev.reeve.migrations.jooq.tables.records.DailySpendRecord;
 import dev.reeve.migrations.jooq.tables.records.EventsRecord;
 import dev.reeve.migrations.jooq.tables.records.FiringsRecord;
@@ -82,6 +85,7 @@ import dev.reeve.migrations.jooq.tables.records.TelegramCodesRecord;
 import dev.reeve.migrations.jooq.tables.records.TelegramConnectionsRecord;
 import dev.reeve.migrations.jooq.tables.records.TelegramOwnersRecord;
 import dev.reeve.migrations.jooq.tables.records.TelegramUpdatesRecord;
+import dev.reeve.migrations.jooq.tables.records.TrialsRecord;
 import dev.reeve.migrations.jooq.tables.records.VendorStatesRecord;
 import dev.reeve.migrations.jooq.tables.records.WaitersRecord;
 
@@ -105,6 +109,8 @@ public class Keys {
     public static final UniqueKey<ArtifactsRecord> ARTIFACTS_PKEY = Internal.createUniqueKey(Artifacts.ARTIFACTS, DSL.name("artifacts_pkey"), new TableField[] { Artifacts.ARTIFACTS.ID }, true);
     public static final UniqueKey<BlobsRecord> BLOBS_PKEY = Internal.createUniqueKey(Blobs.BLOBS, DSL.name("blobs_pkey"), new TableField[] { Blobs.BLOBS.DIGEST }, true);
     public static final UniqueKey<BrainWritesRecord> BRAIN_WRITES_PKEY = Internal.createUniqueKey(BrainWrites.BRAIN_WRITES, DSL.name("brain_writes_pkey"), new TableField[] { BrainWrites.BRAIN_WRITES.POSITION }, true);
+    public static final UniqueKey<ComparisonsRecord> COMPARISONS_IDEMPOTENCY_KEY_KEY = Internal.createUniqueKey(Comparisons.COMPARISONS, DSL.name("comparisons_idempotency_key_key"), new TableField[] { Comparisons.COMPARISONS.IDEMPOTENCY_KEY }, true);
+    public static final UniqueKey<ComparisonsRecord> COMPARISONS_PKEY = Internal.createUniqueKey(Comparisons.COMPARISONS, DSL.name("comparisons_pkey"), new TableField[] { Comparisons.COMPARISONS.ID }, true);
     public static final UniqueKey<DailySpendRecord> DAILY_SPEND_PKEY = Internal.createUniqueKey(DailySpend.DAILY_SPEND, DSL.name("daily_spend_pkey"), new TableField[] { DailySpend.DAILY_SPEND.ROLE, DailySpend.DAILY_SPEND.DAY }, true);
     public static final UniqueKey<EventsRecord> EVENTS_PKEY = Internal.createUniqueKey(Events.EVENTS, DSL.name("events_pkey"), new TableField[] { Events.EVENTS.OWNER, Events.EVENTS.SEQUENCE }, true);
     public static final UniqueKey<FiringsRecord> FIRINGS_PKEY = Internal.createUniqueKey(Firings.FIRINGS, DSL.name("firings_pkey"), new TableField[] { Firings.FIRINGS.SCENARIO, Firings.FIRINGS.TRIGGER, Firings.FIRINGS.ID }, true);
@@ -146,6 +152,7 @@ public class Keys {
     public static final UniqueKey<TelegramConnectionsRecord> TELEGRAM_CONNECTIONS_PKEY = Internal.createUniqueKey(TelegramConnections.TELEGRAM_CONNECTIONS, DSL.name("telegram_connections_pkey"), new TableField[] { TelegramConnections.TELEGRAM_CONNECTIONS.BOT, TelegramConnections.TELEGRAM_CONNECTIONS.CONNECTION_ID }, true);
     public static final UniqueKey<TelegramOwnersRecord> TELEGRAM_OWNERS_PKEY = Internal.createUniqueKey(TelegramOwners.TELEGRAM_OWNERS, DSL.name("telegram_owners_pkey"), new TableField[] { TelegramOwners.TELEGRAM_OWNERS.USER_ID }, true);
     public static final UniqueKey<TelegramUpdatesRecord> TELEGRAM_UPDATES_PKEY = Internal.createUniqueKey(TelegramUpdates.TELEGRAM_UPDATES, DSL.name("telegram_updates_pkey"), new TableField[] { TelegramUpdates.TELEGRAM_UPDATES.BOT, TelegramUpdates.TELEGRAM_UPDATES.UPDATE_ID }, true);
+    public static final UniqueKey<TrialsRecord> TRIALS_PKEY = Internal.createUniqueKey(Trials.TRIALS, DSL.name("trials_pkey"), new TableField[] { Trials.TRIALS.COMPARISON_ID, Trials.TRIALS.PAIR, Trials.TRIALS.SIDE }, true);
     public static final UniqueKey<VendorStatesRecord> VENDOR_STATES_PKEY = Internal.createUniqueKey(VendorStates.VENDOR_STATES, DSL.name("vendor_states_pkey"), new TableField[] { VendorStates.VENDOR_STATES.OWNER }, true);
     public static final UniqueKey<WaitersRecord> WAITERS_PKEY = Internal.createUniqueKey(Waiters.WAITERS, DSL.name("waiters_pkey"), new TableField[] { Waiters.WAITERS.OWNER, Waiters.WAITERS.CALL }, true);
 }

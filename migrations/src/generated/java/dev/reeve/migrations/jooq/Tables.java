@@ -10,6 +10,7 @@ import dev.reeve.migrations.jooq.tables.Approvals;
 import dev.reeve.migrations.jooq.tables.Artifacts;
 import dev.reeve.migrations.jooq.tables.Blobs;
 import dev.reeve.migrations.jooq.tables.BrainWrites;
+import dev.reeve.migrations.jooq.tables.Comparisons;
 import dev.reeve.migrations.jooq.tables.DailySpend;
 import dev.reeve.migrations.jooq.tables.Events;
 import dev.reeve.migrations.jooq.tables.Firings;
@@ -42,6 +43,7 @@ import dev.reeve.migrations.jooq.tables.TelegramCodes;
 import dev.reeve.migrations.jooq.tables.TelegramConnections;
 import dev.reeve.migrations.jooq.tables.TelegramOwners;
 import dev.reeve.migrations.jooq.tables.TelegramUpdates;
+import dev.reeve.migrations.jooq.tables.Trials;
 import dev.reeve.migrations.jooq.tables.VendorStates;
 import dev.reeve.migrations.jooq.tables.Waiters;
 
@@ -60,6 +62,8 @@ public class Tables {
     public static final Blobs BLOBS = Blobs.BLOBS;
 
     public static final BrainWrites BRAIN_WRITES = BrainWrites.BRAIN_WRITES;
+
+    public static final Comparisons COMPARISONS = Comparisons.COMPARISONS;
 
     public static final DailySpend DAILY_SPEND = DailySpend.DAILY_SPEND;
 
@@ -124,6 +128,8 @@ public class Tables {
     public static final TelegramOwners TELEGRAM_OWNERS = TelegramOwners.TELEGRAM_OWNERS;
 
     public static final TelegramUpdates TELEGRAM_UPDATES = TelegramUpdates.TELEGRAM_UPDATES;
+
+    public static final Trials TRIALS = Trials.TRIALS;
 
     public static final VendorStates VENDOR_STATES = VendorStates.VENDOR_STATES;
 
