@@ -97,7 +97,8 @@ final class Judge {
 
   private Judgement health() {
     if (gain() < -thresholds.maxLoss() - ROUNDING
-        || Statistics.signTest(/* wins= */ tally.losses(), /* losses= */ tally.wins()) <= thresholds.risk()) {
+        || Statistics.signTest(/* wins= */ tally.losses(), /* losses= */ tally.wins())
+            <= thresholds.risk()) {
       return Judgement.regression(score("which is a regression"));
     }
     return matches.stream().anyMatch(match -> match.candidate().passed())
