@@ -97,7 +97,11 @@ public final class Home {
 
   /** Claims the prepared home for this process, or says who has it. */
   public HomeLock lock() {
-    return HomeLock.tryAcquire(run(), "reeve.lock").orElseThrow(this::inUse);
+    return tryLock().orElseThrow(this::inUse);
+  }
+
+  public Optional<HomeLock> tryLock() {
+    return HomeLock.tryAcquire(run(), "reeve.lock");
   }
 
   /**

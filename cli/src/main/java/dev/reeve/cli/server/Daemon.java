@@ -11,8 +11,10 @@ import dev.reeve.base.db.Database;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.redis.Bus;
 import dev.reeve.stack.Home;
+import dev.reeve.stack.HomeLock;
 import dev.reeve.stack.StackFailure;
 import java.util.Deque;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -55,9 +57,11 @@ final class Daemon {
     int port = host.port();
     home.prepare();
     if (api) {
-      opened.push(home.lock());
+      // Several API processes may share a home, and client commands find the one that holds it.
+      Optional<HomeLock> lock = worker ? Optional.of(home.lock()) : home.tryLock();
+      lock.ifPresent(opened::push);
       host.requireFreePort();
-      home.recordServer(port, host.env());
+      lock.ifPresent(_ -> home.recordServer(port, host.env()));
     }
     Config config = host.prepare();
     Servers servers = keep(new Servers(host, config.servers()));
