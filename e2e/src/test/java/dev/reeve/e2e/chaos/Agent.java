@@ -1,0 +1,111 @@
+package dev.reeve.e2e.chaos;
+
+import static dev.reeve.e2e.base.Names.unique;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.reeve.e2e.base.Json;
+import dev.reeve.e2e.base.Unchecked;
+import dev.reeve.e2e.outside.Call;
+import dev.reeve.e2e.outside.Hold;
+import dev.reeve.e2e.outside.Prompt;
+import dev.reeve.e2e.outside.Reply;
+import dev.reeve.e2e.outside.Script;
+import dev.reeve.e2e.rig.Proc;
+import dev.reeve.e2e.rig.Reeve;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+
+/**
+ * The scripted model and its tools. The model calls each effect that the conversation asks for and
+ * holds no call of, and remembers nothing. So whatever Reeve forgets is done again, and counted.
+ */
+final class Agent {
+  private static final String MODEL = "chaos";
+  private static final String LOG = "effects";
+  private static final int MOST_MILLIS = 400;
+
+  private final Reeve reeve;
+  private final Plan plan;
+  private final String role;
+  private final String straggler = unique("straggler");
+  private final List<Path> workspaces = new ArrayList<>();
+
+  Agent(Reeve reeve, Plan plan) {
+    this.reeve = reeve;
+    this.plan = plan;
+    role =
+        reeve.role(
+            "chat",
+            forgetPrompts(),
+            "profile: autonomous",
+            "budget: { day: { calls: 100000000 } }",
+            "rules: [{ tool: mcp__tracker__delete_issue, effect: ask }]");
+  }
+
+  String role() {
+    return role;
+  }
+
+  Path newWorkspace() {
+    workspaces.add(reeve.machine().newDirectory());
+    reeve.machine().write(workspaces.getLast().resolve(LOG), "");
+    return workspaces.getLast();
+  }
+
+  /** A script keeps every request, which a long run has no room for. */
+  Script forgetPrompts() {
+    return reeve.provider().named(MODEL, this::answer);
+  }
+
+  /** Logs the name, and leaves a process that only the end of its jail can end. */
+  String command(String name) {
+    return "echo %s >> %s; setsid bash -c 'while sleep 1; do :; done' %s &>/dev/null & sleep 0.3"
+        .formatted(name, LOG, straggler);
+  }
+
+  List<ProcessHandle> stragglers() {
+    return Proc.mentioning(straggler);
+  }
+
+  /** How often each effect has happened by now, as the tools themselves tell. */
+  Function<Effect, Integer> counts() {
+    Map<String, Integer> logged =
+        workspaces.stream()
+            .flatMap(path -> Unchecked.get(() -> Files.readAllLines(path.resolve(LOG))).stream())
+            .collect(Collectors.toMap(line -> line, _ -> 1, Integer::sum));
+    return effect -> logged.getOrDefault(effect.name(), 0) + reeve.tracker().effects(effect.name());
+  }
+
+  private Reply answer(Prompt prompt) {
+    List<Effect> left = new ArrayList<>(Effect.in(String.join(" ", prompt.userTexts())));
+    for (Json message : prompt.body().list("messages")) {
+      left.removeAll(Effect.in(message.list("tool_calls").toString()));
+    }
+    RandomGenerator dice = plan.dice(prompt.userTexts().getLast() + left);
+    Call[] calls = left.stream().limit(dice.nextInt(1, 3)).map(this::call).toArray(Call[]::new);
+    int thinking = dice.nextInt(MOST_MILLIS);
+    left.stream()
+        .limit(calls.length)
+        .map(effect -> reeve.tracker().hold(effect.name()))
+        .forEach(hold -> released(hold, thinking + dice.nextInt(2 * MOST_MILLIS)));
+    return Reply.calls(calls).saying("Very well.").heldBy(released(new Hold(), thinking));
+  }
+
+  private Call call(Effect effect) {
+    return effect.isCommand() ? Call.shell(command(effect.name())) : effect.toolCall();
+  }
+
+  /** Answers and calls take a while, so that faults land in the middle of them. */
+  private static Hold released(Hold hold, int afterMillis) {
+    CompletableFuture.delayedExecutor(afterMillis, MILLISECONDS, Runnable::run)
+        .execute(hold::release);
+    return hold;
+  }
+}
