@@ -6,7 +6,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.reeve.e2e.base.Json;
 import dev.reeve.e2e.base.Unchecked;
 import dev.reeve.e2e.outside.Call;
-import dev.reeve.e2e.outside.Hold;
 import dev.reeve.e2e.outside.Prompt;
 import dev.reeve.e2e.outside.Reply;
 import dev.reeve.e2e.outside.Script;
@@ -17,7 +16,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
@@ -29,17 +29,19 @@ import java.util.stream.Collectors;
 final class Agent {
   private static final String MODEL = "chaos";
   private static final String LOG = "effects";
-  private static final int MOST_MILLIS = 400;
+  private static final int MOST_MILLIS = 500;
 
   private final Reeve reeve;
   private final Plan plan;
   private final String role;
   private final String straggler = unique("straggler");
   private final List<Path> workspaces = new ArrayList<>();
+  private final AtomicInteger callsInFlight = new AtomicInteger();
 
   Agent(Reeve reeve, Plan plan) {
     this.reeve = reeve;
     this.plan = plan;
+    reeve.tracker().duringCalls(this::work);
     role =
         reeve.role(
             "chat",
@@ -70,6 +72,11 @@ final class Agent {
         .formatted(name, LOG, straggler);
   }
 
+  /** Whether an effect has happened of which Reeve cannot know yet. */
+  boolean isMidCall() {
+    return callsInFlight.get() > 0;
+  }
+
   List<ProcessHandle> stragglers() {
     return Proc.mentioning(straggler);
   }
@@ -90,12 +97,14 @@ final class Agent {
     }
     RandomGenerator dice = plan.dice(prompt.userTexts().getLast() + left);
     Call[] calls = left.stream().limit(dice.nextInt(1, 3)).map(this::call).toArray(Call[]::new);
-    int thinking = dice.nextInt(MOST_MILLIS);
-    left.stream()
-        .limit(calls.length)
-        .map(effect -> reeve.tracker().hold(effect.name()))
-        .forEach(hold -> released(hold, thinking + dice.nextInt(2 * MOST_MILLIS)));
-    return Reply.calls(calls).saying("Very well.").heldBy(released(new Hold(), thinking));
+    pause(dice);
+    return Reply.calls(calls).saying("Very well.");
+  }
+
+  private void work(String title) {
+    callsInFlight.incrementAndGet();
+    pause(plan.dice(title));
+    callsInFlight.decrementAndGet();
   }
 
   private Call call(Effect effect) {
@@ -103,9 +112,7 @@ final class Agent {
   }
 
   /** Answers and calls take a while, so that faults land in the middle of them. */
-  private static Hold released(Hold hold, int afterMillis) {
-    CompletableFuture.delayedExecutor(afterMillis, MILLISECONDS, Runnable::run)
-        .execute(hold::release);
-    return hold;
+  private static void pause(RandomGenerator dice) {
+    LockSupport.parkNanos(MILLISECONDS.toNanos(dice.nextInt(MOST_MILLIS)));
   }
 }

@@ -9,6 +9,7 @@ import static dev.reeve.e2e.chaos.Violations.Kind.EFFECT_UNRECORDED;
 import static dev.reeve.e2e.chaos.Violations.Kind.JOURNAL_BROKEN;
 import static dev.reeve.e2e.chaos.Violations.Kind.MESSAGE_DOUBLED;
 import static dev.reeve.e2e.chaos.Violations.Kind.MESSAGE_LOST;
+import static dev.reeve.e2e.chaos.Violations.Kind.STOP_LOST;
 import static dev.reeve.e2e.chaos.Violations.Kind.STUCK;
 import static dev.reeve.e2e.chaos.Violations.Kind.WRONG_ENDING;
 
@@ -73,6 +74,7 @@ final class Audit {
       checkTurns(journal, session.number("turn"));
       checkCalls(journal);
       checkDecisions(journal);
+      checkStops(journal);
       if (messages.containsKey(id)) {
         checkMessages(journal, messages.remove(id));
       }
@@ -133,7 +135,15 @@ final class Audit {
         turns);
   }
 
+  /** Each call that started has one result. The tools never fail, so only a stop makes an error. */
   private void checkCalls(SessionRecord journal) {
+    for (Json result : journal.ofType("action.finished")) {
+      violations.unless(
+          !result.text("data/status").equals("error") || journal.wasStopped(result),
+          EFFECT_LOST,
+          "%s",
+          result);
+    }
     for (Json start : journal.ofType("action.started")) {
       List<Json> results = journal.ofCall("action.finished", start.text("data/call"));
       violations.unless(
@@ -157,11 +167,30 @@ final class Audit {
       String call = question.text("data/call");
       boolean approved = "approved".equals(decisions.get(call));
       if (journal.ofCall("action.started", call).isEmpty()) {
-        boolean stopped = journal.ending(question.number("turn")).equals("stopped");
         violations.unless(
-            stopped || "denied".equals(decisions.get(call)), DECISION_LOST, "%s", question);
+            journal.wasStopped(question) || "denied".equals(decisions.get(call)),
+            DECISION_LOST,
+            "%s",
+            question);
       } else {
         violations.unless(approved, EFFECT_UNAPPROVED, "%s", question);
+      }
+    }
+  }
+
+  /** After a stop is acknowledged, its turn starts nothing and does not complete. */
+  private void checkStops(SessionRecord journal) {
+    for (Json event : journal.events()) {
+      Long stoppedAt =
+          expected.stoppedTurns.get(new Expected.Turn(journal.id(), event.number("turn")));
+      if (stoppedAt != null && event.number("sequence") > stoppedAt) {
+        boolean goesOn =
+            switch (event.text("type")) {
+              case "action.started" -> true;
+              case "turn.ended" -> !event.text("data/status").equals("stopped");
+              default -> false;
+            };
+        violations.unless(!goesOn, STOP_LOST, "%s", event);
       }
     }
   }
@@ -198,7 +227,7 @@ final class Audit {
             message);
       } else {
         violations.unless(
-            expected.stoppedTurns.contains(message.turn()),
+            expected.stoppedTurns.containsKey(message.turn()),
             WRONG_ENDING,
             "Nobody stopped %s",
             message);

@@ -40,7 +40,7 @@ final class Chaos {
 
   private void run() throws InterruptedException {
     var quota = new Quota(stage.plan());
-    var faults = new Faults(stage.plan(), cluster, crew, quota);
+    var faults = new Faults(stage, cluster, quota);
     List<User> users =
         IntStream.range(0, USERS)
             .mapToObj(number -> new User(stage, quota, number, stage.agent().newWorkspace()))

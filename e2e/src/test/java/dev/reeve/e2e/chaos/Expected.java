@@ -29,8 +29,8 @@ final class Expected {
   /** The calls that the person saw and agreed to, noted before Reeve is told. */
   final Map<Effect, Set<Waiter>> approved = new ConcurrentHashMap<>();
 
-  /** The turns and runs that a user asked to stop. */
-  final Set<Turn> stoppedTurns = ConcurrentHashMap.newKeySet();
+  /** The turns that a user stopped, each with its journal's length when that was acknowledged. */
+  final Map<Turn, Long> stoppedTurns = new ConcurrentHashMap<>();
 
   final Set<String> stoppedRuns = ConcurrentHashMap.newKeySet();
 

@@ -1,6 +1,7 @@
 package dev.reeve.e2e.chaos;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -23,19 +24,22 @@ final class Faults {
   private record Kind(Harm harm, List<? extends Target> targets) {}
 
   private static final int AT_ONCE = 2;
+  private static final Duration LONGEST_AIM = Duration.ofSeconds(2);
 
   private final Plan plan;
   private final Cluster cluster;
   private final Crew crew;
+  private final Agent agent;
   private final Quota quota;
   private final List<Kind> deck = new ArrayList<>();
   private final Set<Target> harmed = ConcurrentHashMap.newKeySet();
   private final AtomicInteger struck = new AtomicInteger();
 
-  Faults(Plan plan, Cluster cluster, Crew crew, Quota quota) {
-    this.plan = plan;
+  Faults(Stage stage, Cluster cluster, Quota quota) {
+    plan = stage.plan();
+    crew = stage.crew();
+    agent = stage.agent();
     this.cluster = cluster;
-    this.crew = crew;
     this.quota = quota;
     for (Harm harm : List.of(Harm.KILL, Harm.FREEZE)) {
       deck.add(new Kind(harm, cluster.workers));
@@ -67,10 +71,21 @@ final class Faults {
       quota.allow(to);
       Crew.await(() -> quota.taken() >= due || !quota.isOpen());
       Thread.sleep(dice.nextInt(500));
+      if (dice.nextBoolean() || cluster.workers.contains(target)) {
+        aim();
+      }
       harmed.add(target);
       crew.start(() -> strike(kind.harm(), target, time));
     }
     quota.allow(plan.turns());
+  }
+
+  /** Waits a while for the worst moment, which the turns at hand may not hold. */
+  private void aim() throws InterruptedException {
+    Instant giveUpAt = Instant.now().plus(LONGEST_AIM);
+    while (!agent.isMidCall() && Instant.now().isBefore(giveUpAt)) {
+      Thread.sleep(5);
+    }
   }
 
   private void strike(Harm harm, Target target, Duration time) throws InterruptedException {

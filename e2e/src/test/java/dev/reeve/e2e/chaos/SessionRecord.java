@@ -22,6 +22,11 @@ record SessionRecord(String id, List<Json> events) {
         .orElse("open");
   }
 
+  /** Whether the event's turn ended as stopped. */
+  boolean wasStopped(Json event) {
+    return ending(event.number("turn")).equals("stopped");
+  }
+
   /** The effects that the model called for, up to the end of this turn. */
   List<Effect> calledBy(long turn) {
     return ofType("model.answered").stream()

@@ -81,8 +81,9 @@ final class User {
       }
       if (dice.nextInt(6) == 0) {
         Thread.sleep(dice.nextInt(LONGEST_PAUSE_MILLIS));
-        expected.stoppedTurns.add(first);
-        client.post("/sessions/" + session + "/stop?turn=" + first.number(), Map.of()).expect(200);
+        String stop = "/sessions/" + session + "/stop?turn=" + first.number();
+        expected.stoppedTurns.put(
+            first, client.post(stop, Map.of()).expect(200).number("lastSequence"));
       }
       await("/sessions/" + session, "idle");
     }

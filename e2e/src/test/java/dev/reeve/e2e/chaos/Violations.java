@@ -1,5 +1,6 @@
 package dev.reeve.e2e.chaos;
 
+import com.google.errorprone.annotations.FormatMethod;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -10,6 +11,7 @@ final class Violations {
     MESSAGE_LOST,
     MESSAGE_DOUBLED,
     DECISION_LOST,
+    STOP_LOST,
     EFFECT_LOST,
     EFFECT_DOUBLED,
     EFFECT_UNAPPROVED,
@@ -26,14 +28,11 @@ final class Violations {
 
   private final Set<Violation> found = new CopyOnWriteArraySet<>();
 
+  @FormatMethod
   void unless(boolean holds, Kind kind, String evidence, Object... values) {
     if (!holds) {
-      add(kind, String.format(evidence, values));
+      found.add(new Violation(kind, String.format(evidence, values)));
     }
-  }
-
-  void add(Kind kind, String evidence) {
-    found.add(new Violation(kind, evidence));
   }
 
   boolean has(Kind kind) {

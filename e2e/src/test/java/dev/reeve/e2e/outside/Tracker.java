@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** An MCP server that counts effects by their title. An effect happens as its call arrives. */
 public final class Tracker implements AutoCloseable {
@@ -19,6 +20,7 @@ public final class Tracker implements AutoCloseable {
   private final Map<String, Integer> effects = new ConcurrentHashMap<>();
   private final Map<String, Hold> holds = new ConcurrentHashMap<>();
   private final Set<String> unanswered = ConcurrentHashMap.newKeySet();
+  private volatile Consumer<String> work = _ -> {};
   private final Loopback server = new Loopback(this::serve);
 
   public String url() {
@@ -32,6 +34,11 @@ public final class Tracker implements AutoCloseable {
   /** Calls with this title wait between their effect and their answer. */
   public Hold hold(String title) {
     return holds.computeIfAbsent(title, _ -> new Hold());
+  }
+
+  /** Every call runs this on its title, between its effect and its answer. */
+  public void duringCalls(Consumer<String> work) {
+    this.work = work;
   }
 
   /** The next call with this title takes effect, and then its connection is closed. */
@@ -74,6 +81,7 @@ public final class Tracker implements AutoCloseable {
 
   private Map<String, ?> call(String title) throws IOException, InterruptedException {
     int count = effects.merge(title, 1, Integer::sum);
+    work.accept(title);
     if (holds.containsKey(title)) {
       holds.get(title).pass();
     }
