@@ -41,6 +41,8 @@ create table firings (
   scenario text not null,
   trigger text not null,
   id text not null,
+  -- Shared by those that are the same under another id: a signed body, or a time on the clock.
+  occasion text,
   position bigint generated always as identity,
   run_id text,
   error text,
@@ -50,3 +52,4 @@ create table firings (
 
 create index firings_in_order on firings (scenario, trigger, position);
 create index firings_by_time on firings (scenario, trigger, at);
+create index firings_by_occasion on firings (occasion) where occasion is not null;

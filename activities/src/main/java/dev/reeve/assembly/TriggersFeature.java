@@ -43,7 +43,7 @@ public record TriggersFeature(
     var schedules = new Schedules(connections.database(), catalog, temporal);
     var firings = new Firings(connections.database());
     return new TriggersFeature(
-        new Triggers(catalog, schedules, temporal, firings, secrets),
+        new Triggers(catalog, schedules, temporal, firings, secrets, foundation.projects()),
         schedules,
         new Webhooks(catalog, runs, firings, secrets),
         firings,

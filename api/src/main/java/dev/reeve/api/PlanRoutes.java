@@ -14,6 +14,7 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -83,6 +84,14 @@ final class PlanRoutes {
   @Operation(summary = "Give up a plan that is not approved")
   Plan stopPlan(@PathVariable String id) {
     return feature.plans().stop(id);
+  }
+
+  @DeleteMapping("/{id}")
+  @Operation(summary = "Delete a closed plan, with its journal and cards")
+  Plan deletePlan(@PathVariable String id) {
+    Plan plan = feature.plans().get(id);
+    feature.plans().delete(id);
+    return plan;
   }
 
   @PostMapping("/{id}/scenario")

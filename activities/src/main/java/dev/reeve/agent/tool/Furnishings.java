@@ -22,6 +22,7 @@ public final class Furnishings {
   final List<Mount> mounts = new ArrayList<>();
   final List<Path> hidden = new ArrayList<>();
   final Set<Integer> hostPorts = new TreeSet<>();
+  boolean strict;
   private final boolean runsCommand;
 
   Furnishings(boolean runsCommand) {
@@ -35,6 +36,11 @@ public final class Furnishings {
 
   public void variable(String name, String value) {
     variables.put(name, value);
+  }
+
+  /** A command ends at the first of its parts that fails, in a pipe too. */
+  public void stopAtFailures() {
+    strict = true;
   }
 
   /** A system property of every JVM in the jail. */

@@ -139,7 +139,8 @@ public final class Jails {
       throws InterruptedException {
     Furnishings jail = furnished(context, true);
     backends.announce(context.workplace().owner());
-    return start(context.workplace(), starter, script, jail, network, timeout);
+    String options = jail.strict ? "set -eo pipefail; " : "";
+    return start(context.workplace(), starter, options + script, jail, network, timeout);
   }
 
   /** Gives a process all its input, and runs it to its end. */

@@ -43,6 +43,14 @@ public final class Drafts {
     }
   }
 
+  void forget(String id) {
+    try {
+      var _ = redis.call(server -> server.del(key(id)));
+    } catch (RedisException e) {
+      log.debug("The snapshot of {} is left to expire: {}", id, e.toString());
+    }
+  }
+
   private Optional<Draft> snapshotOf(String id) {
     try {
       return Optional.ofNullable(redis.call(server -> server.get(key(id))))

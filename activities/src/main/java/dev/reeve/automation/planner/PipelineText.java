@@ -2,6 +2,7 @@ package dev.reeve.automation.planner;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reeve.automation.step.Template;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,7 +49,7 @@ final class PipelineText {
       step(gate, needs)
           .put(
               "approval",
-              literal(
+              Template.literal(
                   "Start %s: %s\n\n%s\n\nRisk: %s"
                       .formatted(task.id(), task.title(), task.instructions(), task.riskReason())));
       needs = Stream.concat(needs.stream(), Stream.of(gate)).toList();
@@ -93,7 +94,7 @@ final class PipelineText {
     task.outputs().forEach(file -> lines.add("Hand in " + file.file() + ": " + file.description()));
     task.checks().forEach(check -> lines.add("It is done when: " + check.criterion()));
     task.commands().forEach(command -> lines.add("This must then exit with 0: " + command));
-    var prompt = new StringBuilder(literal(String.join("\n", lines)).strip());
+    var prompt = new StringBuilder(Template.literal(String.join("\n", lines)).strip());
     task.needs()
         .forEach(need ->
             prompt.append("\n\nThe report of %s:\n${{ steps['%<s'].text }}".formatted(need)));
@@ -104,10 +105,5 @@ final class PipelineText {
     return IntStream.rangeClosed(1, task.commands().size())
         .mapToObj(number -> task.id() + "-check-" + number)
         .toList();
-  }
-
-  /** A model's words are never an expression. */
-  private static String literal(String text) {
-    return text.replace("${{", "${{ '${{' }}");
   }
 }

@@ -17,6 +17,7 @@ import dev.reeve.record.journal.Claim;
 import dev.reeve.record.journal.Journal;
 import dev.reeve.record.journal.Usage;
 import dev.reeve.record.outbox.Outbox;
+import dev.reeve.record.session.Erasure;
 import dev.reeve.workflows.plan.Stage;
 import java.time.Instant;
 import java.util.List;
@@ -103,6 +104,20 @@ public final class Plans {
       throw Failure.conflict("plan_approved", id + " is approved already. Stop its run instead.");
     }
     return plan;
+  }
+
+  /** Deletes a closed plan, with its journal and cards. Its run stays. */
+  public void delete(String id) {
+    var _ =
+        database.transaction(transaction -> {
+          Journal.lock(transaction, owner(id));
+          if (row(transaction, id).getStage() != null) {
+            throw Failure.conflict("plan_open", id + " is not closed. Stop it first.");
+          }
+          Erasure.eraseOwner(transaction, owner(id));
+          return transaction.deleteFrom(PLANS).where(PLANS.ID.eq(id)).execute();
+        });
+    drafts.forget(id);
   }
 
   /** For a plan that has no workflow any more. */

@@ -144,6 +144,13 @@ final class GraphCheck {
             start + "names " + step + ", which may not have run yet. Add it to needs.");
       }
     }
+    expression
+        .references("steps")
+        .flatMap(use -> ResultCheck.problemOf(use, scenario.step(use.field(0))).stream())
+        .findFirst()
+        .ifPresent(problem -> {
+          throw where.error(start + problem);
+        });
     if (!hasItem && !(expression.uses("item").isEmpty() && expression.uses("index").isEmpty())) {
       throw where.error(
           start + "uses item or index, which only the work of a step with for-each has.");

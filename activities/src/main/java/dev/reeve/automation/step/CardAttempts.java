@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Waits on a card of the ledger. A sign-off shares its card with all who name the same one. */
 final class CardAttempts implements Attempts {
-  private static final int LONGEST_SUBJECT = 4_000;
+  private static final int LONGEST_SUBJECT = 16_000;
 
   @Override
   public StepStatus begin(HeldRun run, Step step, RunStepsRecord row) {

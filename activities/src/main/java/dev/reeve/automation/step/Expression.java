@@ -7,10 +7,8 @@ import dev.cel.bundle.CelFactory;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelOptions;
 import dev.cel.common.CelValidationException;
-import dev.cel.common.ast.CelConstant;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.navigation.CelNavigableAst;
-import dev.cel.common.navigation.CelNavigableExpr;
 import dev.cel.common.types.SimpleType;
 import dev.cel.extensions.CelExtensions;
 import dev.cel.parser.CelStandardMacro;
@@ -20,11 +18,13 @@ import dev.reeve.base.config.YamlValue;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -47,11 +47,13 @@ public final class Expression {
           .maxRegexProgramSize(2_000)
           .enableHeterogeneousNumericComparisons(true)
           .build();
+  private static final Pattern HYPHENATED =
+      Pattern.compile("\\b(inputs|steps|vars)\\.[\\w.]+-[A-Za-z]");
   private static final Map<List<String>, Cel> LANGUAGES = new ConcurrentHashMap<>();
 
   private final String text;
   private final CelRuntime.Program program;
-  private final Map<String, Set<String>> fields = new HashMap<>();
+  private final List<Reference> references;
 
   /**
    * Compiles it.
@@ -64,19 +66,22 @@ public final class Expression {
     try {
       CelAbstractSyntaxTree tree = language.compile(text).getAst();
       program = language.createProgram(tree);
-      CelNavigableAst.fromAst(tree)
-          .getRoot()
-          .allNodes()
-          .filter(node -> node.getKind() == CelExpr.ExprKind.Kind.IDENT)
-          .filter(node -> variables.contains(node.expr().ident().name()))
-          .forEach(node ->
-              fields
-                  .computeIfAbsent(node.expr().ident().name(), _ -> new HashSet<>())
-                  .add(fieldOf(node)));
+      references =
+          CelNavigableAst.fromAst(tree)
+              .getRoot()
+              .allNodes()
+              .filter(node -> node.getKind() == CelExpr.ExprKind.Kind.IDENT)
+              .filter(node -> variables.contains(node.expr().ident().name()))
+              .map(Reference::from)
+              .toList();
     } catch (CelValidationException e) {
       throw Failure.invalid(
           "invalid_expression",
-          "the expression is not valid CEL: " + e.getErrors().getFirst().getMessage());
+          "the expression is not valid CEL: "
+              + (HYPHENATED.matcher(text).find()
+                  ? "write a name with a hyphen as in steps['run-tests']. "
+                  : "")
+              + e.getErrors().getFirst().getMessage());
     } catch (CelEvaluationException e) {
       throw Failure.invalid(
           "invalid_expression", "the expression is not valid CEL: " + e.getMessage());
@@ -99,7 +104,11 @@ public final class Expression {
 
   /** The fields of this variable that it names. */
   public Set<String> uses(String variable) {
-    return fields.getOrDefault(variable, Set.of());
+    return references(variable).map(reference -> reference.field(0)).collect(Collectors.toSet());
+  }
+
+  public Stream<Reference> references(String variable) {
+    return references.stream().filter(reference -> reference.variable().equals(variable));
   }
 
   /**
@@ -109,13 +118,18 @@ public final class Expression {
    */
   public JsonNode evaluate(Scope scope) {
     Map<String, Object> values = new HashMap<>();
-    fields.forEach((variable, named) -> {
-      JsonNode value =
-          variable.equals("steps") ? results(named, scope) : scope.variables().apply(variable);
-      if (value != null) {
-        values.put(variable, CelValues.of(value));
-      }
-    });
+    references.stream()
+        .map(Reference::variable)
+        .distinct()
+        .forEach(variable -> {
+          JsonNode value =
+              variable.equals("steps")
+                  ? results(uses(variable), scope)
+                  : scope.variables().apply(variable);
+          if (value != null) {
+            values.put(variable, CelValues.of(value));
+          }
+        });
     try {
       return CelValues.toJson(program.eval(values));
     } catch (CelEvaluationException | Failure e) {
@@ -139,21 +153,6 @@ public final class Expression {
     ObjectNode results = Json.MAPPER.createObjectNode();
     steps.forEach(step -> results.set(step, scope.steps().apply(step)));
     return results;
-  }
-
-  private static String fieldOf(CelNavigableExpr variable) {
-    CelExpr user = variable.parent().map(CelNavigableExpr::expr).orElse(variable.expr());
-    if (user.getKind() == CelExpr.ExprKind.Kind.SELECT) {
-      return user.select().field();
-    }
-    if (user.getKind() == CelExpr.ExprKind.Kind.CALL && user.call().function().equals("_[_]")) {
-      CelExpr key = user.call().args().getLast();
-      if (key.getKind() == CelExpr.ExprKind.Kind.CONSTANT
-          && key.constant().getKind() == CelConstant.Kind.STRING_VALUE) {
-        return key.constant().stringValue();
-      }
-    }
-    return WHOLE;
   }
 
   private static Cel language(List<String> variables) {

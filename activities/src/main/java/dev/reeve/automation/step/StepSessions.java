@@ -86,6 +86,9 @@ public final class StepSessions implements Furnisher {
       find(SessionId.ofOwner(owner).orElseThrow().value())
           .ifPresent(assignment -> {
             assignment.environment().forEach(jail::variable);
+            if (assignment.step().work().kind() == Work.Kind.RUN) {
+              jail.stopAtFailures();
+            }
             jail.variable("REEVE_ARTIFACTS", context.workplace().artifacts().toString());
           });
     }

@@ -9,6 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -21,6 +23,13 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Template {
   static final String OPEN = "${{";
   static final String CLOSE = "}}";
+
+  /** Other tools' ways to write an expression, which here would quietly stay text. */
+  private static final Pattern MISSPELLED =
+      Pattern.compile("(\\{\\{|\\$\\{)\\s*+(inputs|steps|vars)\\.\\w{1,64}");
+
+  private static final Pattern BRACES =
+      Pattern.compile("\\$\\{\\{|(\\{\\{|\\$\\{)(?=\\s*+(inputs|steps|vars)\\.)");
 
   private final Function<Scope, JsonNode> filling;
   private final List<Expression> expressions;
@@ -53,6 +62,11 @@ public final class Template {
 
   public Stream<Expression> expressions() {
     return expressions.stream();
+  }
+
+  /** The template that yields exactly this text. */
+  public static String literal(String text) {
+    return BRACES.matcher(text).replaceAll("\\${{ '$0' }}");
   }
 
   /** A string as it is, and anything else as JSON. */
@@ -97,14 +111,14 @@ public final class Template {
             "invalid_expression", "an expression that starts with ${{ has no }}.");
       }
       if (open > done) {
-        parts.add(constant(string(text.substring(done, open))));
+        parts.add(plain(text.substring(done, open)));
       }
       var expression = new Expression(text.substring(open + OPEN.length(), close), variables);
       parts.add(new Template(expression::evaluate, List.of(expression)));
       done = close + CLOSE.length();
     }
     if (done < text.length()) {
-      parts.add(constant(string(text.substring(done))));
+      parts.add(plain(text.substring(done)));
     }
     return parts.size() == 1
         ? parts.getFirst()
@@ -115,6 +129,17 @@ public final class Template {
                     parts.stream()
                         .map(part -> textOf(part.fill(scope)))
                         .collect(Collectors.joining())));
+  }
+
+  private static Template plain(String text) {
+    Matcher slip = MISSPELLED.matcher(text);
+    if (slip.find()) {
+      throw Failure.invalid(
+          "invalid_expression",
+          "an expression stands within ${{ }}, and %s does not. To mean the text, write %s."
+              .formatted(slip.group(), literal(slip.group())));
+    }
+    return constant(string(text));
   }
 
   private static Template from(Collection<Template> parts, Function<Scope, JsonNode> filling) {

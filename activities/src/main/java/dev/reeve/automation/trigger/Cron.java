@@ -1,6 +1,7 @@
 package dev.reeve.automation.trigger;
 
 import dev.reeve.base.failure.Failure;
+import java.time.LocalDateTime;
 import java.time.Month;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,6 +79,14 @@ record Cron(
       throw invalid("no such month has that day.");
     }
     return List.of(all);
+  }
+
+  boolean matches(LocalDateTime time) {
+    return minutes.contains(time.getMinute())
+        && hours.contains(time.getHour())
+        && days.contains(time.getDayOfMonth())
+        && months.contains(time.getMonthValue())
+        && weekdays.contains(time.getDayOfWeek().getValue() % 7);
   }
 
   private static SortedSet<Integer> values(Field field, String text) {

@@ -38,12 +38,25 @@ public final class Firings {
         Firings::firing);
   }
 
-  /** Finds it, or records it. Empty if it is new, and the last minute has had its share. */
-  Optional<Firing> admit(Key key, int perMinute) {
+  /**
+   * Finds it, or records it. Empty if it is new, and the last minute has had its share.
+   *
+   * @param occasion finds an earlier one too, whatever its id
+   */
+  Optional<Firing> admit(Key key, @Nullable String occasion, int perMinute) {
     return database.transaction(transaction -> {
       transaction.execute(
           "select pg_advisory_xact_lock(hashtext(?), hashtext(?))", key.scenario(), key.trigger());
-      Optional<FiringsRecord> known = transaction.fetchOptional(FIRINGS, is(key));
+      Optional<FiringsRecord> known =
+          transaction
+              .fetchOptional(FIRINGS, is(key))
+              .or(() ->
+                  Optional.ofNullable(occasion)
+                      .flatMap(same ->
+                          transaction.fetchOptional(
+                              FIRINGS,
+                              of(key.scenario(), key.trigger()),
+                              FIRINGS.OCCASION.eq(same))));
       Condition recent = FIRINGS.AT.gt(field("now() - interval '1 minute'", Instant.class));
       if (known.isPresent()
           || transaction.fetchCount(FIRINGS, of(key.scenario(), key.trigger()), recent)
@@ -51,8 +64,8 @@ public final class Firings {
         return known.map(Firings::firing);
       }
       return transaction
-          .insertInto(FIRINGS, FIRINGS.SCENARIO, FIRINGS.TRIGGER, FIRINGS.ID)
-          .values(key.scenario(), key.trigger(), key.id())
+          .insertInto(FIRINGS, FIRINGS.SCENARIO, FIRINGS.TRIGGER, FIRINGS.ID, FIRINGS.OCCASION)
+          .values(key.scenario(), key.trigger(), key.id(), occasion)
           .returning()
           .fetchOptional(Firings::firing);
     });

@@ -49,7 +49,11 @@ public final class Schedules {
 
   /** Asks Temporal only about what has changed, and now and then whether it still has the rest. */
   public synchronized void sync() {
-    boolean verify = verifiedAt.plus(VERIFY_EVERY).isBefore(Instant.now());
+    sync(verifiedAt.plus(VERIFY_EVERY).isBefore(Instant.now()));
+  }
+
+  /** With {@code verify}, a schedule that was deleted in Temporal is made again. */
+  synchronized void sync(boolean verify) {
     Map<Tick, SchedulesRecord> left = new HashMap<>();
     database.sql().selectFrom(SCHEDULES).fetch().forEach(row -> left.put(tickOf(row), row));
     for (String name : scenarios.names()) {
@@ -87,7 +91,7 @@ public final class Schedules {
       List<Receiver> receivers,
       @Nullable SchedulesRecord row,
       boolean verify) {
-    String digest = Digests.of(Json.write(timing));
+    String digest = Digests.of(Json.write(timing) + timing.makeUps());
     String whom = Json.write(receivers);
     if (row != null
         && digest.equals(row.getDigest())

@@ -11,7 +11,11 @@ import dev.reeve.workflows.trigger.Tick;
 import dev.reeve.workflows.trigger.TickActivities;
 import io.temporal.activity.Activity;
 import io.temporal.failure.ApplicationFailure;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,7 +39,12 @@ public final class Ticks implements TickActivities {
   public boolean runTick(Tick tick) {
     String workflow = requireNonNull(Activity.getExecutionContext().getInfo().getWorkflowId());
     try {
-      return runOf(tick, workflow).endedAt() != null;
+      var key = new Firings.Key(tick.scenario(), tick.trigger(), workflow);
+      Firings.Firing firing =
+          firings.admit(key, occasionOf(tick, workflow), Integer.MAX_VALUE).orElseThrow();
+      return !firing.id().equals(workflow)
+          || (firing.runId() == null ? start(tick, key) : runs.get(firing.runId())).endedAt()
+              != null;
     } catch (RuntimeException e) {
       log.warn("{} has not started its run: {}", workflow, e.toString());
       // Temporal keeps failures in clear, so their text stays out of it.
@@ -46,21 +55,32 @@ public final class Ticks implements TickActivities {
     }
   }
 
-  private Run runOf(Tick tick, String workflow) {
-    var key = new Firings.Key(tick.scenario(), tick.trigger(), workflow);
-    String known = firings.admit(key, Integer.MAX_VALUE).orElseThrow().runId();
-    if (known != null) {
-      return runs.get(known);
-    }
+  private Run start(Tick tick, Firings.Key key) {
     return firings.start(
         key,
-        workflow,
+        key.id(),
         schedules.receiversOf(tick),
-        once ->
-            runs.start(
-                TriggerReader.find(scenarios.get(tick.scenario()), tick.trigger())
-                    .filter(trigger -> trigger.cause() instanceof Timing)
-                    .orElseThrow(() -> Triggers.noSchedule(tick))
-                    .start(Scope.of(Map.of()), workflow, once)));
+        once -> runs.start(scheduled(tick).start(Scope.of(Map.of()), key.id(), once)));
+  }
+
+  /** Temporal ends the id of a tick's workflow with the time for which it was scheduled. */
+  private @Nullable String occasionOf(Tick tick, String workflow) {
+    try {
+      Instant due = Instant.parse(workflow.replace(TemporalSchedules.idOf(tick) + "-", ""));
+      return ((Timing) scheduled(tick).cause())
+          .clockChanges()
+          .flatMap(changes -> changes.repeatedTime(due))
+          .map(LocalDateTime::toString)
+          .orElse(null);
+    } catch (DateTimeParseException | Failure _) {
+      // If the file is at fault, the start records that.
+      return null;
+    }
+  }
+
+  private Trigger scheduled(Tick tick) {
+    return TriggerReader.find(scenarios.get(tick.scenario()), tick.trigger())
+        .filter(trigger -> trigger.cause() instanceof Timing)
+        .orElseThrow(() -> Triggers.noSchedule(tick));
   }
 }

@@ -10,9 +10,13 @@ import io.temporal.client.schedules.SchedulePolicy;
 import io.temporal.client.schedules.ScheduleRange;
 import io.temporal.client.schedules.ScheduleSpec;
 import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.Year;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,10 +50,29 @@ public record Timing(
         fields.get("catch-up").map(value -> seconds(value, 10)).orElse(CATCH_UP));
   }
 
+  /** Empty for what ticks in every hour, which goes on as ever when the clocks change. */
+  Optional<ClockChanges> clockChanges() {
+    return Optional.ofNullable(cron)
+        .map(Cron::parse)
+        .filter(calendars -> calendars.getFirst().hours().size() < 24)
+        .map(calendars -> new ClockChanges(calendars, ZoneId.of(timezone)));
+  }
+
+  /** The ticks that stand in for those which a change of the clocks skips. */
+  List<LocalDateTime> makeUps() {
+    return clockChanges()
+        .map(changes -> changes.makeUps(Year.now(changes.zone())))
+        .orElse(List.of());
+  }
+
   ScheduleSpec spec() {
     var spec = ScheduleSpec.newBuilder().setTimeZoneName(timezone);
     if (cron != null) {
-      spec.setCalendars(Cron.parse(cron).stream().map(Timing::calendar).toList());
+      spec.setCalendars(
+          Stream.concat(
+                  Cron.parse(cron).stream().map(Timing::calendar),
+                  makeUps().stream().map(Timing::once))
+              .toList());
     }
     if (every != null) {
       spec.setIntervals(List.of(new ScheduleIntervalSpec(every)));
@@ -75,6 +98,17 @@ public record Timing(
         .setDayOfMonth(ranges(cron.days()))
         .setMonth(ranges(cron.months()))
         .setDayOfWeek(ranges(cron.weekdays()))
+        .build();
+  }
+
+  private static ScheduleCalendarSpec once(LocalDateTime time) {
+    return ScheduleCalendarSpec.newBuilder()
+        .setMinutes(ranges(Set.of(time.getMinute())))
+        .setHour(ranges(Set.of(time.getHour())))
+        .setDayOfMonth(ranges(Set.of(time.getDayOfMonth())))
+        .setMonth(ranges(Set.of(time.getMonthValue())))
+        .setYear(ranges(Set.of(time.getYear())))
+        .setComment("For the time that the clocks skip")
         .build();
   }
 

@@ -5,6 +5,7 @@ import dev.reeve.base.db.Page;
 import dev.reeve.base.db.Paging;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.record.secret.Secrets;
+import dev.reeve.resource.project.Projects;
 import dev.reeve.workflows.trigger.Tick;
 import io.temporal.client.schedules.ScheduleDescription;
 import io.temporal.client.schedules.ScheduleHandle;
@@ -53,27 +54,30 @@ public final class Triggers {
   private final TemporalSchedules temporal;
   private final Firings firings;
   private final Secrets secrets;
+  private final Projects projects;
 
   public Triggers(
       Scenarios scenarios,
       Schedules schedules,
       TemporalSchedules temporal,
       Firings firings,
-      Secrets secrets) {
+      Secrets secrets,
+      Projects projects) {
     this.scenarios = scenarios;
     this.schedules = schedules;
     this.temporal = temporal;
     this.firings = firings;
     this.secrets = secrets;
+    this.projects = projects;
   }
 
   public Page<Listed> list(Paging paging) {
-    schedules.sync();
+    schedules.sync(true);
     return paging.slice(scenarios.names().stream().flatMap(this::of).toList());
   }
 
   public Listed get(String scenario, String name) {
-    schedules.sync();
+    schedules.sync(true);
     return listed(
         TriggerReader.find(scenarios.get(scenario), name)
             .orElseThrow(() ->
@@ -100,7 +104,7 @@ public final class Triggers {
   }
 
   private void change(Tick tick, Consumer<ScheduleHandle> change) {
-    schedules.sync();
+    schedules.sync(true);
     if (!temporal.change(tick, change)) {
       throw noSchedule(tick);
     }
@@ -129,25 +133,33 @@ public final class Triggers {
                 .describe(new Tick(scenario, trigger.name()))
                 .map(found -> schedule(found, timing))
                 .orElse(null);
-        String problem = schedule == null ? "Temporal does not have it. See the log." : null;
+        String problem =
+            schedule == null ? "Temporal does not have it. See the log." : problemOf(trigger);
         yield new Listed(scenario, trigger.name(), schedule, null, last, problem);
       }
       case Hook hook -> {
         var webhook =
             new Webhook(
                 Webhooks.PATH + trigger.path(), hook.signature(), hook.secret(), hook.events());
-        yield new Listed(scenario, trigger.name(), null, webhook, last, problemOf(hook));
+        yield new Listed(scenario, trigger.name(), null, webhook, last, problemOf(trigger));
       }
     };
   }
 
-  private @Nullable String problemOf(Hook hook) {
+  private @Nullable String problemOf(Trigger trigger) {
     try {
-      return secrets.find(hook.secret()).isPresent()
-          ? null
-          : "Its secret is missing. Run: reeve secrets set " + hook.secret();
-    } catch (Failure sealed) {
-      return sealed.getMessage();
+      String project =
+          trigger.project() != null
+              ? trigger.project()
+              : scenarios.get(trigger.scenario()).project();
+      if (project != null) {
+        var _ = projects.usable(project);
+      }
+      return trigger.cause() instanceof Hook hook && secrets.find(hook.secret()).isEmpty()
+          ? "Its secret is missing. Run: reeve secrets set " + hook.secret()
+          : null;
+    } catch (Failure unusable) {
+      return unusable.getMessage();
     }
   }
 

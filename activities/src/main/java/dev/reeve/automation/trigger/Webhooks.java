@@ -7,6 +7,7 @@ import dev.reeve.automation.scenario.Runs;
 import dev.reeve.automation.scenario.Scenario;
 import dev.reeve.automation.scenario.Scenarios;
 import dev.reeve.automation.step.Scope;
+import dev.reeve.base.blob.Digests;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import dev.reeve.record.secret.Secrets;
@@ -78,15 +79,18 @@ public final class Webhooks {
     if (event.equals("ping.") || !hook.takes(event)) {
       return new Receipt(Outcome.IGNORED, null);
     }
-    return fire(scenario, trigger, hook, id, Scope.of(Map.of("event", payload)));
-  }
-
-  private Receipt fire(Scenario scenario, Trigger trigger, Hook hook, String id, Scope scope) {
+    Scope scope = Scope.of(Map.of("event", payload));
     if (isFilteredOut(hook, scope)) {
       return new Receipt(Outcome.IGNORED, null);
     }
-    var key = new Firings.Key(trigger.scenario(), trigger.name(), id);
-    Optional<Firings.Firing> firing = firings.admit(key, hook.perMinute());
+    // GitHub signs no id, so whoever has seen a body could send it again under another.
+    String occasion = hook.signature() == Signature.GITHUB ? Digests.of(Json.write(payload)) : null;
+    var key = new Firings.Key(scenarioName, name, id);
+    return fire(scenario, trigger, hook, firings.admit(key, occasion, hook.perMinute()), scope);
+  }
+
+  private Receipt fire(
+      Scenario scenario, Trigger trigger, Hook hook, Optional<Firings.Firing> firing, Scope scope) {
     if (firing.isEmpty() || firing.get().runId() != null) {
       return new Receipt(
           firing.isEmpty() ? Outcome.TOO_MANY : Outcome.DUPLICATE,
@@ -95,7 +99,7 @@ public final class Webhooks {
     String origin = "webhook/" + trigger.path();
     Run run =
         firings.start(
-            key,
+            new Firings.Key(trigger.scenario(), trigger.name(), firing.get().id()),
             origin,
             TriggerReader.receivers(scenario),
             once -> {

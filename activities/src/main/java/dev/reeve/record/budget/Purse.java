@@ -12,16 +12,21 @@ import java.util.List;
 record Purse(String role, String key, String span, Limits limits) {
   static Purse ofTurn(Spender.Payer payer, String session, int turn) {
     return new Purse(
-        payer.role(), "turn", "turn " + turn + " of the session " + session, payer.budget().turn());
+        payer.role(), "turn", "turn " + turn + " of " + named(session), payer.budget().turn());
   }
 
   static Purse ofSession(Spender.Payer payer, String session) {
-    return new Purse(payer.role(), "session", "the session " + session, payer.budget().session());
+    return new Purse(payer.role(), "session", named(session), payer.budget().session());
   }
 
   /** What the stored JSON of a card for this session or one of its turns contains, and no other. */
   static String mentionOf(String session) {
-    return "the session " + session + ".\\n";
+    return named(session) + ".\\n";
+  }
+
+  /** What is no session, such as a plan, spends under its owner's name. */
+  private static String named(String session) {
+    return session.contains("/") ? "the " + session.replace('/', ' ') : "the session " + session;
   }
 
   /** All who find it empty after the same number of refills ask the same, and share the card. */

@@ -109,15 +109,23 @@ public final class Erasure {
         database.transaction(transaction -> {
           List<SessionId> family = marked(transaction, id);
           if (!family.isEmpty()) {
-            erase(transaction, family);
+            erase(
+                transaction,
+                family.stream().map(SessionId::value).toList(),
+                family.stream().map(SessionId::owner).toList());
+            new Cascade(transaction)
+                .delete(OUTBOX.getName(), or(family.stream().map(Erasure::isAbout).toList()));
           }
           return family;
         });
   }
 
-  private static void erase(DSLContext transaction, List<SessionId> family) {
-    List<String> ids = family.stream().map(SessionId::value).toList();
-    List<String> owners = family.stream().map(SessionId::owner).toList();
+  /** The same for an owner that is no session, and so spends under its own name. */
+  public static void eraseOwner(DSLContext transaction, String owner) {
+    erase(transaction, List.of(owner), List.of(owner));
+  }
+
+  private static void erase(DSLContext transaction, List<String> ids, List<String> owners) {
     Set<String> cards =
         new HashSet<>(
             transaction.fetchValues(
@@ -152,7 +160,6 @@ public final class Erasure {
             .andNotExists(selectOne().from(WAITERS).where(WAITERS.APPROVAL_ID.eq(APPROVALS.ID)))
             .andNotExists(selectOne().from(GRANTS).where(GRANTS.APPROVAL_ID.eq(APPROVALS.ID))));
     cascade.delete(APPROVALS.getName(), Budgets.cardsOf(ids));
-    cascade.delete(OUTBOX.getName(), or(family.stream().map(Erasure::isAbout).toList()));
 
     Set<String> blobs = new HashSet<>(cascade.releasedBlobs());
     ownRoles.forEach(blobs::remove);

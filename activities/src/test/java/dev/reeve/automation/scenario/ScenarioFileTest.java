@@ -44,6 +44,11 @@ class ScenarioFileTest {
           steps: {a: {prompt: "${{ item }}"}}                      | for-each
           steps: {a: {prompt: "${{ 1 + }}"}}                       | not valid CEL
           steps: {a: {prompt: "${{ 1"}}                            | has no }}
+          steps: {a: {prompt: "Hello {{ inputs.x }}"}}             | stands within ${{ }}
+          {steps: {a-b: {run: x}}, result: "${{ steps.a-b }}"}     | a name with a hyphen
+          {prompt: x, result: "${{ steps.main.stdout }}"}          | no field of the result
+          {prompt: x, result: "${{ steps.main.outputs.o }}"}       | no output of main
+          steps: {a: {}, b: {needs: a, if: steps.a.status == 'ok'}} | no status of a
           steps: {a: {run: x, outputs: {o: {file: ../x}}}}         | no directory
           steps: {a: {run: x, outputs: {o: {schema: {type: 1}}}}}  | not a usable JSON Schema
           steps: {a: {set: &self {x: *self}}}                      | too large

@@ -8,9 +8,13 @@ import dev.reeve.base.config.YamlValue;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -33,6 +37,14 @@ class TemplateTest {
 
     assertThat(fill("'<${{ inputs.x }}>'", Json.write(Map.of("x", value))).asString())
         .isEqualTo("<" + value + ">");
+  }
+
+  @Property(seed = "9", tries = 300)
+  void aLiteralYieldsItsText(@ForAll @Size(max = 8) List<@IntRange(max = 5) Integer> picks) {
+    List<String> pieces = List.of("$", "{", "{{", "}}", " inputs.x", "'");
+    String text = picks.stream().map(pieces::get).collect(Collectors.joining("", "a", ""));
+
+    assertThat(fill(Json.write(Template.literal(text)), "{}").asString()).isEqualTo(text);
   }
 
   @Test

@@ -56,6 +56,12 @@ public final class PlansCommand {
             .formatted(saved.path("path").asString(), name));
   }
 
+  @Command(name = "delete", description = "Delete a closed plan. Its run stays.")
+  void delete(
+      @Parameters(paramLabel = "ID", description = "The plan.") String id, @Mixin Output output) {
+    output.say(client.api().delete(Api.route("/plans/%s", id)), id + " is deleted.");
+  }
+
   private static Table table() {
     return new Table()
         .column("Id", "id")

@@ -250,6 +250,13 @@ class PipelineTest {
   }
 
   @Test
+  void aCommandFailsAtItsFirstLineThatFailsInAPipeToo(Reeve reeve) {
+    var run = ScenarioRun.of(reeve, "steps: { test: { run: \"(exit 3) | cat\\necho went on\" } }");
+
+    assertThat(run.await("failed").text("error")).contains("Exit code 3").doesNotContain("went on");
+  }
+
+  @Test
   void aCommandThatOutlastsItsTimeoutIsKilled(Reeve reeve) {
     var sleeper = new Sleeper();
     var run =

@@ -126,8 +126,48 @@ class PlannerTest {
             "clarify", "decompose", "order", "capabilities", "roles", "risk", "budget");
     assertThat(model.lastPrompt().text()).contains("The blue one");
     assertThat(card.show().text("subject")).contains("Estimated cost: unknown");
+    reeve.api().delete("/plans/" + plan.id()).expectProblem(409, "plan_open");
     assertThat(reeve.run("plans", "stop", plan.id()).expect(0)).contains("stopped");
     assertThat(card.status()).isEqualTo("withdrawn");
+
+    reeve.run("plans", "delete", plan.id()).expect(0);
+    reeve.api().get("/plans/" + plan.id()).expectProblem(404, "plan_not_found");
+    assertThat(reeve.api().cardsAbout(plan.id())).isEmpty();
+  }
+
+  @Test
+  void aRiskyTaskWithTheLongestInstructionsAsksAndWorksInAWorktree(Reeve reeve) {
+    Script agent = reeve.provider().script(prompt -> say("Done."));
+    String maker = reeve.role("chat", agent, "profile: autonomous", "network: none");
+    String instructions = unique("Do") + " {{ inputs.x }} " + "much ".repeat(790);
+    String tasks =
+        Planning.tasks(
+            3,
+            _ ->
+                "\"title\": \"The part that takes the most words\", \"instructions\": \""
+                    + instructions
+                    + "\"");
+    Script model =
+        reeve
+            .provider()
+            .script(prompt -> hopOf(prompt).equals("decompose") ? say(tasks) : good(prompt, maker));
+    Path checkout = ScenarioRun.repository(reeve);
+    String project = reeve.session("default").in(checkout).project().orElseThrow();
+    var goal =
+        Map.of(
+            "goal", "Go.", "role", reeve.role("chat", model), "project", project, "worktree", true);
+    var plan = new Planning(reeve, model, reeve.api().post("/plans", goal).expect(202).text("id"));
+
+    plan.awaitCard().approve();
+    until("its run starts", () -> plan.show().has("runId"));
+    var run = new ScenarioRun(reeve, plan.show().text("runId"));
+    Card risky = run.awaitCard("task-3-approval");
+    assertThat(risky.show().text("subject")).contains(instructions).hasSizeGreaterThan(4_000);
+    risky.approve();
+
+    run.await("succeeded");
+    assertThat(run.step("task-1-check-1").text("status")).isEqualTo("succeeded");
+    assertThat(checkout.resolve("checked")).doesNotExist();
   }
 
   @Test
@@ -136,7 +176,7 @@ class PlannerTest {
     Planning plan = Planning.begin(reeve, model, "budget: { turn: { calls: 2 } }");
 
     Card first = plan.awaitCard();
-    assertThat(first.show().text("kind")).isEqualTo("budget");
+    assertThat(first.show().text("subject")).contains("budget for turn 1 of the plan " + plan.id());
     assertThat(model.prompts()).hasSize(2);
     first.approve();
     plan.awaitCard().decide(DENY).expect(200);

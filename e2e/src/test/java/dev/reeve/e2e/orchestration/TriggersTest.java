@@ -78,6 +78,7 @@ class TriggersTest {
     assertThat(policies.text("catchupWindow")).isEqualTo("43200s");
 
     reeve.run("triggers", "resume", name, "t").expect(0);
+    temporal.run("schedule", "delete", "-s", id).expect(0);
     assertThat(nextInTokyo()).endsWith("-01-01T05:45");
     write("steps: [broken");
     reeve.api().post(route() + "/fire", "{}");
@@ -100,6 +101,73 @@ class TriggersTest {
     reeve.api().cardsAbout(name).getLast().approve();
     assertThat(Temporal.embeddedIn(reeve).payloadsOf(firings().getLast().text("id"), "tick.json"))
         .contains("false", "true");
+  }
+
+  @Test
+  void oneTickWaitsInTheQueueAndAUrlMayBeASecret() throws IOException {
+    reeve
+        .api()
+        .post("/secrets", Map.of("name", "NOTICE_URL", "value", outside.server.url() + "/hidden"));
+    write(
+        """
+        steps: { wait: { approval: %s } }
+        triggers: { t: { every: 1s, overlap: queue } }
+        notify: [{ to-secret: NOTICE_URL }]
+        """
+            .formatted(name));
+    until("a tick finds the queue full", () -> trigger().number("schedule/skipped") > 0);
+    // The next tick is far off, so only the queued one is left.
+    write(Files.readString(file).replace("every: 1s", "every: 3650d"));
+    var _ = trigger();
+    until("the first run asks", () -> !reeve.api().cardsAbout(name).isEmpty());
+    assertThat(firings()).hasSize(1);
+
+    reeve.api().cardsAbout(name).getFirst().approve();
+    until("the queued run asks", () -> reeve.api().cardsAbout(name).size() == 2);
+    reeve.api().cardsAbout(name).getLast().approve();
+
+    assertThat(outside.await(2).path()).isEqualTo("/hidden");
+    assertThat(firings()).hasSize(2);
+    reeve.api().delete("/secrets/NOTICE_URL");
+  }
+
+  @Test
+  void aTimeThatTheClocksSkipOrRepeatHasOneRun() throws IOException {
+    String zurich =
+        "triggers: { t: { cron: \"30 2 25-31 %s *\", timezone: Europe/Zurich, with: { word: hi } } }";
+    write(ECHO + zurich.formatted("mar"));
+    assertThat(trigger().list("schedule/next"))
+        .anyMatch(next -> next.toString().contains("T01:00:00Z"));
+
+    write(ECHO + zurich.formatted("oct"));
+    var _ = trigger();
+    var temporal = Temporal.embeddedIn(reeve);
+    String id = "schedule/" + name + "/t";
+    temporal
+        .run(
+            "schedule",
+            "backfill",
+            "-s",
+            id,
+            "--overlap-policy=BufferAll",
+            "--start-time=2025-10-26T00:00:00Z",
+            "--end-time=2025-10-26T02:00:00Z")
+        .expect(0);
+
+    String second = id + "-2025-10-26T01:30:00Z";
+    until(
+        "the second tick is over",
+        () -> temporal.run("workflow", "result", "-w", second).code() == 0);
+    assertThat(firings())
+        .map(firing -> firing.text("id"))
+        .containsExactly(id + "-2025-10-26T00:30:00Z");
+  }
+
+  @Test
+  void aProjectThatIsNotThereShowsBeforeTheFirstTick() throws IOException {
+    write("steps: { a: { run: ls } }\nproject: nowhere\ntriggers: { t: { cron: \"@yearly\" } }");
+
+    assertThat(trigger().text("problem")).contains("nowhere");
   }
 
   @Test
@@ -134,6 +202,7 @@ class TriggersTest {
     String run = gitHub("issues", "d-1", form).expect(202).text("runId");
     Json again = gitHub("issues", "d-1", form).expect(200);
     assertThat(again.text("outcome") + again.text("runId")).isEqualTo("duplicate" + run);
+    assertThat(gitHub("issues", "replayed", form).expect(200).text("runId")).isEqualTo(run);
     assertThat(
             List.of(
                 gitHub("ping", "d-2", "{}"),

@@ -43,6 +43,8 @@ public class Firings extends TableImpl<FiringsRecord> {
 
     public final TableField<FiringsRecord, String> ID = createField(DSL.name("id"), SQLDataType.CLOB.nullable(false), this, "");
 
+    public final TableField<FiringsRecord, String> OCCASION = createField(DSL.name("occasion"), SQLDataType.CLOB, this, "");
+
     public final TableField<FiringsRecord, Long> POSITION = createField(DSL.name("position"), SQLDataType.BIGINT.nullable(false).generatedAlwaysAsIdentity(), this, "");
 
     public final TableField<FiringsRecord, String> RUN_ID = createField(DSL.name("run_id"), SQLDataType.CLOB, this, "");

@@ -41,36 +41,44 @@ public class FiringsRecord extends UpdatableRecordImpl<FiringsRecord> {
         return (String) get(2);
     }
 
-    public void setPosition(Long value) {
+    public void setOccasion(String value) {
         set(3, value);
     }
 
-    public Long getPosition() {
-        return (Long) get(3);
+    public String getOccasion() {
+        return (String) get(3);
     }
 
-    public void setRunId(String value) {
+    public void setPosition(Long value) {
         set(4, value);
     }
 
-    public String getRunId() {
-        return (String) get(4);
+    public Long getPosition() {
+        return (Long) get(4);
     }
 
-    public void setError(String value) {
+    public void setRunId(String value) {
         set(5, value);
     }
 
-    public String getError() {
+    public String getRunId() {
         return (String) get(5);
     }
 
-    public void setAt(Instant value) {
+    public void setError(String value) {
         set(6, value);
     }
 
+    public String getError() {
+        return (String) get(6);
+    }
+
+    public void setAt(Instant value) {
+        set(7, value);
+    }
+
     public Instant getAt() {
-        return (Instant) get(6);
+        return (Instant) get(7);
     }
 
     // -------------------------------------------------------------------------
@@ -90,12 +98,13 @@ public class FiringsRecord extends UpdatableRecordImpl<FiringsRecord> {
         super(Firings.FIRINGS);
     }
 
-    public FiringsRecord(String scenario, String trigger, String id, Long position, String runId, String error, Instant at) {
+    public FiringsRecord(String scenario, String trigger, String id, String occasion, Long position, String runId, String error, Instant at) {
         super(Firings.FIRINGS);
 
         setScenario(scenario);
         setTrigger(trigger);
         setId(id);
+        setOccasion(occasion);
         setPosition(position);
         setRunId(runId);
         setError(error);
