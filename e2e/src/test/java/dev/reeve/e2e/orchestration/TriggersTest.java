@@ -133,13 +133,13 @@ class TriggersTest {
 
   @Test
   void aTimeThatTheClocksSkipOrRepeatHasOneRun() throws IOException {
-    String zurich =
-        "triggers: { t: { cron: \"30 2 25-31 %s *\", timezone: Europe/Zurich, with: { word: hi } } }";
-    write(ECHO + zurich.formatted("mar"));
+    String newYork =
+        "triggers: { t: { cron: \"%s *\", timezone: America/New_York, with: { word: hi } } }";
+    write(ECHO + newYork.formatted("30 2 8-14 mar"));
     assertThat(trigger().list("schedule/next"))
-        .anyMatch(next -> next.toString().contains("T01:00:00Z"));
+        .anyMatch(next -> next.toString().contains("T07:00:00Z"));
 
-    write(ECHO + zurich.formatted("oct"));
+    write(ECHO + newYork.formatted("30 1 2 nov"));
     var _ = trigger();
     var temporal = Temporal.embeddedIn(reeve);
     String id = "schedule/" + name + "/t";
@@ -150,17 +150,17 @@ class TriggersTest {
             "-s",
             id,
             "--overlap-policy=BufferAll",
-            "--start-time=2025-10-26T00:00:00Z",
-            "--end-time=2025-10-26T02:00:00Z")
+            "--start-time=2025-11-02T00:00:00Z",
+            "--end-time=2025-11-03T00:00:00Z")
         .expect(0);
 
-    String second = id + "-2025-10-26T01:30:00Z";
+    String second = id + "-2025-11-02T06:30:00Z";
     until(
         "the second tick is over",
         () -> temporal.run("workflow", "result", "-w", second).code() == 0);
     assertThat(firings())
         .map(firing -> firing.text("id"))
-        .containsExactly(id + "-2025-10-26T00:30:00Z");
+        .containsExactly(id + "-2025-11-02T05:30:00Z");
   }
 
   @Test
