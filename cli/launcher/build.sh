@@ -4,7 +4,8 @@
 
 maven() {
   hash mvn 2>/dev/null || fail "Reeve is built with Maven 3.10 or later. Put its mvn on the PATH."
-  JAVA_HOME=$REEVE_TOOLS/lib/jvm MAVEN_OPTS="${trust[*]} ${MAVEN_OPTS:-}" mvn --batch-mode "$@"
+  PATH=$REEVE_TOOLS/bin:$PATH JAVA_HOME=$REEVE_TOOLS/lib/jvm MAVEN_OPTS="${trust[*]} ${MAVEN_OPTS:-}" \
+    mvn --batch-mode "$@"
 }
 
 # Lists the files under the current directory that the product is made from.

@@ -52,6 +52,8 @@ import tools.jackson.databind.type.LogicalType;
   WebhookRoutes.class,
   RuntimeRoutes.class,
   BudgetRoutes.class,
+  BalanceRoutes.class,
+  ConsoleRoutes.class,
   WorkspaceRoutes.class,
   SecretRoutes.class,
   TelegramRoutes.class,

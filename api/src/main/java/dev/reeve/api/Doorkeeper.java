@@ -50,6 +50,7 @@ final class Doorkeeper extends OncePerRequestFilter {
               HttpStatus.SERVICE_UNAVAILABLE, "not_ready", "Reeve is starting or stopping."));
     } else if (!OPEN.contains(request.getRequestURI())
         && !hasToken(request)
+        && !ConsoleRoutes.needsNoToken(request)
         && !WebhookRoutes.isDelivery(request)
         && !TelegramRoutes.isFromTelegram(request, telegram)) {
       response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");

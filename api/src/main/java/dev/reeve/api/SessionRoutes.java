@@ -106,12 +106,16 @@ final class SessionRoutes {
   }
 
   @GetMapping("/sessions")
-  @Operation(summary = "List sessions, newest first")
+  @Operation(summary = "List or search sessions, newest first")
   Page<Session> listSessions(
       @RequestParam(required = false) Session.@Nullable Status status,
+      @RequestParam(required = false) @Nullable String query,
       @RequestParam(required = false) @Nullable Long cursor,
       @RequestParam(required = false) @Nullable Integer limit) {
-    return reeve.records().sessions().list(status, Paging.of(cursor, limit));
+    return reeve
+        .records()
+        .sessions()
+        .search(status, Fields.text("query", query, LONGEST_NAME), Paging.of(cursor, limit));
   }
 
   @GetMapping("/sessions/{id}")

@@ -36,6 +36,7 @@ final class StatusRoutes {
       Instant startedAt,
       String temporal,
       @Nullable String temporalUi,
+      String temporalNamespace,
       List<ProviderStatus> providers,
       SessionCounts sessions,
       int pendingApprovals,
@@ -82,6 +83,7 @@ final class StatusRoutes {
         startedAt,
         settings.temporal().get(),
         settings.temporalUi().get(),
+        reeve.connections().temporal().getOptions().getNamespace(),
         resources.config().providers().values().stream()
             .map(provider ->
                 new ProviderStatus(

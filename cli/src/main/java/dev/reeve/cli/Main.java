@@ -6,11 +6,13 @@ import dev.reeve.cli.demo.DemoCommand;
 import dev.reeve.cli.mcp.McpCommand;
 import dev.reeve.cli.resource.ApprovalsCommand;
 import dev.reeve.cli.resource.BrainCommand;
+import dev.reeve.cli.resource.BudgetsCommand;
 import dev.reeve.cli.resource.DownCommand;
 import dev.reeve.cli.resource.KnowledgeCommand;
 import dev.reeve.cli.resource.LoginCommand;
 import dev.reeve.cli.resource.LogoutCommand;
 import dev.reeve.cli.resource.MemoryCommand;
+import dev.reeve.cli.resource.OpenCommand;
 import dev.reeve.cli.resource.PauseCommand;
 import dev.reeve.cli.resource.PlansCommand;
 import dev.reeve.cli.resource.PrefixCommand;
@@ -61,6 +63,7 @@ public final class Main {
           RunCommand.class,
           ChatCommand.class,
           PlanCommand.class,
+          OpenCommand.class,
           DemoCommand.class,
           InitCommand.class,
           DoctorCommand.class,
@@ -72,6 +75,7 @@ public final class Main {
           PauseCommand.class,
           ResumeCommand.class,
           UsageCommand.class,
+          BudgetsCommand.class,
           RuntimesCommand.class,
           SessionsCommand.class,
           ApprovalsCommand.class,
@@ -91,7 +95,8 @@ public final class Main {
           McpCommand.class,
           HarnessCommand.class,
           SecretsCommand.class,
-          TelegramCommand.class);
+          TelegramCommand.class,
+          CompletionCommand.class);
 
   @Option(
       names = {"-h", "--help"},
@@ -114,15 +119,20 @@ public final class Main {
   }
 
   static int execute(String[] arguments) {
+    return commands(arguments).execute(arguments);
+  }
+
+  /** Those that the arguments may name. */
+  static CommandLine commands(String... arguments) {
     var reeve = new CommandLine(new Main());
     reeve.getCommandSpec().version("reeve " + Main.class.getPackage().getImplementationVersion());
     addCommands(reeve, arguments);
+    Examples.addBelow(reeve);
     return reeve
         // A task may start with an @, and is not then the name of a file of arguments.
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .setExecutionExceptionHandler(Main::explain)
-        .execute(arguments);
+        .setExecutionExceptionHandler(Main::explain);
   }
 
   /**

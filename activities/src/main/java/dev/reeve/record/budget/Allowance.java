@@ -142,8 +142,8 @@ public final class Allowance {
 
   private void reserveOfRole(Payer payer) {
     DailyMeter meter = budgets.meter(payer.role());
-    var ofDay = new Purse(payer.role(), "day", meter.dayInWords(), payer.budget().day());
-    var ofRole = new Purse(payer.role(), "role", "all time", payer.budget().role());
+    var ofDay = Purse.ofDay(payer.role(), payer.budget(), meter.day());
+    var ofRole = Purse.ofRole(payer.role(), payer.budget());
     Limits before = ofRole.limits().equals(Limits.NONE) ? Limits.ZERO : meter.earlierDays();
     while (true) {
       Optional<Limits> refused = meter.reserve(filled(ofDay).least(filled(ofRole).minus(before)));

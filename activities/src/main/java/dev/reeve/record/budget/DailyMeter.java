@@ -29,7 +29,6 @@ final class DailyMeter {
   private final Database database;
   private final String role;
   private final LocalDate day;
-  private final String dayInWords;
   private Limits limitsOfShare = Limits.ZERO;
   private Limits share = Limits.ZERO;
   private Usage unreported = Usage.NONE;
@@ -41,7 +40,6 @@ final class DailyMeter {
     this.database = database;
     this.role = role;
     this.day = day;
-    dayInWords = day + " (UTC)";
   }
 
   /** Returns the day's spending if it stands in the way. */
@@ -54,8 +52,8 @@ final class DailyMeter {
     return refusedAt;
   }
 
-  String dayInWords() {
-    return dayInWords;
+  LocalDate day() {
+    return day;
   }
 
   /** What the role spent before this day. Turns that span midnight may still add to it. */

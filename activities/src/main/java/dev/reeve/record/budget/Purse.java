@@ -1,6 +1,7 @@
 package dev.reeve.record.budget;
 
 import dev.reeve.record.approval.ApprovalRequest;
+import java.time.LocalDate;
 import java.util.List;
 
 /**
@@ -17,6 +18,14 @@ record Purse(String role, String key, String span, Limits limits) {
 
   static Purse ofSession(Spender.Payer payer, String session) {
     return new Purse(payer.role(), "session", named(session), payer.budget().session());
+  }
+
+  static Purse ofDay(String role, Budget budget, LocalDate day) {
+    return new Purse(role, "day", day + " (UTC)", budget.day());
+  }
+
+  static Purse ofRole(String role, Budget budget) {
+    return new Purse(role, "role", "all time", budget.role());
   }
 
   /** What the stored JSON of a card for this session or one of its turns contains, and no other. */

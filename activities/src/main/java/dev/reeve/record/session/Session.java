@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A session as its users see it.
  *
+ * @param title the start of its first message
  * @param runtime null where the role's applies
  * @param root the topmost ancestor of a child
  * @param forkedFrom null again once that session is deleted
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Session(
     String id,
+    @Nullable String title,
     String role,
     @Nullable String runtime,
     @Nullable String project,

@@ -2,11 +2,13 @@ package dev.reeve.record.session;
 
 import static dev.reeve.migrations.jooq.Tables.APPROVALS;
 import static dev.reeve.migrations.jooq.Tables.EVENTS;
+import static dev.reeve.migrations.jooq.Tables.MESSAGES;
 import static dev.reeve.migrations.jooq.Tables.SESSIONS;
 import static dev.reeve.migrations.jooq.Tables.WAITERS;
 import static org.jooq.impl.DSL.coalesce;
 import static org.jooq.impl.DSL.field;
 import static org.jooq.impl.DSL.inline;
+import static org.jooq.impl.DSL.left;
 import static org.jooq.impl.DSL.max;
 import static org.jooq.impl.DSL.noCondition;
 import static org.jooq.impl.DSL.select;
@@ -34,6 +36,15 @@ import org.jspecify.annotations.Nullable;
 /** Reads sessions. */
 public final class Sessions {
   private static final Field<String> OWNER = inline(SessionId.OWNER_PREFIX).concat(SESSIONS.ID);
+
+  private static final Field<String> TITLE =
+      field(
+              select(left(MESSAGES.TEXT, inline(200)))
+                  .from(MESSAGES)
+                  .where(MESSAGES.SESSION_ID.eq(SESSIONS.ID))
+                  .orderBy(MESSAGES.INPUT)
+                  .limit(inline(1)))
+          .as("title");
 
   private static final Field<String> LAST_ENDING =
       field(
@@ -81,8 +92,30 @@ public final class Sessions {
   }
 
   public Page<Session> list(Session.@Nullable Status status, Paging paging) {
+    return search(status, null, paging);
+  }
+
+  /** Those with the text in their id, role or project, or in a message that they were sent. */
+  public Page<Session> search(
+      Session.@Nullable Status status, @Nullable String text, Paging paging) {
     return paging.fetch(
-        where(status == null ? noCondition() : is(status)), SESSIONS.POSITION, this::session);
+        where(status == null ? noCondition() : is(status))
+            .and(text == null ? noCondition() : mention(text)),
+        SESSIONS.POSITION,
+        this::session);
+  }
+
+  private static Condition mention(String text) {
+    return SESSIONS
+        .ID
+        .containsIgnoreCase(text)
+        .or(SESSIONS.ROLE.containsIgnoreCase(text))
+        .or(SESSIONS.PROJECT.containsIgnoreCase(text))
+        .orExists(
+            select(MESSAGES.INPUT)
+                .from(MESSAGES)
+                .where(
+                    MESSAGES.SESSION_ID.eq(SESSIONS.ID), MESSAGES.TEXT.containsIgnoreCase(text)));
   }
 
   public int count(Session.Status status) {
@@ -115,7 +148,7 @@ public final class Sessions {
     return database
         .sql()
         .select(SESSIONS.fields())
-        .select(LAST_ENDING, LAST_SEQUENCE, APPROVAL_ID)
+        .select(TITLE, LAST_ENDING, LAST_SEQUENCE, APPROVAL_ID)
         .from(SESSIONS)
         .where(condition, SESSIONS.DELETING.isFalse());
   }
@@ -150,6 +183,7 @@ public final class Sessions {
     String parked = row.get(SESSIONS.PARKED_USAGE);
     return new Session(
         row.get(SESSIONS.ID),
+        row.get(TITLE),
         row.get(SESSIONS.ROLE),
         row.get(SESSIONS.RUNTIME),
         row.get(SESSIONS.PROJECT),

@@ -36,9 +36,15 @@ public final class SessionsCommand {
   void list(
       @Option(names = "--status", paramLabel = "STATUS", description = "idle, running or waiting.")
           @Nullable String status,
+      @Option(
+              names = "--query",
+              paramLabel = "TEXT",
+              description = "Only those with this in their id, role, project or messages.")
+          @Nullable String query,
       @Mixin Output output) {
+    String route = Api.route("/sessions?status=%s", status == null ? "" : status);
     output.list(
-        client.api().list(status == null ? "/sessions" : Api.route("/sessions?status=%s", status)),
+        client.api().list(query == null ? route : route + Api.route("&query=%s", query)),
         table().column("Cost", session -> Cost.brief(session.path("usage"))),
         "No sessions.");
   }

@@ -69,7 +69,7 @@ public final class UsageCommand implements Runnable {
         });
   }
 
-  private static String time(Duration time) {
+  static String time(Duration time) {
     return "%d:%02d:%02d".formatted(time.toHours(), time.toMinutesPart(), time.toSecondsPart());
   }
 }

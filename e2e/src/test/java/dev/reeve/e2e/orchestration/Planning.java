@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 /**
  * One plan, whose model is scripted. A good one makes three tasks, and the last needs the others.
  */
-record Planning(Reeve reeve, Script model, String id) {
+public record Planning(Reeve reeve, Script model, String id) {
   static final List<String> HOPS =
       List.of(
           "clarify",
@@ -45,7 +45,7 @@ record Planning(Reeve reeve, Script model, String id) {
   }
 
   /** The tasks go to this role. */
-  static Reply.Answer good(Prompt prompt, String role) {
+  public static Reply.Answer good(Prompt prompt, String role) {
     return Reply.say(
         switch (hopOf(prompt)) {
           case "clarify" -> "{\"objective\": \"A widget\", \"simple\": false, \"assumptions\": []}";

@@ -1,0 +1,78 @@
+import { useEffect, useState } from "preact/hooks";
+import { path, post } from "../api/client.ts";
+import type { Approval } from "../api/types.ts";
+import { SignIn } from "../brain/SignIn.tsx";
+import { exact } from "../ui/format.ts";
+import { Choice, Failure, useWork } from "../ui/forms.tsx";
+
+const SCOPES = { once: "Once", session: "For the session", project: "For the project", always: "Always" };
+const GRANTING = ["action", "host", "registries"];
+const SETTLING_TIME = 500;
+
+/** False for a moment after a card appears, moves or gains a waiter, so that a click meant for another misses it. */
+function useSettled(look: string): boolean {
+  const [settled, setSettled] = useState<string>();
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(look), SETTLING_TIME);
+    return () => clearTimeout(timer);
+  }, [look]);
+  return settled === look;
+}
+
+export function Answer({ card, place }: { card: Approval; place: number }) {
+  const [scope, setScope] = useState("once");
+  const [prefix, setPrefix] = useState("");
+  const [reason, setReason] = useState("");
+  const work = useWork();
+  const waits = !useSettled(`${place} ${card.version}`) || work.busy;
+  const isQuestion = card.kind === "question";
+  const takesPrefix = scope !== "once" && card.subject.startsWith("Run in ");
+  const decide = (decision: object) =>
+    work.run(() => post(path`/approvals/${card.id}/decision`, { reason, version: card.version, ...decision }));
+  const approve = () => decide({ decision: "approve", scope, prefix: (takesPrefix && prefix.trim()) || undefined });
+
+  return (
+    <footer class="stack">
+      {card.choices.length > 0 && (
+        <div class="row">
+          {card.choices.map((choice) => (
+            <button key={choice} aria-pressed={choice === reason} onClick={() => setReason(choice)}>
+              {exact(choice)}
+            </button>
+          ))}
+        </div>
+      )}
+      <div class="row">
+        <input
+          class="grow"
+          aria-label={isQuestion ? "Answer" : "Reason"}
+          placeholder={isQuestion ? "Your answer" : "Reason (optional)"}
+          maxLength={4_000}
+          value={reason}
+          onInput={(event) => setReason(event.currentTarget.value)}
+          onKeyDown={(event) => isQuestion && event.key === "Enter" && !event.isComposing && reason && approve()}
+        />
+        <button disabled={waits} onClick={() => decide({ decision: "deny" })}>
+          {isQuestion ? "Decline" : "Deny"}
+        </button>
+        {GRANTING.includes(card.kind) && <Choice label="Scope" value={scope} options={SCOPES} choose={setScope} />}
+        {takesPrefix && (
+          <input
+            aria-label="Prefix"
+            placeholder="Any command that starts with…"
+            value={prefix}
+            onInput={(event) => setPrefix(event.currentTarget.value)}
+          />
+        )}
+        {card.kind === "oauth_consent" ? (
+          <SignIn route={path`/approvals/${card.id}/link`} />
+        ) : (
+          <button class="primary" disabled={waits || (isQuestion && !reason.trim())} onClick={approve}>
+            {isQuestion ? "Answer" : "Approve"}
+          </button>
+        )}
+      </div>
+      <Failure error={work.error} />
+    </footer>
+  );
+}

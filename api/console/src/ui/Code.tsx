@@ -1,0 +1,32 @@
+import { exact } from "./format.ts";
+
+const KINDS: [RegExp, string][] = [
+  [/^diff --git /, "file"],
+  [/^@@/, "hunk"],
+  [/^\+/, "added"],
+  [/^-/, "removed"],
+];
+const MOST_COLOURED_LINES = 20_000;
+
+/** Text that is shown whole, with nothing hidden in it. */
+export function Code({ text }: { text: string }) {
+  return <pre class="code">{exact(text)}</pre>;
+}
+
+export function Diff({ text }: { text: string }) {
+  const lines = exact(text).replace(/\n$/, "").split("\n");
+  if (lines.length > MOST_COLOURED_LINES) return <Code text={text} />;
+  return (
+    <pre class="code diff">
+      {lines.map((line, index) => (
+        <span key={index} class={KINDS.find(([start]) => start.test(line))?.[1]}>
+          {line + "\n"}
+        </span>
+      ))}
+    </pre>
+  );
+}
+
+export function Value({ value }: { value: unknown }) {
+  return <Code text={typeof value === "string" ? value : JSON.stringify(value, null, 2)} />;
+}
