@@ -35,6 +35,7 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
       Feature telegram,
       MemoryFeature memory,
       ScenariosFeature scenarios,
+      Feature improvement,
       Clock clock) {
     Resources resources = foundation.resources();
     Records records = foundation.records();
@@ -65,6 +66,7 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
             control,
             telegram,
             scenarios,
+            improvement,
             brain.inTurns(toolCalls),
             TrialsFeature.inTurns(config),
             new PullRequestFeature(foundation, toolCalls, tools, secrets),

@@ -26,6 +26,7 @@ import dev.reeve.record.session.Children;
 import dev.reeve.record.session.Erasure;
 import dev.reeve.record.session.RoleCheck;
 import dev.reeve.record.session.SessionId;
+import dev.reeve.record.session.Submission;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -86,17 +87,17 @@ public final class ControlFeature implements Feature {
     return List.of(
         new AskOwnerTool(),
         new SignOffTool(),
-        new SpawnTool(
-            brain.brains(),
-            brain.outputs(),
-            workspaces.changes(),
-            task -> requireNonNull(submissions).submit(task)),
+        new SpawnTool(brain.brains(), brain.outputs(), workspaces.changes(), this::submit),
         new ObserveTool(children, reports, this::stopTask));
   }
 
   @Override
   public List<TurnHook> hooks() {
     return List.of(new ChildrenHook(children, reports, this::wake));
+  }
+
+  void submit(Submission task) {
+    var _ = requireNonNull(submissions).submit(task);
   }
 
   public Forks forks() {

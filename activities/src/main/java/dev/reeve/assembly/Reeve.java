@@ -47,6 +47,7 @@ public record Reeve(
     TriggersFeature triggers,
     PlannerFeature planner,
     TrialsFeature trials,
+    ImprovementFeature improvement,
     Supplier<Prefixes> prefixes,
     RunningTurns runningTurns,
     Submissions submissions,
@@ -92,6 +93,10 @@ public record Reeve(
           workspaces.check(style);
         };
     var scenarios = new ScenariosFeature(foundation, repository, brain, checkStyle);
+    var trials = TrialsFeature.wire(foundation, brain, scenarios);
+    var improvement =
+        ImprovementFeature.wire(
+            foundation, brain, memory.memories(), scenarios, trials, control::submit);
     Agents agents =
         Agents.wire(
             foundation,
@@ -103,6 +108,7 @@ public record Reeve(
             telegram,
             memory,
             scenarios,
+            improvement,
             clock);
     TurnDriver driver = agents.driver();
 
@@ -157,7 +163,8 @@ public record Reeve(
         scenarios,
         TriggersFeature.wire(foundation, scenarios, secrets.store(), telegram),
         PlannerFeature.wire(foundation, brain, scenarios, checkRole, checkStyle),
-        TrialsFeature.wire(foundation, brain, scenarios),
+        trials,
+        improvement,
         agents.prefixes(),
         new RunningTurns(
             records.turns(), driver, records.inbox(), records.pause(), records.journal(), bus),

@@ -60,6 +60,8 @@ import tools.jackson.databind.type.LogicalType;
   LoginRoutes.class,
   PrefixRoutes.class,
   MemoryRoutes.class,
+  ImprovementRoutes.class,
+  MarketplaceRoutes.class,
   HarnessRoutes.class,
   StatusRoutes.class
 })

@@ -8,9 +8,11 @@ import dev.reeve.cli.resource.ApprovalsCommand;
 import dev.reeve.cli.resource.BrainCommand;
 import dev.reeve.cli.resource.BudgetsCommand;
 import dev.reeve.cli.resource.DownCommand;
+import dev.reeve.cli.resource.ImproveCommand;
 import dev.reeve.cli.resource.KnowledgeCommand;
 import dev.reeve.cli.resource.LoginCommand;
 import dev.reeve.cli.resource.LogoutCommand;
+import dev.reeve.cli.resource.MarketplaceCommand;
 import dev.reeve.cli.resource.MemoryCommand;
 import dev.reeve.cli.resource.OpenCommand;
 import dev.reeve.cli.resource.PauseCommand;
@@ -91,6 +93,8 @@ public final class Main {
           KnowledgeCommand.class,
           MemoryCommand.class,
           BrainCommand.class,
+          ImproveCommand.class,
+          MarketplaceCommand.class,
           PrefixCommand.class,
           McpCommand.class,
           HarnessCommand.class,

@@ -38,6 +38,7 @@ final class Sweeps implements SmartLifecycle {
     repeat("expired approvals", period, reeve.records().decisions()::expireOverdue);
     repeat("finished sign-ins", period, reeve.mcp()::sweep);
     repeat("memory", period, reeve.memory().memories()::sweep);
+    repeat("improvements", period, reeve.improvement().intake().workflows()::sweep);
     repeat("the brain", period, reeve.brain().sync()::sweep);
     repeat("superseded turns", OFTEN, reeve.runningTurns()::abandonSuperseded);
     repeat("unreported spending", OFTEN, reeve.records().budgets()::settle);

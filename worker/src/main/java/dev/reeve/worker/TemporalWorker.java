@@ -2,6 +2,7 @@ package dev.reeve.worker;
 
 import dev.reeve.assembly.Reeve;
 import dev.reeve.assembly.TemporalFeature;
+import dev.reeve.workflows.improve.ImprovementWorkflowImpl;
 import dev.reeve.workflows.plan.PlanWorkflowImpl;
 import dev.reeve.workflows.run.RunWorkflowImpl;
 import dev.reeve.workflows.session.SessionWorkflow;
@@ -54,6 +55,8 @@ final class TemporalWorker implements SmartLifecycle {
     worker.registerActivitiesImplementations(
         reeve.planner().activities(), reeve.triggers().activities());
     worker.registerActivitiesImplementations(new TemporalFeature(reeve).activities());
+    worker.registerWorkflowImplementationTypes(ImprovementWorkflowImpl.class);
+    worker.registerActivitiesImplementations(reeve.improvement().activities());
   }
 
   @Override

@@ -44,7 +44,13 @@ final class ToolRequests {
           entry("knowledge.read", new Alias("knowledge.read", "read_knowledge")),
           entry("knowledge.write", new Alias("knowledge.written", "write_knowledge")),
           entry("child.spawn", new Alias("child.spawned", "spawn_child")),
-          entry("child.observe", new Alias("child.observed", Role.OBSERVE_TOOL)));
+          entry("child.observe", new Alias("child.observed", Role.OBSERVE_TOOL)),
+          entry("harness.evolve", acting("harness.evolution-started", "improve", "start")),
+          entry("evolution.observe", acting("evolution.observed", "improve", "observe")),
+          entry("evolution.cancel", acting("evolution.cancelled", "improve", "cancel")),
+          entry("marketplace.search", acting("marketplace.found", "marketplace", "search")),
+          entry("marketplace.install", acting("marketplace.installed", "marketplace", "install")),
+          entry("marketplace.publish", acting("marketplace.published", "marketplace", "publish")));
 
   private static final int LONGEST_REFUSAL = 4_000;
   private static final JsonSchema OF_THE_MODEL =
@@ -74,7 +80,11 @@ final class ToolRequests {
   }
 
   private static Alias onProcess(String reply, String action) {
-    return new Alias(reply, Role.PROCESS_TOOL, Map.of("action", action));
+    return acting(reply, Role.PROCESS_TOOL, action);
+  }
+
+  private static Alias acting(String reply, String tool, String action) {
+    return new Alias(reply, tool, Map.of("action", action));
   }
 
   /** Whether the name is, or may come to be, that of a tool which only Reeve can run. */

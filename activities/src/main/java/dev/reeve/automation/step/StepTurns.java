@@ -52,6 +52,7 @@ public final class StepTurns implements Harness {
   @Override
   public Outcome run(Turn turn) throws InterruptedException {
     if (turn.style().runPlace() == null
+        || !turn.style().runPlace().isOfScenario()
         || turn.style().root() != null
         || turn.journal().turn() != Children.TASK_TURN) {
       return turn.runtime().toString().equals(RuntimeChain.NO_MODEL)

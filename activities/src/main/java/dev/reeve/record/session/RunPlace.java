@@ -18,9 +18,14 @@ public record RunPlace(String run, String workspace, String revision, @Nullable 
   /** Starts the name of a run's journal and workflow. */
   public static final String OWNER_PREFIX = "run/";
 
-  /** The workflow to wake. Whatever is no run of a scenario is named by its owner. */
+  /** Whatever is no run of a scenario is named by its owner. */
+  public boolean isOfScenario() {
+    return !run.contains("/");
+  }
+
+  /** The workflow to wake. */
   String owner() {
-    return run.contains("/") ? run : OWNER_PREFIX + run;
+    return isOfScenario() ? OWNER_PREFIX + run : run;
   }
 
   static @Nullable RunPlace read(@Nullable String stored) {

@@ -62,7 +62,9 @@ public record Role(
       List.of("telegram_history", "telegram_search", "telegram_chats");
 
   public static final List<String> BUILT_IN_TOOLS =
-      Stream.concat(USUAL_TOOLS.stream(), TELEGRAM_TOOLS.stream()).toList();
+      Stream.of(USUAL_TOOLS, TELEGRAM_TOOLS, List.of("improve", "marketplace"))
+          .flatMap(List::stream)
+          .toList();
 
   /** The tool for background processes, which comes with the shell. */
   public static final String PROCESS_TOOL = "process";

@@ -64,19 +64,21 @@ public record Candidates(
       if (!repository.isAncestor(before, commit)) {
         throw Failure.invalid("invalid_request", "In A..B, A must come before B.");
       }
+      if (!isActive(project, before, commit)) {
+        throw Failure.conflict("change_undone", "That change was merged, and has been undone.");
+      }
       return new Contest(before, commit, subject, null);
     });
   }
 
-  /** Whether the active revision holds the change, by a merge or as a squashed copy. */
+  /** Whether the active revision holds the change, merged or squashed, and not undone. */
   public boolean isActive(@Nullable String project, String incumbent, String candidate) {
     String active = active(project);
     try {
-      return repository.isAncestor(candidate, active)
-          || replayed(incumbent, candidate, active).changed().isEmpty();
+      return replayed(incumbent, candidate, active).changed().isEmpty();
     } catch (Failure failure) {
       if (failure.code().equals(Merge.CONFLICT)) {
-        return false;
+        return repository.isAncestor(candidate, active);
       }
       throw failure;
     }

@@ -85,6 +85,10 @@ public record Commits(Repository repository) {
       }
       tree.put(path, null);
       file.ifPresent(it -> {
+        if (it.text().indexOf('\0') >= 0) {
+          // A diff would not show it.
+          throw notText(path);
+        }
         blobs.add(it.text().getBytes(UTF_8));
         String id = Repository.hash(base, "blob", blobs.getLast());
         tree.put(path, new Node(it.executable() ? Node.PROGRAM : Node.FILE, id));

@@ -58,7 +58,7 @@ class RunnerProtocolTest {
                 ask '{"kind":"child.spawn","task":"Help.","role":"%s"}'
                 ask '{"kind":"child.observe"}'
                 ask '{"kind":"harness.status"}'
-                for kind in marketplace.search marketplace.install harness.evolve evolution.observe; do
+                for kind in marketplace.search harness.evolve harness.dance; do
                   ask '{"kind":"'$kind'"}'
                 done
                 ask '{"kind":"model.start","temperature":2}'
@@ -91,9 +91,8 @@ class RunnerProtocolTest {
             "child.spawned ok",
             "child.observed ok",
             "harness.status",
-            "unsupported",
-            "unsupported",
-            "unsupported",
+            "marketplace.found denied",
+            "harness.evolution-started denied",
             "unsupported",
             "invalid_request",
             "unknown_call",

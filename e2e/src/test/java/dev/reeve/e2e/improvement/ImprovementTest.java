@@ -1,0 +1,316 @@
+package dev.reeve.e2e.improvement;
+
+import static dev.reeve.e2e.base.Names.unique;
+import static dev.reeve.e2e.outside.Reply.calls;
+import static dev.reeve.e2e.outside.Reply.say;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reeve.e2e.base.Json;
+import dev.reeve.e2e.base.Wait;
+import dev.reeve.e2e.orchestration.Temporal;
+import dev.reeve.e2e.outside.Call;
+import dev.reeve.e2e.outside.Script;
+import dev.reeve.e2e.rig.Card;
+import dev.reeve.e2e.rig.Reeve;
+import dev.reeve.e2e.rig.Session;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** From evidence, through the foundry, to a skill that is used or is not. */
+@Tag("improvement")
+@ExtendWith(Workshop.Shared.class)
+class ImprovementTest {
+  @Test
+  void aUsefulSkillIsPromotedAndUsedByTheNextSession(Workshop shop) throws IOException {
+    Reeve reeve = shop.reeve;
+    Workshop.Farm farm = shop.farm();
+    String skill = unique("sow");
+    farm.reflect(skill, "Sow thinly.");
+
+    String id =
+        reeve
+            .run(
+                "improve",
+                "start",
+                "--json",
+                "--skill-only",
+                "--project",
+                farm.project,
+                "--role",
+                farm.role,
+                "--evidence",
+                farm.first.id(),
+                "Waste",
+                "less")
+            .json()
+            .text("id");
+    Json waiting = shop.await(id, "approvalId");
+    assertThat(waiting.text("status")).as(waiting.toString()).isEqualTo("activating");
+    var card = new Card(reeve.api(), waiting.text("approvalId"));
+    assertThat(card.show().text("subject")).contains(waiting.text("candidate"), "+Sow thinly.");
+    assertThat(farm.nextAnswer()).isEqualTo("thickly");
+    card.approve();
+
+    shop.awaitEnd(id, "promoted", "");
+    assertThat(shop.brain.run("git rev-parse HEAD")).isEqualTo(waiting.text("candidate"));
+    assertThat(farm.nextAnswer()).isEqualTo("thinly");
+    assertThat(shop.brain.run("cd skills/" + skill + "; cat SKILL.md .projects"))
+        .contains(farm.first.id(), waiting.text("proposal"), waiting.text("digest"))
+        .contains("Use a dibber.", farm.project);
+    assertThat(farm.briefing()).contains("Waste less", "Sow the beans.");
+    assertThat(farm.model.prompts()).noneMatch(prompt -> prompt.text().contains("hidden-check"));
+    assertThat(Temporal.embeddedIn(reeve).payloadsOf("improvement/" + id, "improvement.json"))
+        .isNotEmpty()
+        .noneMatch(payload -> payload.matches("(?is).*(sow|waste).*"));
+
+    String trial =
+        reeve.api().list("/sessions").stream()
+            .map(it -> it.text("id"))
+            .filter(it -> it.startsWith("run_"))
+            .findFirst()
+            .orElseThrow();
+    reeve
+        .api()
+        .post("/improvements", Map.of("evidence", List.of(trial)))
+        .expectProblem(400, "held_out");
+
+    farm.reflect(skill, "  Sow   thinly.\n");
+    assertThat(shop.awaitEnd(farm.improve(), "rejected", "already_known").has("trialId")).isFalse();
+  }
+
+  @Test
+  void aSkillThatAlwaysLoadsFailsTheControl(Workshop shop) {
+    Workshop.Farm farm = shop.farm();
+    farm.reflect(unique("sow"), "Sow thinly.");
+    farm.alwaysLoads = true;
+
+    Json ended = shop.awaitEnd(farm.improve(), "rejected", "not_better");
+
+    assertThat(ended.text("detail")).containsIgnoringCase("control");
+    assertThat(farm.nextAnswer()).isEqualTo("thickly");
+  }
+
+  @Test
+  @Tag("full")
+  void aHarmfulSkillIsRejectedAndNotTriedAgain(Workshop shop) {
+    Workshop.Farm farm = shop.farm();
+    farm.reflect(unique("sow"), "Sow badly.");
+    farm.rightAnswer = "thickly";
+
+    Json ended = shop.awaitEnd(farm.improve(), "rejected", "not_better");
+
+    assertThat(farm.nextAnswer()).isEqualTo("thickly");
+    assertThat(shop.awaitEnd(farm.improve(), "rejected", "already_tried").has("trialId")).isFalse();
+    assertThat(farm.briefing()).contains(ended.text("lesson"));
+  }
+
+  @Test
+  void noChangeAndARefusedChangeGetNoTrial(Workshop shop) {
+    Workshop.Farm farm = shop.farm();
+    assertThat(shop.awaitEnd(farm.improve(), "rejected", "no_change").has("trialId")).isFalse();
+
+    Map.of(
+            "constitution/Evaluation/foundry.yaml",
+            "guard_refused",
+            "roles/" + farm.role + ".md",
+            "guard_refused",
+            "skills/../roles/x.md",
+            "invalid_path",
+            "runners/new.sh",
+            "out_of_scope")
+        .forEach((path, code) -> {
+          var file = Map.of("path", path, "content", "---\nprofile: autonomous\n---\nAll.");
+          farm.proposal = _ -> Map.of("kind", "change", "summary", "More.", "files", List.of(file));
+          assertThat(shop.awaitEnd(farm.improve(), "failed", code).has("trialId")).isFalse();
+        });
+  }
+
+  @Test
+  @Tag("full")
+  void activationFailsIfTheBrainHasMovedAndACancelWithdrawsTheCard(Workshop shop) {
+    Reeve reeve = shop.reeve;
+    Workshop.Farm farm = shop.farm();
+    farm.reflect(unique("sow"), "Sow thinly.");
+    String late = farm.improve();
+    String unwanted = farm.improve();
+    var card = new Card(reeve.api(), shop.await(late, "approvalId").text("approvalId"));
+    var withdrawn = new Card(reeve.api(), shop.await(unwanted, "approvalId").text("approvalId"));
+
+    assertThat(reeve.run("improve", "cancel", unwanted).expect(0)).contains("cancelled");
+    shop.commit("echo Carefully. >> roles/default.md");
+    card.approve();
+
+    shop.awaitEnd(late, "failed", "revision_conflict");
+    assertThat(withdrawn.status()).isEqualTo("withdrawn");
+    assertThat(farm.nextAnswer()).isEqualTo("thickly");
+    assertThat(reeve.run("improve", "list", "--project", farm.project).expect(0))
+        .contains(late, unwanted);
+    assertThat(reeve.run("improve", "show", late).expect(0)).contains("The brain has moved");
+  }
+
+  @Test
+  @Tag("full")
+  void aPinnedProjectMovesAlone(Workshop shop) {
+    Workshop.Farm farm = shop.farm();
+    String head = shop.brain.run("git rev-parse HEAD");
+    shop.reeve.api().post("/projects/" + farm.project + "/pin", Map.of()).expect(200);
+    farm.reflect(unique("sow"), "Sow thinly.");
+
+    String id = farm.improve();
+    new Card(shop.reeve.api(), shop.await(id, "approvalId").text("approvalId")).approve();
+
+    shop.awaitEnd(id, "promoted", "");
+    assertThat(farm.nextAnswer()).isEqualTo("thinly");
+    assertThat(shop.brain.run("git rev-parse HEAD")).isEqualTo(head);
+  }
+
+  @Test
+  @Tag("full")
+  void withoutAForgeARevertIsACard(Workshop shop) {
+    Workshop.Farm farm = shop.farm();
+    farm.rightAnswer = "thickly";
+    String skill = "skills/" + unique("sow");
+    shop.write(skill + "/SKILL.md", "For sowing.\n\nSow badly.");
+    shop.write(skill + "/.projects", farm.project);
+    shop.commit("true");
+    var wish =
+        Map.of(
+            "change",
+            shop.brain.run("git rev-parse HEAD"),
+            "skillOnly",
+            true,
+            "project",
+            farm.project,
+            "role",
+            farm.role,
+            "evidence",
+            List.of(farm.first.id()));
+
+    String id = shop.reeve.api().post("/improvements", wish).expect(202).text("id");
+    var card = new Card(shop.reeve.api(), shop.await(id, "approvalId").text("approvalId"));
+    assertThat(card.show().text("subject")).contains("-Sow badly.");
+    card.approve();
+
+    shop.awaitEnd(id, "rejected", "not_better");
+    assertThat(farm.nextAnswer()).isEqualTo("thickly");
+    shop.reeve.api().post("/improvements", wish).expectProblem(409, "change_undone");
+  }
+
+  @Test
+  @Tag("full")
+  void aKillLosesNothingAndAsksNoChildAgain() throws IOException {
+    try (var shop = new Workshop()) {
+      Workshop.Farm farm = shop.farm();
+      farm.reflect(unique("sow"), "Sow thinly.");
+      String id = farm.improve();
+      shop.await(id, "trialId");
+
+      shop.reeve.server().process().destroyForcibly();
+      shop.reeve.server().process().onExit().join();
+      shop.reeve.up();
+      new Card(shop.reeve.api(), shop.await(id, "approvalId").text("approvalId")).approve();
+
+      shop.awaitEnd(id, "promoted", "");
+      assertThat(farm.nextAnswer()).isEqualTo("thinly");
+      assertThat(farm.model.prompts())
+          .filteredOn(it -> it.text().contains("The evidence follows"))
+          .hasSize(2);
+    }
+  }
+
+  @Test
+  void anAgentAsksThroughTheGateAndReachesOnlyItsOwn(Workshop shop) {
+    Reeve reeve = shop.reeve;
+    Workshop.Farm farm = shop.farm();
+    String others = farm.improve();
+    Script agent =
+        reeve
+            .provider()
+            .script(prompt -> {
+              if (prompt.text().contains("You are asked to improve")) {
+                return prompt.step() == 0
+                    ? calls(Call.fileIssue("From an improver"))
+                    : say("{\"kind\": \"none\", \"summary\": \"Fine.\"}");
+              }
+              return switch (prompt.step()) {
+                case 0 ->
+                    calls(
+                        improve(Map.of("action", "cancel", "id", others)),
+                        improve(Map.of("evidence", List.of(farm.first.id()))),
+                        improve(Map.of("goal", "Be brief.")));
+                case 1 ->
+                    calls(
+                        improve(
+                            Map.of(
+                                "action",
+                                "observe",
+                                "id",
+                                Json.parse(prompt.toolResults().getLast()).text("id"))));
+                default -> say(Json.write(prompt.toolResults()));
+              };
+            });
+    Session session = reeve.session(agent, "tools: [improve]", "profile: manual");
+    shop.commit("true");
+
+    Card card = session.park("Get better.");
+    assertThat(card.show().text("subject")).contains("Start an improvement", "Be brief.");
+    card.approve();
+
+    List<String> results =
+        Json.parse(session.awaitAnswer(1)).node().valueStream().map(it -> it.asString()).toList();
+    assertThat(results.get(0)).contains("There is no improvement");
+    assertThat(results.get(1)).contains("There is no artifact");
+    Json ended = shop.awaitEnd(Json.parse(results.get(3)).text("id"), "rejected", "no_change");
+    assertThat(ended.text("origin")).isEqualTo(session.owner());
+    assertThat(reeve.tracker().effects("From an improver")).isZero();
+  }
+
+  @Test
+  @Tag("full")
+  void aScheduledScenarioStartsOne(Workshop shop) {
+    Workshop.Farm farm = shop.farm();
+    String scenario = unique("nightly");
+    String role = shop.reeve.role("chat", farm.model, "tools: [improve]", "profile: autonomous");
+    shop.write(
+        "scenarios/" + scenario + ".yaml",
+        """
+        project: %s
+        triggers: { often: { every: 2s } }
+        steps: { ask: { role: %s, tool: improve, with: { goal: Nightly. } } }
+        """
+            .formatted(farm.project, role));
+    shop.commit("true");
+
+    Json started =
+        Wait.forValue(
+            "the schedule has fired",
+            () ->
+                shop.reeve.api().list("/improvements?project=" + farm.project).stream()
+                    .findFirst());
+    shop.commit("rm scenarios/" + scenario + ".yaml");
+
+    shop.awaitEnd(started.text("id"), "rejected", "no_change");
+  }
+
+  @Test
+  void aWrongRequestStartsNothing(Workshop shop) {
+    var api = shop.reeve.api();
+
+    api.post("/improvements", Map.of("goal", "Better.")).expectProblem(400, "no_evidence");
+    api.post("/improvements", Map.of("evidence", List.of("nobody")))
+        .expectProblem(404, "session_not_found");
+    api.post("/improvements", Map.of("change", "--output=x"))
+        .expectProblem(404, "revision_not_found");
+    api.post("/improvements", Map.of("project", "nowhere")).expectProblem(404, "project_not_found");
+    api.post("/improvements", Map.of("scenario", "missing"))
+        .expectProblem(404, "scenario_not_found");
+  }
+
+  private static Call improve(Map<String, ?> arguments) {
+    return Call.of("improve", arguments);
+  }
+}
