@@ -11,6 +11,8 @@ import java.util.Set;
 
 /** Keeps a flow in one state at a time, and follows the first transition that fits its ending. */
 record FlowCourse(Scenario scenario, Flow flow, Steps steps, HeldRun run) implements Course {
+  static final String ENDED_IN_FAILURE = "ended_in_failure";
+
   /** A stop or a pause waits for no more than this many. */
   private static final int VISITS_PER_ROUND = 10;
 
@@ -91,7 +93,6 @@ record FlowCourse(Scenario scenario, Flow flow, Steps steps, HeldRun run) implem
     }
     return end == Run.Status.SUCCEEDED
         ? new Round.Succeeded()
-        : new Round.Failed(
-            "ended_in_failure", "The flow ended in the state " + last.getStep() + ".");
+        : new Round.Failed(ENDED_IN_FAILURE, "The flow ended in the state " + last.getStep() + ".");
   }
 }

@@ -125,6 +125,12 @@ public final class Runs {
                 "%s is %s. Only a failed or stopped run can be retried."
                     .formatted(id, Words.of(seen.status())));
           }
+          if (FlowCourse.ENDED_IN_FAILURE.equals(seen.errorCode())) {
+            throw Failure.conflict(
+                "run_at_its_end",
+                id
+                    + " has reached an end of its flow, so nothing is left to retry. Start a new run.");
+          }
           return driver.retry(run);
         });
   }

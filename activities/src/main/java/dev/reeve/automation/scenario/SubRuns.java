@@ -31,6 +31,8 @@ record SubRuns(RunDriver driver, Scenarios scenarios, TurnBrains brains) impleme
       run.post(Decisions.WAKE, run.owner());
       return StepStatus.RUNNING;
     }
+    // If no new run can be made, a retry must not take up that of an earlier visit.
+    row.setChildRun(null);
     RunsRecord parent = run.row();
     RunsRecord child =
         RunDriver.draft(

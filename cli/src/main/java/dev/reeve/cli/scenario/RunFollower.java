@@ -1,20 +1,19 @@
 package dev.reeve.cli.scenario;
 
-import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import dev.reeve.cli.rest.Api;
 import dev.reeve.cli.rest.Client;
-import dev.reeve.cli.rest.Decision;
 import dev.reeve.cli.screen.Cost;
 import dev.reeve.cli.screen.Output;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.cli.turn.Approver;
 import dev.reeve.cli.turn.InlineApprover;
 import dev.reeve.cli.turn.Keyboard;
+import dev.reeve.cli.turn.PendingCard;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +29,7 @@ public final class RunFollower {
   private final Screen screen;
   private final Map<String, String> shown = new HashMap<>();
   private final Semaphore typed = new Semaphore(0);
-  private @Nullable Approver approver;
-  private @Nullable JsonNode asked;
+  private @Nullable PendingCard cards;
 
   public RunFollower(Client client, Output output) {
     this.client = client;
@@ -42,7 +40,7 @@ public final class RunFollower {
   /** For a command that has begun to read the keyboard. */
   public RunFollower(Client client, Output output, Approver approver) {
     this(client, output);
-    this.approver = approver;
+    cards = cardsFor(approver);
   }
 
   /** Returns the command's exit code. */
@@ -66,7 +64,7 @@ public final class RunFollower {
       if (run.has("endedAt")) {
         return conclude(run);
       }
-      attendToCard(run);
+      attendToCards(run);
       var _ = typed.tryAcquire(pause, TimeUnit.NANOSECONDS);
     }
   }
@@ -98,36 +96,25 @@ public final class RunFollower {
     }
   }
 
-  private void attendToCard(JsonNode run) {
-    Optional<JsonNode> card =
+  /** The keyboard is left alone until there is a card. */
+  private void attendToCards(JsonNode run) {
+    List<String> ids =
         run.path("steps")
             .valueStream()
             .filter(step -> step.has("approvalId"))
-            .findFirst()
-            .map(step -> get("/approvals/%s", step.path("approvalId").asString()));
-    if (card.isEmpty()) {
-      return;
+            .map(step -> step.path("approvalId").asString())
+            .toList();
+    if (cards == null && !ids.isEmpty()) {
+      cards = cardsFor(new InlineApprover(screen, Keyboard.standardInput(screen)));
     }
-    if (approver == null) {
-      approver = new InlineApprover(screen, Keyboard.standardInput(screen));
+    PendingCard open = cards;
+    if (open != null) {
+      var _ = Api.patiently(() -> open.attend(ids));
     }
-    JsonNode current = card.get();
-    if (asked == null
-        || !asked.path("id").equals(current.path("id"))
-        || !asked.path("version").equals(current.path("version"))) {
-      asked = current;
-      approver.ask(current, typed::release);
-    }
-    approver.answer().ifPresent(decision -> decide(current, decision));
   }
 
-  private void decide(JsonNode card, Decision decision) {
-    try {
-      var _ = client.decide(card.path("id").asString(), card.path("version").asLong(), decision);
-    } catch (Failure refused) {
-      screen.line(Screen.Style.BAD, refused.getMessage());
-      asked = null;
-    }
+  private PendingCard cardsFor(Approver approver) {
+    return new PendingCard(client, approver, screen, typed::release);
   }
 
   private int conclude(JsonNode run) {
@@ -147,7 +134,8 @@ public final class RunFollower {
                   + (status.equals("stopped") ? "was stopped" : status)
                   + ". Cost: "
                   + Cost.full(run.path("usage")));
-          if (!status.equals("succeeded")) {
+          if (!status.equals("succeeded")
+              && !run.path("errorCode").asString("").equals("ended_in_failure")) {
             out.line("To go on from there: reeve runs retry " + run.path("id").asString());
           }
         });

@@ -9,6 +9,7 @@ import dev.reeve.cli.screen.Card;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.cli.screen.Screen.Style;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -17,7 +18,7 @@ import tools.jackson.databind.JsonNode;
  * Takes the cards that a turn waits on to the approver, one at a time, and the answers to the
  * server.
  */
-final class PendingCard {
+public final class PendingCard {
   private final Client client;
   private final Approver approver;
   private final Screen screen;
@@ -26,7 +27,7 @@ final class PendingCard {
   private @Nullable JsonNode shown;
   private @Nullable Decision unsent;
 
-  PendingCard(Client client, Approver approver, Screen screen, Runnable wake) {
+  public PendingCard(Client client, Approver approver, Screen screen, Runnable wake) {
     this.client = client;
     this.approver = approver;
     this.screen = screen;
@@ -39,6 +40,14 @@ final class PendingCard {
       queued.add(id);
     }
     showNext();
+  }
+
+  /** For a caller that polls, with the cards that it saw last. Returns whether one is shown. */
+  public boolean attend(List<String> ids) {
+    deliver();
+    dropIfSettled();
+    ids.forEach(this::offer);
+    return isShown();
   }
 
   void settled(String id) {

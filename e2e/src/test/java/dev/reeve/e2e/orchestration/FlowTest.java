@@ -62,6 +62,34 @@ class FlowTest {
   }
 
   @Test
+  void aFlowThatReachedItsFailedEndIsNotRetried(Reeve reeve) {
+    var run = ScenarioRun.of(reeve, "states: {done: {end: failed}}");
+    run.await("failed");
+
+    run.post("retry", "").expectProblem(409, "run_at_its_end");
+  }
+
+  @Test
+  void theCommandKeepsACardOnScreenWhileAnEarlierStepRaisesAnother(Reeve reeve) {
+    String name =
+        ScenarioRun.define(
+            reeve,
+            "steps: {wait: {event: go}, late: {needs: wait, approval: Late}, early: {approval: Early}}");
+    Command cli = reeve.start("scenarios", "run", name);
+    var run = new ScenarioRun(reeve, cli.awaitOutput("Run (run_\\w+)"));
+    cli.awaitOutput("Sign off\\?");
+    run.post("signals", Map.of("event", "go")).expect(202);
+    cli.awaitOutput("late: waiting");
+
+    cli.type("y");
+    cli.awaitOutput("(?s)early: succeeded");
+    assertThat(run.step("late").text("status")).isEqualTo("waiting");
+    cli.awaitOutput("(?s)Late.*Sign off\\?");
+    cli.type("y");
+    cli.finish().expect(0);
+  }
+
+  @Test
   void endingItsWorkflowStopsARunAndARetryStartsAnother(Reeve reeve) {
     var run = ScenarioRun.of(reeve, "states: {ask: {approval: Go, end: succeeded}}");
 
