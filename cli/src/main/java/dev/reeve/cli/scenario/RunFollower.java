@@ -55,16 +55,14 @@ public final class RunFollower {
     screen.line(Screen.Style.FAINT, "Run " + id + " of " + started.path("scenario").asString());
     while (true) {
       long began = System.nanoTime();
-      JsonNode run = get("/runs/%s", id);
+      JsonNode run = Api.patiently(() -> look(id));
       // A large graph is asked for less often.
       long pause =
           Math.clamp(
               5 * (System.nanoTime() - began), LOOK_EVERY.toNanos(), 10 * LOOK_EVERY.toNanos());
-      run.path("steps").forEach(this::show);
       if (run.has("endedAt")) {
         return conclude(run);
       }
-      attendToCards(run);
       var _ = typed.tryAcquire(pause, TimeUnit.NANOSECONDS);
     }
   }
@@ -107,9 +105,8 @@ public final class RunFollower {
     if (cards == null && !ids.isEmpty()) {
       cards = cardsFor(new InlineApprover(screen, Keyboard.standardInput(screen)));
     }
-    PendingCard open = cards;
-    if (open != null) {
-      var _ = Api.patiently(() -> open.attend(ids));
+    if (cards != null) {
+      cards.attend(ids);
     }
   }
 
@@ -142,8 +139,12 @@ public final class RunFollower {
     return status.equals("succeeded") ? 0 : 1;
   }
 
-  private JsonNode get(String route, String id) {
-    Api api = client.api();
-    return Api.patiently(() -> api.get(Api.route(route, id)));
+  private JsonNode look(String id) {
+    JsonNode run = client.api().get(Api.route("/runs/%s", id));
+    run.path("steps").forEach(this::show);
+    if (!run.has("endedAt")) {
+      attendToCards(run);
+    }
+    return run;
   }
 }

@@ -42,12 +42,11 @@ public final class PendingCard {
     showNext();
   }
 
-  /** For a caller that polls, with the cards that it saw last. Returns whether one is shown. */
-  public boolean attend(List<String> ids) {
+  /** For a caller that polls, with the cards that it saw last. */
+  public void attend(List<String> ids) {
     deliver();
     dropIfSettled();
     ids.forEach(this::offer);
-    return isShown();
   }
 
   void settled(String id) {

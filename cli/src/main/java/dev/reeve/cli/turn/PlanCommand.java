@@ -110,12 +110,8 @@ public final class PlanCommand implements Callable<Integer> {
   }
 
   private JsonNode look(String id, PendingCard card) {
-    card.deliver();
-    card.dropIfSettled();
     JsonNode plan = client.api().get(Api.route("/plans/%s", id));
-    if (plan.has("approvalId")) {
-      card.offer(plan.path("approvalId").asString());
-    }
+    card.attend(plan.has("approvalId") ? List.of(plan.path("approvalId").asString()) : List.of());
     return plan;
   }
 }

@@ -78,7 +78,7 @@ class FlowTest {
     Command cli = reeve.start("scenarios", "run", name);
     var run = new ScenarioRun(reeve, cli.awaitOutput("Run (run_\\w+)"));
     cli.awaitOutput("Sign off\\?");
-    run.post("signals", Map.of("event", "go")).expect(202);
+    run.post("signals", Map.of("event", "go")).expect(200);
     cli.awaitOutput("late: waiting");
 
     cli.type("y");
