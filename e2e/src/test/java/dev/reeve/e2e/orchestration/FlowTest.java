@@ -70,7 +70,7 @@ class FlowTest {
   }
 
   @Test
-  void theCommandKeepsACardOnScreenWhileAnEarlierStepRaisesAnother(Reeve reeve) {
+  void theCommandKeepsACardOnScreenWhileAnEarlierStepRaisesAnother(Reeve reeve) throws IOException {
     String name =
         ScenarioRun.define(
             reeve,
