@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 
 /** Reeve is killed on servers that live on, so that Redis is wiped only where a test says so. */
 @Tag("orchestration")
+@Tag("full")
 class PlannerCrashTest {
   private final TestServers servers = TestServers.shared();
   @AutoClose private final Reeve reeve = new Reeve();
@@ -97,7 +98,6 @@ class PlannerCrashTest {
 
   /** A pause holds the next hop back, so that no kill cuts a call off. */
   @Test
-  @Tag("full")
   void aPlanThatIsKilledAfterEachHopInTurnCallsEachOnce() {
     List<Hold> holds = Stream.generate(Hold::new).limit(HOPS.size()).toList();
     Script model =

@@ -7,6 +7,7 @@ import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.outside.Call;
+import dev.reeve.e2e.outside.Hold;
 import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Card;
 import dev.reeve.e2e.rig.Proc;
@@ -55,6 +56,19 @@ class SharedSignOffTest {
       assertThat(card.waiters())
           .containsExactlyInAnyOrder(session.owner(), "run/" + pipeline.id(), "run/" + flow.id());
 
+      // The same kill meets a plan in the middle of a hop.
+      var hold = new Hold();
+      Planning plan =
+          Planning.begin(
+              reeve,
+              reeve
+                  .provider()
+                  .script(prompt ->
+                      Planning.hopOf(prompt).equals("roles")
+                          ? Planning.good(prompt, "default").heldBy(hold)
+                          : Planning.good(prompt, "default")));
+      hold.awaitArrival();
+
       // A frozen Temporal takes no wake, and loses what it has not read when it is killed.
       ProcessHandle temporal = reeve.server().descendants("temporal").getFirst();
       reeve.machine().freeze(temporal);
@@ -68,6 +82,7 @@ class SharedSignOffTest {
       daemon.destroyForcibly();
       until("both are dead", () -> !Proc.isRunning(daemon) && !Proc.isRunning(temporal));
       assertThat(Stream.of("pipeline", "flow").map(reeve.tracker()::effects)).containsOnly(0);
+      hold.release();
       reeve.up();
 
       pipeline.await("succeeded");
@@ -76,6 +91,10 @@ class SharedSignOffTest {
       assertThat(Stream.of("pipeline", "flow", "session").map(reeve.tracker()::effects))
           .containsOnly(1);
       assertThat(reeve.api().cardsAbout(subject)).containsExactly(card);
+      var _ = plan.awaitCard();
+      assertThat(plan.hopsCalled())
+          .hasSize(Planning.HOPS.size() + 1)
+          .containsSequence("roles", "roles");
     }
   }
 }
