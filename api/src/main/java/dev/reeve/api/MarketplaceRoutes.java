@@ -1,9 +1,9 @@
 package dev.reeve.api;
 
 import dev.reeve.assembly.Reeve;
-import dev.reeve.automation.marketplace.Installation;
 import dev.reeve.automation.marketplace.Installations;
-import dev.reeve.automation.marketplace.Item;
+import dev.reeve.automation.marketplace.ItemInstallation;
+import dev.reeve.automation.marketplace.MarketItem;
 import dev.reeve.automation.marketplace.Marketplace;
 import dev.reeve.base.db.Page;
 import dev.reeve.base.db.Paging;
@@ -34,8 +34,8 @@ final class MarketplaceRoutes {
       @Nullable String project) {}
 
   record ItemState(
-      @Schema(requiredMode = Schema.RequiredMode.REQUIRED) Item.@Nullable State state,
-      Item.@Nullable State expected) {}
+      @Schema(requiredMode = Schema.RequiredMode.REQUIRED) MarketItem.@Nullable State state,
+      MarketItem.@Nullable State expected) {}
 
   record NewInstallation(
       @Schema(requiredMode = Schema.RequiredMode.REQUIRED) @Nullable String item,
@@ -55,7 +55,7 @@ final class MarketplaceRoutes {
 
   @PostMapping("/items")
   @Operation(summary = "Publish a skill, role, runner, scenario or note of the brain")
-  Item publishItem(@RequestBody NewItem body) throws InterruptedException {
+  MarketItem publishItem(@RequestBody NewItem body) throws InterruptedException {
     return marketplace.publish(
         required("path", body.path()),
         required("description", body.description()),
@@ -64,9 +64,9 @@ final class MarketplaceRoutes {
 
   @GetMapping("/items")
   @Operation(summary = "Search the marketplace")
-  Page<Item> searchItems(
+  Page<MarketItem> searchItems(
       @RequestParam(required = false) @Nullable String query,
-      @RequestParam(required = false) Item.@Nullable State state,
+      @RequestParam(required = false) MarketItem.@Nullable State state,
       @RequestParam(required = false) @Nullable Long cursor,
       @RequestParam(required = false) @Nullable Integer limit) {
     return marketplace.search(
@@ -75,7 +75,7 @@ final class MarketplaceRoutes {
 
   @GetMapping("/items/{id}")
   @Operation(summary = "Show an item")
-  Item getItem(@PathVariable String id) {
+  MarketItem getItem(@PathVariable String id) {
     return marketplace.get(id);
   }
 
@@ -87,20 +87,21 @@ final class MarketplaceRoutes {
 
   @PostMapping("/items/{id}/state")
   @Operation(summary = "Change an item's state")
-  Item moveItem(@PathVariable String id, @RequestBody ItemState body) throws InterruptedException {
+  MarketItem moveItem(@PathVariable String id, @RequestBody ItemState body)
+      throws InterruptedException {
     return marketplace.move(id, Fields.required("state", body.state()), body.expected());
   }
 
   @PostMapping("/installations")
   @Operation(summary = "Install an item for a project. Only a proven one is active at once")
-  Installation installItem(@RequestBody NewInstallation body) throws InterruptedException {
+  ItemInstallation installItem(@RequestBody NewInstallation body) throws InterruptedException {
     return installations.install(
         required("item", body.item()), required("project", body.project()));
   }
 
   @GetMapping("/installations")
   @Operation(summary = "List the installations, newest first")
-  Page<Installation> listInstallations(
+  Page<ItemInstallation> listInstallations(
       @RequestParam(required = false) @Nullable String project,
       @RequestParam(required = false) @Nullable Long cursor,
       @RequestParam(required = false) @Nullable Integer limit) {
@@ -109,21 +110,21 @@ final class MarketplaceRoutes {
 
   @GetMapping("/installations/{id}")
   @Operation(summary = "Show an installation")
-  Installation getInstallation(@PathVariable String id) {
+  ItemInstallation getInstallation(@PathVariable String id) {
     return installations.get(id);
   }
 
   @PostMapping("/installations/{id}/canary")
   @ResponseStatus(HttpStatus.ACCEPTED)
   @Operation(summary = "Start a trial of an installation against the active revision")
-  Installation startCanary(@PathVariable String id, @RequestBody NewCanary body) {
+  ItemInstallation startCanary(@PathVariable String id, @RequestBody NewCanary body) {
     return installations.canary(
         id, text("benchmark", body.benchmark()), text("scenario", body.scenario()));
   }
 
   @PostMapping("/installations/{id}/activate")
   @Operation(summary = "Activate an installation on the evidence of its own healthy canary")
-  Installation activateInstallation(@PathVariable String id, @RequestBody CanaryEvidence body)
+  ItemInstallation activateInstallation(@PathVariable String id, @RequestBody CanaryEvidence body)
       throws InterruptedException {
     return installations.activate(id, text("canary", body.canary()));
   }

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** The trials that show an installation to do no harm. */
 public record Canaries(Comparisons comparisons) {
   /** Returns the one under way, or a new one. */
-  String start(Installation installation, @Nullable String benchmark, @Nullable String scenario) {
+  String start(
+      ItemInstallation installation, @Nullable String benchmark, @Nullable String scenario) {
     String last = installation.canary();
     if (last != null && !comparisons.get(last).hasEnded()) {
       return last;
@@ -31,7 +32,7 @@ public record Canaries(Comparisons comparisons) {
   }
 
   /** A candidate's commit names its item and its project, so no two installations share one. */
-  void requireHealthy(Installation installation, String id) {
+  void requireHealthy(ItemInstallation installation, String id) {
     Comparison canary = comparisons.get(id);
     if (!installation.project().equals(canary.project())
         || !installation.incumbent().equals(canary.incumbent())

@@ -29,20 +29,20 @@ public record Installations(
     Canaries canaries) {
 
   /** An operator's install, which for a proven item is its activation too. */
-  public Installation install(String item, String project) throws InterruptedException {
-    Installation installation = prepare(item, project, "api");
-    return marketplace.get(item).state() == Item.State.PROVEN
+  public ItemInstallation install(String item, String project) throws InterruptedException {
+    ItemInstallation installation = prepare(item, project, "api");
+    return marketplace.get(item).state() == MarketItem.State.PROVEN
         ? activate(installation.id(), null)
         : installation;
   }
 
   /** Guards the item as a commit on the project's active revision. Safe to repeat. */
-  Installation prepare(String id, String project, String origin) {
-    Item item = marketplace.installable(id);
+  ItemInstallation prepare(String id, String project, String origin) {
+    MarketItem item = marketplace.installable(id);
     String incumbent = candidates.active(project);
     Map<String, Optional<File>> files = new HashMap<>();
     candidates.commits().paths(incumbent).stream()
-        .filter(path -> Item.belongs(path, item.path()))
+        .filter(path -> MarketItem.belongs(path, item.path()))
         .forEach(path -> files.put(path, Optional.empty()));
     marketplace.files(item).forEach((path, file) -> files.put(path, Optional.of(file)));
     String candidate =
@@ -68,8 +68,8 @@ public record Installations(
   }
 
   /** Starts a trial of the candidate, unless one is under way. */
-  public Installation canary(String id, @Nullable String benchmark, @Nullable String scenario) {
-    Installation installation = get(id);
+  public ItemInstallation canary(String id, @Nullable String benchmark, @Nullable String scenario) {
+    ItemInstallation installation = get(id);
     var _ = marketplace.installable(installation.item());
     database
         .sql()
@@ -81,13 +81,14 @@ public record Installations(
   }
 
   /** The canary is by default its latest. Safe to repeat. */
-  public Installation activate(String id, @Nullable String canary) throws InterruptedException {
-    Installation installation = get(id);
+  public ItemInstallation activate(String id, @Nullable String canary) throws InterruptedException {
+    ItemInstallation installation = get(id);
     if (installation.activatedAt() != null) {
       return installation;
     }
     String evidence = canary == null ? installation.canary() : canary;
-    boolean proven = marketplace.installable(installation.item()).state() == Item.State.PROVEN;
+    boolean proven =
+        marketplace.installable(installation.item()).state() == MarketItem.State.PROVEN;
     if (evidence == null && !proven) {
       throw Failure.conflict(
           "canary_required",
@@ -108,24 +109,24 @@ public record Installations(
     return get(id);
   }
 
-  public Installation get(String id) {
+  public ItemInstallation get(String id) {
     return find(INSTALLATIONS.ID.eq(id))
         .orElseThrow(() ->
             Failure.notFound("installation_not_found", "There is no installation " + id + "."));
   }
 
   /** Newest first. */
-  public Page<Installation> list(@Nullable String project, Paging paging) {
+  public Page<ItemInstallation> list(@Nullable String project, Paging paging) {
     return paging.fetch(
         database
             .sql()
             .selectFrom(INSTALLATIONS)
             .where(project == null ? DSL.noCondition() : INSTALLATIONS.PROJECT.eq(project)),
         INSTALLATIONS.POSITION,
-        Installation::of);
+        ItemInstallation::of);
   }
 
-  private Optional<Installation> find(Condition which) {
-    return database.sql().fetchOptional(INSTALLATIONS, which).map(Installation::of);
+  private Optional<ItemInstallation> find(Condition which) {
+    return database.sql().fetchOptional(INSTALLATIONS, which).map(ItemInstallation::of);
   }
 }

@@ -20,10 +20,10 @@ public record Marketplace(Shelf shelf, Candidates candidates) {
   private static final int MOST_FILES = 100;
   private static final int MOST_CHARACTERS = 1 << 20;
 
-  record Draft(Item item, SortedMap<String, File> files) {}
+  record Draft(MarketItem item, SortedMap<String, File> files) {}
 
   /** Takes the files from the project's active revision. The same files are the same item. */
-  public Item publish(String path, String description, @Nullable String project)
+  public MarketItem publish(String path, String description, @Nullable String project)
       throws InterruptedException {
     return shelve(draft(candidates.active(project), path, description));
   }
@@ -31,18 +31,18 @@ public record Marketplace(Shelf shelf, Candidates candidates) {
   Draft draft(String revision, String typed, String description) {
     String path = typed.replaceFirst("(/SKILL\\.md|/)$", "");
     SortedMap<String, File> files =
-        candidates.commits().read(revision, file -> Item.belongs(file, path));
+        candidates.commits().read(revision, file -> MarketItem.belongs(file, path));
     if (files.isEmpty()) {
       throw Failure.notFound("path_not_found", "The brain has committed nothing at that path.");
     }
     checkSize(files);
-    return new Draft(Item.of(path, description.strip(), files), files);
+    return new Draft(MarketItem.of(path, description.strip(), files), files);
   }
 
-  Item shelve(Draft draft) throws InterruptedException {
-    Item item = draft.item();
+  MarketItem shelve(Draft draft) throws InterruptedException {
+    MarketItem item = draft.item();
     return shelf.exclusively(() -> {
-      Optional<Item> known = shelf.find(item.id());
+      Optional<MarketItem> known = shelf.find(item.id());
       if (known.isEmpty()) {
         shelf.put(item, draft.files(), "Publish " + item.id());
       }
@@ -51,38 +51,38 @@ public record Marketplace(Shelf shelf, Candidates candidates) {
   }
 
   /** Those that hold every word, proven ones first. Quarantined ones only when asked for. */
-  public Page<Item> search(String query, Item.@Nullable State state, Paging paging) {
+  public Page<MarketItem> search(String query, MarketItem.@Nullable State state, Paging paging) {
     List<String> words = List.of(query.toLowerCase(Locale.ROOT).split("\\s+", -1));
     return paging.slice(
         shelf.items().stream()
-            .filter(
-                it -> state == null ? it.state() != Item.State.QUARANTINED : it.state() == state)
+            .filter(it ->
+                state == null ? it.state() != MarketItem.State.QUARANTINED : it.state() == state)
             .filter(item -> {
               String text = String.join(" ", item.id(), item.path(), item.description());
               return words.stream().allMatch(text.toLowerCase(Locale.ROOT)::contains);
             })
-            .sorted(Comparator.comparing(item -> item.state() != Item.State.PROVEN))
+            .sorted(Comparator.comparing(item -> item.state() != MarketItem.State.PROVEN))
             .toList());
   }
 
-  public Item get(String id) {
+  public MarketItem get(String id) {
     return shelf
         .find(id)
         .orElseThrow(() -> Failure.notFound("item_not_found", "There is no item " + id + "."));
   }
 
   /** By their paths in a brain. */
-  public SortedMap<String, File> files(Item item) {
+  public SortedMap<String, File> files(MarketItem item) {
     SortedMap<String, File> files = shelf.files(item);
     checkSize(files);
     return files;
   }
 
   /** By compare-and-set, if the caller says what it saw. */
-  public Item move(String id, Item.State next, Item.@Nullable State expected)
+  public MarketItem move(String id, MarketItem.State next, MarketItem.@Nullable State expected)
       throws InterruptedException {
     return shelf.exclusively(() -> {
-      Item item = get(id);
+      MarketItem item = get(id);
       String now = id + " is " + Words.of(item.state());
       if (expected != null && expected != item.state()) {
         throw Failure.conflict("state_conflict", now + " by now.");
@@ -96,9 +96,9 @@ public record Marketplace(Shelf shelf, Candidates candidates) {
     });
   }
 
-  Item installable(String id) {
-    Item item = get(id);
-    if (item.state() == Item.State.QUARANTINED) {
+  MarketItem installable(String id) {
+    MarketItem item = get(id);
+    if (item.state() == MarketItem.State.QUARANTINED) {
       throw Failure.conflict("item_quarantined", id + " is quarantined.");
     }
     return item;

@@ -79,7 +79,7 @@ public final class MarketplaceTool extends BuiltIn {
     String revision = marketplace.candidates().active(project == null ? null : project.name());
     // The id stands for the files, so what was approved is what is published.
     Marketplace.Draft draft = marketplace.draft(revision, path, description);
-    Item item = draft.item();
+    MarketItem item = draft.item();
     String request =
         "Publish %s as %s:\n%s".formatted(item.path(), item.id(), Json.write(description));
     return invocation(

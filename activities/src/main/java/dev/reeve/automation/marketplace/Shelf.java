@@ -31,11 +31,11 @@ public record Shelf(Path program, Path directory, Leases leases) {
   private static final Logger log = LoggerFactory.getLogger(Shelf.class);
   private static final String CARD = "/item.json";
 
-  List<Item> items() {
+  List<MarketItem> items() {
     return cards(path -> path.matches("items/[^/]+/item\\.json"));
   }
 
-  Optional<Item> find(String id) {
+  Optional<MarketItem> find(String id) {
     return cards((folder(id) + CARD)::equals).stream().findFirst();
   }
 
@@ -44,13 +44,13 @@ public record Shelf(Path program, Path directory, Leases leases) {
    *
    * @throws Failure {@code item_altered} unless they are what the id stands for
    */
-  SortedMap<String, File> files(Item item) {
+  SortedMap<String, File> files(MarketItem item) {
     String prefix = folder(item.id()) + "/files/";
     SortedMap<String, File> files = new TreeMap<>();
     read(path -> path.startsWith(prefix))
         .forEach((path, file) -> files.put(path.substring(prefix.length()), file));
-    if (!files.keySet().stream().allMatch(path -> Item.belongs(path, item.path()))
-        || !Item.of(item.path(), item.description(), files).in(item.state()).equals(item)) {
+    if (!files.keySet().stream().allMatch(path -> MarketItem.belongs(path, item.path()))
+        || !MarketItem.of(item.path(), item.description(), files).in(item.state()).equals(item)) {
       throw Failure.conflict("item_altered", item.id() + " is not what was published.");
     }
     return files;
@@ -63,7 +63,7 @@ public record Shelf(Path program, Path directory, Leases leases) {
     }
   }
 
-  void put(Item item, Map<String, File> files, String message) {
+  void put(MarketItem item, Map<String, File> files, String message) {
     String folder = folder(item.id());
     Map<String, Optional<File>> all = new HashMap<>();
     files.forEach((path, file) -> all.put(folder + "/files/" + path, Optional.of(file)));
@@ -91,18 +91,18 @@ public record Shelf(Path program, Path directory, Leases leases) {
   }
 
   /** A card that does not parse hides only its own item. */
-  private List<Item> cards(Predicate<String> chosen) {
+  private List<MarketItem> cards(Predicate<String> chosen) {
     return read(chosen).entrySet().stream()
         .flatMap(card -> parse(card.getKey(), card.getValue().text()).stream())
         .toList();
   }
 
-  private static Optional<Item> parse(String path, String text) {
+  private static Optional<MarketItem> parse(String path, String text) {
     try {
-      Item item = Json.read(text, Item.class);
+      MarketItem item = Json.read(text, MarketItem.class);
       // A missing field is not written out again.
-      if (Json.MAPPER.valueToTree(item).size() == Item.class.getRecordComponents().length
-          && Item.ID.matcher(item.id()).matches()
+      if (Json.MAPPER.valueToTree(item).size() == MarketItem.class.getRecordComponents().length
+          && MarketItem.ID.matcher(item.id()).matches()
           && path.equals(folder(item.id()) + CARD)) {
         return Optional.of(item);
       }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param canary its latest trial
  */
-public record Installation(
+public record ItemInstallation(
     String id,
     String item,
     String project,
@@ -26,8 +26,8 @@ public record Installation(
     ACTIVE
   }
 
-  static Installation of(InstallationsRecord row) {
-    return new Installation(
+  static ItemInstallation of(InstallationsRecord row) {
+    return new ItemInstallation(
         row.getId(),
         row.getItem(),
         row.getProject(),

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  *
  * @param path what was published, within a brain
  */
-public record Item(
+public record MarketItem(
     String id, Kind kind, String name, String path, String description, State state) {
   static final Pattern ID = Pattern.compile("[A-Za-z0-9][\\w.-]{0,63}-[0-9a-f]{16}");
 
@@ -55,7 +55,7 @@ public record Item(
     }
   }
 
-  static Item of(String path, String description, SortedMap<String, Commits.File> files) {
+  static MarketItem of(String path, String description, SortedMap<String, Commits.File> files) {
     Matcher parts = PATH.matcher(path);
     if (!parts.matches()
         || !FOLDERS.containsKey(parts.group(1))
@@ -72,7 +72,7 @@ public record Item(
             .toList();
     String id = name + "-" + Digests.of(Json.write(content)).substring(0, 16);
     Kind kind = FOLDERS.getOrDefault(parts.group(1), Kind.SKILL);
-    return new Item(id, kind, name, path, description, State.EXPERIMENTAL);
+    return new MarketItem(id, kind, name, path, description, State.EXPERIMENTAL);
   }
 
   /** A skill's list of projects is each brain's own. */
@@ -80,7 +80,7 @@ public record Item(
     return (file + "/").startsWith(path + "/") && !file.equals(path + "/.projects");
   }
 
-  Item in(State next) {
-    return new Item(id, kind, name, path, description, next);
+  MarketItem in(State next) {
+    return new MarketItem(id, kind, name, path, description, next);
   }
 }
