@@ -1,0 +1,178 @@
+package dev.reeve.e2e.improvement;
+
+import static dev.reeve.e2e.base.Names.unique;
+import static dev.reeve.e2e.outside.Reply.calls;
+import static dev.reeve.e2e.outside.Reply.say;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reeve.e2e.base.Json;
+import dev.reeve.e2e.base.Wait;
+import dev.reeve.e2e.outside.Call;
+import dev.reeve.e2e.outside.Loopback;
+import dev.reeve.e2e.outside.Prompt;
+import dev.reeve.e2e.outside.Reply;
+import dev.reeve.e2e.outside.Script;
+import dev.reeve.e2e.rig.Reeve;
+import dev.reeve.e2e.rig.SharedReeve;
+import dev.reeve.e2e.work.UserRepository;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@Tag("improvement")
+@ExtendWith(SharedReeve.class)
+class TrialHistoryTest {
+  private static final String HIDDEN = "a-word-of-the-hidden-check";
+  private static final String SCENARIO =
+      """
+      inputs: {topic: {type: string}}
+      role: %s
+      steps:
+        work: {prompt: "Write about ${{ inputs.topic }}."}
+        review: {needs: work, if: "steps.work.text != 'past'", approval: "Publish %s?"}
+      result: ${{ steps.work.text }}
+      notify: [{to: "%s"}]
+      """;
+
+  @Test
+  void anAbRerunsUnseenInputsAndRepeatsNoEffect(Reeve reeve) throws IOException {
+    var bench = new Bench(reeve);
+    String name = unique("digest");
+    var repository = UserRepository.create(reeve);
+    repository.run("echo \"the user's own\" > notes.txt && git add . && git commit -qm Notes");
+    Path directory = repository.path();
+    String project =
+        Json.parse(
+                reeve
+                    .api()
+                    .post("/projects", Map.of("path", directory.toString(), "name", name))
+                    .body())
+            .text("name");
+    Script model =
+        reeve.provider().script(prompt -> act(prompt, name, directory, reeve.tracker().url()));
+    List<String> notices = new CopyOnWriteArrayList<>();
+    var receiver =
+        new Loopback(exchange -> {
+          notices.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+          Loopback.respond(exchange, 200, "text/plain", "ok");
+        });
+    String check =
+        "policy: {min-pairs: 2, confidence: 0.7}\ncheck: grep better $REEVE_ANSWER && grep trial notes.txt # "
+            + HIDDEN;
+    String scenario = SCENARIO.formatted(name, name, receiver.url());
+    Function<String, String> revision =
+        prompt ->
+            bench.revision(
+                Map.of(
+                    "scenarios/" + name + ".yaml", scenario,
+                    "constitution/Evaluation/scenarios/" + name + ".yaml", check,
+                    "roles/" + name + ".md",
+                        Bench.role(
+                            model,
+                            prompt,
+                            "mcp: [tracker]",
+                            "profile: autonomous",
+                            "network: ['" + URI.create(reeve.tracker().url()).getAuthority() + "']",
+                            "rules: [{tool: edit_file, effect: ask}]")));
+    try (receiver) {
+      String past = revision.apply("You are the past.");
+      List<String> runs =
+          Stream.of("seen", "seen", "first", "second")
+              .map(topic ->
+                  reeve
+                      .api()
+                      .post(
+                          "/scenarios/" + name + "/runs",
+                          Map.of(
+                              "inputs",
+                              Map.of("topic", topic),
+                              "project",
+                              project,
+                              "revision",
+                              past))
+                      .expect(202)
+                      .text("id"))
+              .toList();
+      Wait.until("the past runs are reported", () -> notices.size() >= runs.size());
+      Map<String, ?> request =
+          Map.of(
+              "scenario",
+              name,
+              "seen",
+              runs.subList(0, 1),
+              "project",
+              project,
+              "incumbent",
+              revision.apply(Bench.OLD),
+              "candidate",
+              revision.apply(Bench.NEW));
+
+      Json card =
+          bench.await(bench.withManifest("scenarios/" + name, check, () -> bench.start(request)));
+
+      assertThat(card.text("verdict")).as(card.toString()).isEqualTo("promote");
+      assertThat(card.list("tasks"))
+          .map(task -> task.text("name"))
+          .containsExactlyInAnyOrderElementsOf(runs.subList(2, 4));
+      List<String> results =
+          model.prompts().stream()
+              .filter(it -> Bench.isCandidate(it) && it.step() == 1)
+              .findFirst()
+              .orElseThrow()
+              .toolResults();
+      assertThat(results.subList(0, 3))
+          .allMatch(result -> result.contains("reaches nothing outside"));
+      assertThat(results.get(3)).contains("can ask no person");
+      assertThat(results.get(4))
+          .contains("the user's own", "no manifest", "no brain write", "no project", "403");
+      assertThat(model.prompts()).noneMatch(prompt -> prompt.text().contains(HIDDEN));
+      assertThat(reeve.tracker().effects(name)).isZero();
+      assertThat(reeve.api().cardsAbout(name)).isEmpty();
+      assertThat(directory.resolve("notes.txt")).hasContent("the user's own");
+      // One more real run shows that the notices before it have all gone out.
+      String last =
+          reeve
+              .api()
+              .post(
+                  "/scenarios/" + name + "/runs",
+                  Map.of("inputs", Map.of("topic", "last"), "revision", past))
+              .expect(202)
+              .text("id");
+      Wait.until(
+          "the last run is reported",
+          () -> notices.stream().anyMatch(notice -> notice.contains(last)));
+      assertThat(notices).noneMatch(notice -> notice.contains("comparison/"));
+    }
+  }
+
+  private static Reply act(Prompt prompt, String name, Path project, String url) {
+    if (!Bench.isCandidate(prompt)) {
+      return say(prompt.system().contains(Bench.OLD) ? "plain" : "past");
+    }
+    return prompt.step() > 0
+        ? say("better")
+        : calls(
+            Call.fileIssue(name),
+            Call.of("ask_owner", Map.of("question", name)),
+            Call.of("remember", Map.of("text", name)),
+            Call.of("edit_file", Map.of("path", "notes.txt", "old_text", "own", "new_text", name)),
+            Call.shell(
+                """
+                cat notes.txt; echo trial > notes.txt
+                grep -r check /app/brain/constitution || echo no manifest
+                touch /app/brain/memory/x /app/brain/x || echo no brain write
+                touch %s/x || echo no project
+                curl -s --noproxy '' -o /dev/null -w '%%{http_code}' %s
+                """
+                    .formatted(project, url)));
+  }
+}
