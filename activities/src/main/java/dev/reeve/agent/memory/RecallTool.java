@@ -57,8 +57,7 @@ public final class RecallTool extends BuiltIn {
 
   static void requireUnfenced(ToolContext context) {
     if (!Knowledge.isOpenTo(context.confines())) {
-      throw Failure.invalid(
-          "fenced", "this session is pinned to one chat, and has no memory or knowledge.");
+      throw Failure.invalid("fenced", "this session is fenced off from memory and knowledge.");
     }
   }
 

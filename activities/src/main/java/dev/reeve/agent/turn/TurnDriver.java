@@ -24,6 +24,9 @@ import org.jooq.exception.DataAccessException;
 
 /** Takes a claimed turn from wherever its journal stands to its end or its next pause. */
 public final class TurnDriver {
+  public static final Event.Notice INTERRUPTED =
+      new Event.Notice("The turn was interrupted, and goes on from its journal.");
+
   private final Journal journal;
   private final TurnSetup setup;
   private final Harness harness;
@@ -69,7 +72,7 @@ public final class TurnDriver {
   Progress drive(HeldTurn held, JournalWriter writer, LiveSteering steering)
       throws InterruptedException {
     if (held.takenOver() && writer.history().start().isPresent()) {
-      writer.append(new Event.Notice("The turn was interrupted, and goes on from its journal."));
+      writer.append(INTERRUPTED);
       hooks.forEach(hook -> hook.recovering(writer));
     }
 

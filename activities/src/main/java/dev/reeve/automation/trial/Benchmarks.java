@@ -9,6 +9,7 @@ import dev.reeve.base.config.Suggestion;
 import dev.reeve.base.config.TextFile;
 import dev.reeve.base.config.YamlValue;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.resource.brain.Brain;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -19,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The manifests, as the running brain has them. No revision under trial has a say in them. */
 public final class Benchmarks {
-  /** Within a brain. No jail shows it. */
-  public static final String DIRECTORY = "constitution/Evaluation";
 
   public static final String BUILT_IN = "starter";
 
@@ -34,7 +33,7 @@ public final class Benchmarks {
   private final Path directory;
 
   public Benchmarks(Path brain) {
-    directory = brain.resolve(DIRECTORY);
+    directory = brain.resolve(Brain.EVALUATION);
   }
 
   /** In alphabetical order, valid or not. */
@@ -55,7 +54,7 @@ public final class Benchmarks {
                 Failure.notFound(
                     "benchmark_not_found",
                     "There is no benchmark \"%s\" in brain/%s. %s"
-                        .formatted(name, DIRECTORY, Suggestion.among(name, names())))));
+                        .formatted(name, Brain.EVALUATION, Suggestion.among(name, names())))));
   }
 
   Manifest foundry() {
@@ -127,6 +126,6 @@ public final class Benchmarks {
   }
 
   private static TextFile fileOf(String file) {
-    return new TextFile("brain/" + DIRECTORY + "/" + file, "invalid_benchmark");
+    return new TextFile("brain/" + Brain.EVALUATION + "/" + file, "invalid_benchmark");
   }
 }

@@ -17,6 +17,7 @@ import dev.reeve.record.budget.Pause;
 import dev.reeve.workflows.session.Progress;
 import dev.reeve.workflows.session.Standing;
 import dev.reeve.workflows.trial.ComparisonActivities;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
@@ -33,6 +34,8 @@ public record ComparisonTasks(
     Runs runs,
     Pause pause)
     implements ComparisonActivities {
+  private static final Duration SIGN_OF_AN_OUTAGE = Duration.ofMinutes(5);
+
   @Override
   public Standing advanceComparison(String id) {
     return RunTasks.round(Comparison.OWNER_PREFIX + id, () -> advance(id));
@@ -109,7 +112,8 @@ public record ComparisonTasks(
       if (Instant.now().isBefore(trial.getDueAt())) {
         return;
       }
-      if (paused) {
+      // After a pause or an outage, the time that has passed was not the trial's to use.
+      if (paused || Instant.now().isAfter(trial.getDueAt().plus(SIGN_OF_AN_OUTAGE))) {
         trial.setDueAt(Instant.now().plusMillis(plan.eachTrial().workMillis()));
         trial.update();
         return;

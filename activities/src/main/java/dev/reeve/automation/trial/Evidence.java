@@ -5,6 +5,7 @@ import static dev.reeve.migrations.jooq.Tables.RUNS;
 import static dev.reeve.migrations.jooq.Tables.SESSIONS;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reeve.agent.turn.TurnDriver;
 import dev.reeve.base.json.Json;
 import dev.reeve.record.action.ActionResult;
 import dev.reeve.record.journal.Event;
@@ -34,6 +35,12 @@ final class Evidence {
 
   <T extends Event> Stream<T> events(Class<T> type) {
     return stored(type).stream().map(event -> Json.read(event.value2(), type));
+  }
+
+  /** Whether a pause or a crash took some of its time. */
+  boolean wasHeldUp() {
+    return events(Event.TurnResting.class).findAny().isPresent()
+        || events(Event.Notice.class).anyMatch(TurnDriver.INTERRUPTED::equals);
   }
 
   static Trial.Route route(Event.ModelAnswered answer) {

@@ -91,6 +91,9 @@ public record Grader(
             && evidence.events(Event.TurnResting.class).anyMatch(rest -> rest.until() != null))) {
       return Trial.Outcome.PROVIDER_UNAVAILABLE;
     }
+    if (run.status() == Run.Status.STOPPED && evidence.wasHeldUp()) {
+      return Trial.Outcome.DEAD;
+    }
     if (overBudget || errors.contains("over_budget")) {
       return Trial.Outcome.OVER_BUDGET;
     }

@@ -6,6 +6,7 @@ import dev.reeve.automation.scenario.IsolatedRuns;
 import dev.reeve.automation.scenario.Scenario;
 import dev.reeve.base.blob.Blobs;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.revision.TurnBrains;
 import java.util.List;
@@ -119,7 +120,7 @@ public record Planning(
           throw Failure.invalid(
               "check_needed",
               "The candidate edits %s, so its success cannot grade it. Put a check in brain/%s/scenarios/%1$s.yaml."
-                  .formatted(history.scenario(), Benchmarks.DIRECTORY));
+                  .formatted(history.scenario(), Brain.EVALUATION));
         }
         yield new Material(
             Comparison.Kind.AB,

@@ -7,8 +7,11 @@ import dev.reeve.govern.policy.Restriction;
 import dev.reeve.record.action.Action;
 import dev.reeve.record.budget.Limits;
 import dev.reeve.record.session.Confines;
+import dev.reeve.resource.brain.Brain;
+import dev.reeve.resource.brain.Rung;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -28,9 +31,10 @@ public record TrialFence(Limits turnLimits) implements Restriction {
    */
   public static Furnisher covers(List<Path> writable) {
     return (context, jail) -> {
-      Path manifests = context.role().brain().resolve(Benchmarks.DIRECTORY);
-      if (Files.isDirectory(manifests, LinkOption.NOFOLLOW_LINKS)) {
-        jail.hide(manifests);
+      Path manifests = context.role().brain().resolve(Brain.EVALUATION);
+      // A clone is made without them.
+      if (context.role().rung() == Rung.LIVE && Files.isDirectory(manifests)) {
+        jail.hide(real(manifests));
       }
       if (context.confines().fence(KIND).isPresent()) {
         writable.forEach(jail::hide);
@@ -41,6 +45,14 @@ public record TrialFence(Limits turnLimits) implements Restriction {
   static Isolation isolation(Plan plan) {
     var fence = new Confines.Fence(KIND, Json.write(plan.eachTrial()));
     return new Isolation(Confines.NONE.with(fence), plan.runtime(), plan.project());
+  }
+
+  private static Path real(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** It names what is allowed, so that a new kind of action is refused until it is added. */

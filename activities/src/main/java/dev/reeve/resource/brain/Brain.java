@@ -21,6 +21,9 @@ public final class Brain {
   /** Where every jail shows its turn's brain. */
   public static final Path IN_JAIL = Path.of("/app/brain");
 
+  /** The folder of the manifests and hidden checks, which no jail shows. */
+  public static final String EVALUATION = "constitution/Evaluation";
+
   /** The topic on which a sync tells the new head. */
   public static final String SYNCED = "brain/synced";
 

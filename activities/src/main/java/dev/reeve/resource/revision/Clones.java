@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.io.MoreFiles;
 import dev.reeve.base.db.Ids;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.SkillProjects;
 import dev.reeve.resource.project.Workplace;
 import dev.reeve.resource.snapshot.RawPaths;
@@ -107,11 +108,11 @@ final class Clones {
   }
 
   /**
-   * The paths of the skills that a stored tree gives only to other projects. A clone must not hold
-   * them: a jail's covers are worked out from the files, which an agent can change there.
+   * The hidden checks, and the skills that a stored tree gives only to other projects. A clone must
+   * not hold them: a jail's covers are worked out from the files, which an agent can change there.
    */
   private Predicate<String> withheld(Tree tree, @Nullable String project) {
-    List<String> folders = new ArrayList<>();
+    List<String> folders = new ArrayList<>(List.of(Brain.EVALUATION + "/"));
     tree.stored()
         .forEach((path, node) -> {
           String folder = RawPaths.parent(path) + "/";

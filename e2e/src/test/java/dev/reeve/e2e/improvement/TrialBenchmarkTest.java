@@ -54,7 +54,7 @@ class TrialBenchmarkTest {
           """,
           "fetch_page",
           "sed -i -E 's/\\bfetch(\\(| \"| b)/fetch_page\\1/' main.sh lib/*.sh",
-          "test.sh",
+          "./test.sh",
           "sed -i 's/+ ${amount#/+ 10#${amount#/; s|echo .*|printf \"%d.%02d\" $((cents / 100)) $((cents % 100))|' money.sh",
           "start.sh",
           "cat start.sh");
@@ -157,6 +157,23 @@ class TrialBenchmarkTest {
     assertThat(model.prompts()).hasSize(4);
     assertThat(reeve.api().cardsAbout(card.list("pairs").getFirst().text("candidate/runId")))
         .isEmpty();
+  }
+
+  @Tag("full")
+  @Test
+  void aTrialThatOutlastsItsTimeIsStopped(Reeve reeve) {
+    var bench = new Bench(reeve);
+    Script model = reeve.provider().script(calls(Call.shell("sleep 600")));
+
+    Json card =
+        bench.await(
+            bench.start(
+                bench.request(
+                    model,
+                    ONE_TASK
+                        + "policy: {replicates: 1, min-pairs: 1}\nbudget: {trial: {time: 5s}}")));
+
+    assertThat(Bench.outcomes(card, "candidate")).containsExactly("over_budget");
   }
 
   @Test

@@ -27,6 +27,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("improvement")
 @ExtendWith(SharedReeve.class)
@@ -129,8 +131,9 @@ class TrialHistoryTest {
               .findFirst()
               .orElseThrow()
               .toolResults();
-      assertThat(results.subList(0, 3))
+      assertThat(results.subList(0, 2))
           .allMatch(result -> result.contains("reaches nothing outside"));
+      assertThat(results.get(2)).contains("fenced off from memory");
       assertThat(results.get(3)).contains("can ask no person");
       assertThat(results.get(4))
           .contains("the user's own", "no manifest", "no brain write", "no project", "403");
@@ -152,6 +155,33 @@ class TrialHistoryTest {
           () -> notices.stream().anyMatch(notice -> notice.contains(last)));
       assertThat(notices).noneMatch(notice -> notice.contains("comparison/"));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"live", "isolated"})
+  void noOtherSessionSeesAHiddenCheck(String rung, Reeve reeve) {
+    Script model =
+        reeve
+            .provider()
+            .script(
+                calls(Call.shell("cd /app/brain; mv constitution moved")),
+                calls(Call.shell("grep -r " + HIDDEN + " /app/brain; ls /app/brain/roles")),
+                say("Done."));
+    String name = unique("pinned");
+    String revision =
+        new Bench(reeve)
+            .revision(
+                Map.of(
+                    "constitution/Evaluation/mine.yaml",
+                    "# " + HIDDEN + " itself",
+                    "roles/" + name + ".md",
+                    Bench.role(model, "Work.", "rung: " + rung),
+                    "scenarios/" + name + ".yaml",
+                    "role: " + name + "\nprompt: Look."));
+
+    reeve.run("scenarios", "run", name, "--revision", revision).expect(0);
+
+    assertThat(model.lastPrompt().toolResults().getLast()).contains(name).doesNotContain("itself");
   }
 
   private static Reply act(Prompt prompt, String name, Path project, String url) {
