@@ -34,16 +34,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ExtendWith(SharedReeve.class)
 class TrialHistoryTest {
   private static final String HIDDEN = "a-word-of-the-hidden-check";
-  private static final String SCENARIO =
-      """
-      inputs: {topic: {type: string}}
-      role: %s
-      steps:
-        work: {prompt: "Write about ${{ inputs.topic }}."}
-        review: {needs: work, if: "steps.work.text != 'past'", approval: "Publish %s?"}
-      result: ${{ steps.work.text }}
-      notify: [{to: "%s"}]
-      """;
 
   @Test
   void anAbRerunsUnseenInputsAndRepeatsNoEffect(Reeve reeve) throws IOException {
@@ -70,7 +60,17 @@ class TrialHistoryTest {
     String check =
         "policy: {min-pairs: 2, confidence: 0.7}\ncheck: grep better $REEVE_ANSWER && grep trial notes.txt # "
             + HIDDEN;
-    String scenario = SCENARIO.formatted(name, name, receiver.url());
+    String scenario =
+        """
+        inputs: {topic: {type: string}}
+        role: %s
+        steps:
+          work: {prompt: "Write about ${{ inputs.topic }}."}
+          review: {needs: work, if: "steps.work.text != 'past'", approval: "Publish %s?"}
+        result: ${{ steps.work.text }}
+        notify: [{to: "%s"}]
+        """
+            .formatted(name, name, receiver.url());
     Function<String, String> revision =
         prompt ->
             bench.revision(
