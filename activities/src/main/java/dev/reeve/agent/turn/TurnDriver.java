@@ -61,9 +61,11 @@ public final class TurnDriver {
     return exits.end(held, open(held), new Outcome.Stopped(), hooks).orElseThrow();
   }
 
-  JournalWriter open(HeldTurn held) {
+  JournalWriter open(HeldTurn held) throws InterruptedException {
     JournalWriter writer = journal.open(held.claim(), held.number());
     if (held.takenOver() || held.stopping()) {
+      // After a freeze or a long replay, the jails may be those of a later claim.
+      writer.commit();
       jails.reap(writer.owner());
     }
     return writer;
