@@ -9,6 +9,7 @@ import dev.reeve.e2e.rig.Proc;
 import dev.reeve.e2e.rig.Reeve;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One run: users work and faults strike until the plan is used up, and then all is audited. */
 final class Chaos {
@@ -66,11 +67,12 @@ final class Chaos {
         return;
       }
       violations.unless(
-          crew.isDone(),
+          crew.isDone() || !crew.standsStill(),
           STUCK,
           "Users still wait for %s",
           users.stream().map(User::waitingFor).toList());
     }
+    Crew.await(() -> crew.standsStill() || isAtRest());
     checkProcesses();
     if (!violations.has(PROCESS_DIED)) {
       Audit.checkNothingDoubled(stage);
@@ -78,8 +80,15 @@ final class Chaos {
     }
   }
 
-  private void checkProcesses() throws InterruptedException {
-    Crew.await(() -> stage.agent().stragglers().isEmpty() || crew.standsStill());
+  /** The steps of a pipeline that was stopped may take a moment longer than it does. */
+  private boolean isAtRest() {
+    return stage.agent().stragglers().isEmpty()
+        && Stream.of(
+                "/sessions?status=running", "/sessions?status=waiting", "/approvals?status=pending")
+            .allMatch(path -> stage.client().list(path).isEmpty());
+  }
+
+  private void checkProcesses() {
     List<ProcessHandle> left = stage.agent().stragglers();
     violations.unless(left.isEmpty(), PROCESS_LEFT, "%s", left.stream().map(Proc::name).toList());
     for (Node node : cluster.nodes()) {

@@ -2,9 +2,12 @@ package dev.reeve.e2e.chaos;
 
 import dev.reeve.e2e.base.Json;
 import dev.reeve.e2e.base.Unchecked;
+import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.rig.Api;
 import dev.reeve.e2e.rig.Response;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +24,7 @@ import java.util.function.Function;
  */
 final class Client {
   private static final int FIRST_PATIENCE_SECONDS = 3;
+  private static final Duration LONGEST_OUTAGE = Wait.PATIENCE.multipliedBy(2);
 
   private final List<Api> apis;
   private final AtomicInteger next = new AtomicInteger();
@@ -52,7 +56,8 @@ final class Client {
   private Response send(Function<Api, Response> request) {
     return Unchecked.get(() -> {
       long patience = FIRST_PATIENCE_SECONDS;
-      for (int turn = next.getAndIncrement(); ; turn++) {
+      Instant giveUpAt = Instant.now().plus(LONGEST_OUTAGE);
+      for (int turn = next.getAndIncrement(); Instant.now().isBefore(giveUpAt); turn++) {
         Api api = apis.get(turn % apis.size());
         var attempt = new FutureTask<>(() -> request.apply(api));
         Thread.startVirtualThread(attempt);
@@ -70,6 +75,7 @@ final class Client {
         }
         Thread.sleep(100);
       }
+      throw new AssertionError("No API process has answered for " + LONGEST_OUTAGE);
     });
   }
 }
