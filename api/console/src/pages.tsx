@@ -1,8 +1,11 @@
 import type { ComponentChildren, FunctionComponent } from "preact";
+import { ImprovementPage, Improvements } from "./brain/Improvements.tsx";
 import { Knowledge, Note } from "./brain/Knowledge.tsx";
+import { ItemPage, Marketplace } from "./brain/Marketplace.tsx";
 import { McpServer, McpServers } from "./brain/McpServers.tsx";
 import { Projects } from "./brain/Projects.tsx";
 import { Revision, Revisions } from "./brain/Revisions.tsx";
+import { ScorecardPage, Scorecards } from "./brain/Scorecards.tsx";
 import { Skills } from "./brain/Skills.tsx";
 import { AuditTrail, CardPage, Grants, Pending } from "./inbox/Inbox.tsx";
 import { PlanPage, Plans } from "./runs/Plans.tsx";
@@ -74,7 +77,10 @@ export const AREAS: [Area, ...Area[]] = [
       { label: "Revisions", segment: "revisions", List: Revisions, Item: Revision },
       { label: "Skills", segment: "skills", List: Skills },
       { label: "Knowledge", segment: "knowledge", List: Knowledge, Item: Note },
+      { label: "Marketplace", segment: "marketplace", List: Marketplace, Item: ItemPage },
       { label: "MCP", segment: "mcp", List: McpServers, Item: McpServer },
+      { label: "Improvements", segment: "improvements", List: Improvements, Item: ImprovementPage },
+      { label: "Scorecards", segment: "scorecards", List: Scorecards, Item: ScorecardPage },
     ],
   },
 ];

@@ -41,7 +41,7 @@ browse("a failover, its breaker, children and spending are shown", `sessions/${g
     .first()
     .waitFor();
   await follow(page, "Budgets");
-  await see(page.getByRole("region", { name: given("parentRole") }), /^[1-9]\d* calls today$/);
+  await see(page.getByRole("region", { name: given("parentRole") }), /^[1-9]\d* calls? today$/);
   await follow(page, "Prefix");
   await page.getByLabel("Role").fill(given("hostileRole"));
   await press(page, "Measure");

@@ -1,15 +1,14 @@
-import assert from "node:assert/strict";
 import { api, browse, given, press, see, visit } from "./browser.ts";
+import { photograph } from "./pictures.ts";
 
 const LISTS =
-  "approvals grants audit sessions runs plans scenarios schedules usage budgets breakers prefix projects revisions skills knowledge mcp";
-const SCREENS = { desktop: { width: 1280, height: 800 }, phone: { width: 390, height: 800 } };
+  "approvals grants audit sessions runs plans scenarios schedules usage budgets breakers prefix projects revisions skills knowledge mcp improvements scorecards";
 
 async function newest(list: string): Promise<string> {
   return (await api<{ items: { id: string }[] }>(list)).items[0]?.id ?? "";
 }
 
-browse("every page fits a desktop and a phone, and leaves its pictures in target/screenshots", "", async (page) => {
+browse("every page fits a desktop and a phone", "", async (page) => {
   const pages = {
     ...Object.fromEntries(LISTS.split(" ").map((list) => [list, list])),
     session: `sessions/${given("worker")}`,
@@ -25,15 +24,6 @@ browse("every page fits a desktop and a phone, and leaves its pictures in target
       await press(page, "Measure");
       await see(page, "On the wire");
     }
-    await page.waitForFunction(() => document.querySelector("main h1") && !document.querySelector(".loading"));
-    for (const [screen, size] of Object.entries(SCREENS)) {
-      await page.setViewportSize(size);
-      for (const colorScheme of ["light", "dark"] as const) {
-        await page.emulateMedia({ colorScheme });
-        await page.screenshot({ path: `../target/screenshots/${name}-${screen}-${colorScheme}.png` });
-      }
-      const overflow = await page.locator("main").evaluate((main) => main.scrollWidth - main.clientWidth);
-      assert.equal(overflow, 0, `${name} is wider than a ${screen}`);
-    }
+    await photograph(page, name);
   }
 });

@@ -21,7 +21,7 @@ const TITLES: Record<string, string> = {
 };
 
 /** Reeve writes the first words of these cards itself. A command's lines are never coloured as if they were removed. */
-const CHANGE = /^(Write|Edit|Remember for|Open a pull request|Merge into|Promote|Activate|Install) /;
+const CHANGE = /^(Write|Edit|Remember for|Open a pull request|Merge into) /;
 
 export const titleOf = (kind: string) => TITLES[kind] ?? words(kind);
 
@@ -67,7 +67,7 @@ export function Card({ card, place = 0 }: { card: Approval; place?: number }) {
 
 function Subject({ card }: { card: Approval }): ComponentChildren {
   if (card.kind === "question") return <p class="question">{exact(card.subject)}</p>;
-  const isChange = ["action", "repeat"].includes(card.kind) && CHANGE.test(card.subject);
+  const isChange = (card.kind === "sign_off" ? /^diff --git /m : CHANGE).test(card.subject);
   return isChange ? <Diff text={card.subject} /> : <Code text={card.subject} />;
 }
 

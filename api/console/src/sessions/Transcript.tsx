@@ -124,7 +124,7 @@ function Block(props: { entries: Entry[]; isRecent: boolean; scroller: RefObject
 const PURPOSES = {
   idle: ["Resume with a message", "Send"],
   running: ["Steer the running turn", "Steer"],
-  waiting: ["Queue a message for the next turn", "Queue"],
+  waiting: ["Queue a message", "Queue"],
 };
 
 function Composer({ session, sent }: { session: Session; sent: () => void }) {

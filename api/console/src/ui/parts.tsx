@@ -6,10 +6,23 @@ import type { Status } from "../api/types.ts";
 import { fromNow, localTime, webAddress, words } from "./format.ts";
 
 const TONES = {
-  good: ["succeeded", "completed", "approved", "allow", "ok", "live", "closed", "promote", "promoted", "active"],
-  busy: ["running", "planning", "evaluating"],
-  warn: ["waiting", "ask", "paused", "pinned", "unknown", "reconnecting", "binary", "insufficient", "unanswered"],
-  bad: ["failed", "denied", "deny", "rejected", "reject", "error", "open", "interrupted"],
+  good: [
+    "succeeded",
+    "completed",
+    "approved",
+    "allow",
+    "ok",
+    "live",
+    "closed",
+    "promote",
+    "promoted",
+    "active",
+    "passed",
+    "proven",
+  ],
+  busy: ["running", "planning", "reflecting", "guarding", "evaluating", "reverting"],
+  warn: ["waiting", "ask", "paused", "pinned", "unknown", "reconnecting", "binary", "insufficient", "activating"],
+  bad: ["failed", "denied", "deny", "rejected", "reject", "error", "open", "interrupted", "quarantined"],
 };
 
 export function toneOf(status: string): string {

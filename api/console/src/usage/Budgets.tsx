@@ -1,4 +1,4 @@
-import { dollars, duration, roughly } from "../ui/format.ts";
+import { dollars, duration, plural, roughly } from "../ui/format.ts";
 import { List } from "../ui/lists.tsx";
 import { Facts, Section } from "../ui/parts.tsx";
 import { Meter } from "./Spending.tsx";
@@ -17,7 +17,7 @@ interface Budget {
 }
 
 const MEASURES = {
-  calls: (amount: number) => `${roughly(amount)} calls`,
+  calls: (amount: number) => plural(amount, "call"),
   tokens: (amount: number) => `${roughly(amount)} tokens`,
   microUsd: dollars,
   workMillis: duration,
