@@ -30,7 +30,7 @@ browse("a long transcript opens at its end, and holds only what is near the view
   );
   assert.ok((await page.locator(".entry").count()) < 300);
   await transcript.evaluate((scroller) => scroller.scrollTo({ top: -scroller.scrollHeight }));
-  await see(transcript, "Read them all");
-  await page.getByRole("searchbox").fill("file-1234.txt");
-  await see(transcript, "read file-1234.txt");
+  await see(transcript, "File them all");
+  await page.getByRole("searchbox").fill("bug-1234");
+  await see(transcript, "bug-1234");
 });

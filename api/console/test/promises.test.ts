@@ -49,6 +49,7 @@ browse("cards are approved with a scope, denied with a reason and answered", "ap
   await visit(page, `sessions/${given("worker")}`);
   await see(page, "completed");
   await see(page.locator(".entry.call", { hasText: "git push" }), "denied");
+  assert.equal(await page.locator(".entry.call").count(), 3);
   await follow(page, "Changes");
   await see(page.locator(".added"), "+const RATE = 0.2;");
 });
@@ -81,6 +82,8 @@ browse("a session is started, and hostile output stays text", "sessions", async 
 });
 
 browse("a list is loading, fails and is tried again, has pages, and is empty", "grants", async (page) => {
+  // A tab in the background reads nothing again by itself, so only the button can end the error.
+  await page.evaluate(() => void Object.defineProperty(document, "hidden", { value: true }));
   const release = Promise.withResolvers<undefined>();
   await page.route("**/sessions?*", (route) => release.promise.then(() => route.abort()), { times: 1 });
   await page.keyboard.type("gs");
@@ -109,11 +112,14 @@ browse("a stream that breaks says so, and shows no stored event twice", "grants"
   const id = items[0]?.id ?? "";
   const stored = (await api<{ items: object[] }>(`/sessions/${id}/journal`)).items;
   const body = [...stored, ...stored].map((event) => `data: ${JSON.stringify(event)}\n\n`).join("");
+  const release = Promise.withResolvers<undefined>();
+  await page.route("**/events?*", (route) => release.promise.then(() => route.continue()));
   await page.route("**/events?*", (route) => route.fulfill({ body }), { times: 1 });
   const again = page.waitForRequest(`**/events?afterSequence=${stored.length}`);
   await visit(page, `sessions/${id}`);
   await see(page, "reconnecting");
   await again;
+  release.resolve(undefined);
   await see(page.getByRole("status"), "live");
   assert.equal(await page.locator(".entry.user").count(), 1);
 });

@@ -78,11 +78,9 @@ export function ScorecardPage({ id }: { id: string }) {
 }
 
 function Result({ trial }: { trial: Trial | undefined }) {
-  return trial ? (
-    <a href={trial.runId && path`#/runs/${trial.runId}`} title={trial.detail}>
-      <Badge status={trial.outcome} />
-    </a>
-  ) : null;
+  if (!trial) return null;
+  const badge = <Badge status={trial.outcome} />;
+  return <span title={trial.detail}>{trial.runId ? <a href={path`#/runs/${trial.runId}`}>{badge}</a> : badge}</span>;
 }
 
 export function Evidence({ id }: { id: string }) {

@@ -57,7 +57,7 @@ export function Runs() {
           ),
           Status: (run) => <Badge status={run.status} />,
           Project: (run) => run.project,
-          Origin: (run) => run.origin,
+          Origin: (run) => <span title={run.origin}>{run.origin.split("/")[0]}</span>,
           Started: (run) => <Time at={run.createdAt} />,
           Took: (run) => elapsed(run.createdAt, run.endedAt),
         }}

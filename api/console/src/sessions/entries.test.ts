@@ -28,7 +28,8 @@ test("however calls interleave, each is one entry with its own outcome", () => {
       ][random(6)] as string[];
       return { data, outcome, types };
     });
-    const events: [string, object][] = [];
+    const toolCalls = calls.map(() => ({ name: "shell", arguments: "{}" }));
+    const events: [string, object][] = [["model.answered", { purpose: "agent", text: "", toolCalls }]];
     while (calls.some(({ types }) => types.length > 0)) {
       const call = calls[random(calls.length)];
       const type = call?.types.shift();

@@ -81,10 +81,14 @@ export class Entries {
         return data.text.trim() ? { kind: "agent", text: data.text } : undefined;
       case "runner.answered":
         return { kind: "agent", text: data.text };
-      case "approval.requested":
-        // A command that is running may raise a card for a host, and stays what it was.
-        if (this.#open.has(data.call)) return undefined;
-        return this.#call(data.call, { text: data.summary, verdict: data.verdict, status: "waiting" });
+      case "approval.requested": {
+        // A call that has started may raise a card of its own, as a question does.
+        const [call = ""] = data.call.split(" asks ");
+        if (this.#open.has(call)) return undefined;
+        if (this.#requested.has(call))
+          return this.#call(call, { text: data.summary, verdict: data.verdict, status: "waiting" });
+        return { kind: "note", label: "asks", status: "waiting", text: data.summary, approvalId: data.approvalId };
+      }
       case "action.started":
         return this.#call(data.call, { text: data.summary, verdict: data.verdict, status: "running" });
       case "action.denied":

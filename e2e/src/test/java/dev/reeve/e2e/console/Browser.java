@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Runs one file of the console's Playwright tests against a Reeve. */
-final class Browser {
+public final class Browser {
   private static final Path CONSOLE = Path.of("../api/console").toAbsolutePath().normalize();
 
   private Browser() {}
@@ -32,7 +32,7 @@ final class Browser {
                 "test/" + file + ".test.ts"));
   }
 
-  static void pass(Reeve reeve, String file, Map<String, String> names) {
+  public static void pass(Reeve reeve, String file, Map<String, String> names) {
     System.out.print(start(reeve, file, names).finish().expect(0));
   }
 }

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -101,23 +102,17 @@ class ConsoleTest {
   @Test
   @Tag("full")
   void aTranscriptOfTenThousandEventsOpens(Reeve reeve) {
-    Path files = reeve.machine().newDirectory();
-    IntStream.range(0, 5_000)
-        .forEach(n -> reeve.machine().write(files.resolve("file-" + n + ".txt"), "Some text.\n"));
-    var script =
-        reeve
-            .provider()
-            .script(prompt ->
-                prompt.step() == 100
-                    ? say("All read.")
-                    : calls(
-                            IntStream.range(0, 50)
-                                .mapToObj(
-                                    n -> Call.readFile("file-" + (50 * prompt.step() + n) + ".txt"))
-                                .toArray(Call[]::new))
-                        .saying("Here is **batch " + prompt.step() + "**."));
-    Session session = reeve.session(script).in(files);
-    session.complete("Read them all");
+    var batches = new AtomicInteger();
+    var script = reeve.provider().script(prompt -> {
+      // A request without tools is for a summary.
+      int batch = prompt.tools().isEmpty() ? -1 : batches.getAndIncrement();
+      return batch < 0 || batch >= 100
+          ? say("All filed.")
+          : calls(IntStream.range(50 * batch, 50 * (batch + 1)).mapToObj(n -> Call.fileIssue("bug-" + n)).toArray(Call[]::new))
+              .saying("Here is **batch " + batch + "**.");
+    });
+    Session session = reeve.session(script, "rules: [{ tool: \"mcp__tracker__*\", effect: allow }]");
+    session.complete("File them all");
     Browser.pass(reeve, "long", Map.of("session", session.id()));
   }
 

@@ -88,7 +88,8 @@ final class Scenes implements AutoCloseable {
   }
 
   Scenes scenario(String triggers) {
-    String name = unique("release");
+    // First in a list that other tests lengthen.
+    String name = unique("a-release");
     writeToBrain(
         "scenarios/" + name + ".yaml",
         """
