@@ -103,15 +103,22 @@ class ConsoleTest {
   @Tag("full")
   void aTranscriptOfTenThousandEventsOpens(Reeve reeve) {
     var batches = new AtomicInteger();
-    var script = reeve.provider().script(prompt -> {
-      // A request without tools is for a summary.
-      int batch = prompt.tools().isEmpty() ? -1 : batches.getAndIncrement();
-      return batch < 0 || batch >= 100
-          ? say("All filed.")
-          : calls(IntStream.range(50 * batch, 50 * (batch + 1)).mapToObj(n -> Call.fileIssue("bug-" + n)).toArray(Call[]::new))
-              .saying("Here is **batch " + batch + "**.");
-    });
-    Session session = reeve.session(script, "rules: [{ tool: \"mcp__tracker__*\", effect: allow }]");
+    var script =
+        reeve
+            .provider()
+            .script(prompt -> {
+              // A request without tools is for a summary.
+              int batch = prompt.tools().isEmpty() ? -1 : batches.getAndIncrement();
+              return batch < 0 || batch >= 100
+                  ? say("All filed.")
+                  : calls(
+                          IntStream.range(50 * batch, 50 * (batch + 1))
+                              .mapToObj(n -> Call.fileIssue("bug-" + n))
+                              .toArray(Call[]::new))
+                      .saying("Here is **batch " + batch + "**.");
+            });
+    Session session =
+        reeve.session(script, "rules: [{ tool: \"mcp__tracker__*\", effect: allow }]");
     session.complete("File them all");
     Browser.pass(reeve, "long", Map.of("session", session.id()));
   }
