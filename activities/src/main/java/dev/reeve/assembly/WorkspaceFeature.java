@@ -60,7 +60,7 @@ public final class WorkspaceFeature implements Feature {
         git(foundation), List.of(settings.resolve("git/config"), home.resolve(".gitconfig")));
   }
 
-  private static JailedGit git(Foundation foundation) {
+  static JailedGit git(Foundation foundation) {
     Site site = foundation.resources().site();
     return new JailedGit(
         foundation.resources().jails(), site.tools(), site.home().resolve("git-scratch"));

@@ -47,14 +47,15 @@ public final class JailedGit {
     return tools.resolve("bin/git");
   }
 
-  List<String> lines(Path directory, String script) throws InterruptedException {
+  public List<String> lines(Path directory, String script) throws InterruptedException {
     return new String(run(directory, List.of(), script, List.of(), new byte[0]), UTF_8)
         .lines()
         .toList();
   }
 
   /** The script reads each argument as a line, and then the data. */
-  byte[] run(Path directory, List<Mount> mounts, String script, List<String> arguments, byte[] data)
+  public byte[] run(
+      Path directory, List<Mount> mounts, String script, List<String> arguments, byte[] data)
       throws InterruptedException {
     var lines = new StringBuilder(tools.resolve("bin") + ":/usr/bin:/bin\n");
     arguments.forEach(argument -> lines.append(argument).append('\n'));
