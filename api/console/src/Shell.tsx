@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
 import { explain, post, token } from "./api/client.ts";
 import { LIVE, useQuery } from "./api/query.ts";
@@ -16,7 +17,6 @@ export function Shell() {
   const pending = status?.pendingApprovals ?? 0;
   const [help, setHelp] = useState(false);
   const main = useRef<HTMLElement>(null);
-  const [defect, forgetDefect] = useErrorBoundary() as [unknown, () => void];
   useShortcuts(setHelp);
   useEffect(() => {
     document.title = `${pending ? `(${pending}) ` : ""}${area.name} · Reeve`;
@@ -29,7 +29,7 @@ export function Shell() {
         <a class="brand" href="#/">
           <img src="console/icon.svg" alt="" width={24} height={24} /> Reeve
         </a>
-        <nav aria-label="Areas" onClick={forgetDefect}>
+        <nav aria-label="Areas">
           {AREAS.map((each) => (
             <AreaLink key={each.name} area={each} current={each === area} count={each === AREAS[0] ? pending : 0} />
           ))}
@@ -55,7 +55,7 @@ export function Shell() {
           </p>
         )}
         <main key={hash} ref={main} tabIndex={-1}>
-          {defect ? <Failure error={`This page cannot be shown: ${explain(defect)}`} /> : content}
+          <Contained>{content}</Contained>
         </main>
       </div>
       <Toast />
@@ -69,6 +69,12 @@ export function Shell() {
       )}
     </div>
   );
+}
+
+/** A page that cannot be drawn leaves the others usable. */
+function Contained({ children }: { children: ComponentChildren }) {
+  const [defect] = useErrorBoundary() as [unknown, () => void];
+  return defect ? <Failure error={`This page cannot be shown: ${explain(defect)}`} /> : children;
 }
 
 function AreaLink({ area, current, count }: { area: Area; current: boolean; count: number }) {

@@ -19,24 +19,35 @@ async function unlockWith(candidate: string): Promise<void> {
 /** The code is taken out of the address before it is used. */
 async function redeem(link: URLSearchParams): Promise<void> {
   history.replaceState(null, "", `#/${link.get("page") ?? ""}`);
-  const response = await answerTo("console/unlock", {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ code: link.get("code") }),
-  }).finally(() => address.set(location.hash));
-  token.set(((await response.json()) as { token: string }).token);
+  try {
+    const response = await answerTo("console/unlock", {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify({ code: link.get("code") }),
+    });
+    token.set(((await response.json()) as { token: string }).token);
+  } finally {
+    address.set(location.hash);
+  }
 }
 
-export function Unlock() {
-  const work = useWork();
+/** Uses up a link's code even if the page is unlocked, where it would stay in the address and undo the next Lock. */
+export function useLink(): { redeeming: boolean; refusal: string | undefined } {
   const hash = useCell(address);
+  const redeeming = hash.startsWith("#code=");
   const [refusal, setRefusal] = useState<string>();
+  useEffect(() => token.watch(() => setRefusal(undefined)), []);
+  useEffect(() => {
+    if (redeeming) redeem(new URLSearchParams(hash.slice(1))).catch((error: unknown) => setRefusal(explain(error)));
+  }, [hash, redeeming]);
+  return { redeeming, refusal };
+}
+
+export function Unlock({ refusal }: { refusal: string | undefined }) {
+  const work = useWork();
   useEffect(() => {
     document.title = "Reeve";
-    const link = new URLSearchParams(hash.slice(1));
-    if (link.has("code")) redeem(link).catch((error: unknown) => setRefusal(explain(error)));
-  }, [hash]);
-  if (hash.startsWith("#code=")) return null;
+  }, []);
   return (
     <main class="unlock">
       <Form submit={(values) => work.run(() => unlockWith(values.token?.trim() ?? ""))}>

@@ -54,8 +54,11 @@ browse("a plan is drawn and approved, and a schedule is paused and fired", "plan
   await submit(page, "Plan", { Goal: "Ship the widget", Role: given("plannerRole") });
   await page.getByRole("button", { name: "task-3" }).click();
   await see(page, "Make part 3");
-  await press(cardOf(page, "task-3"), "Deny");
-  await see(page, "rejected");
+  await press(cardOf(page, "task-3"), "Approve");
+  await see(page.getByRole("button", { name: "task-2" }), "succeeded");
+  await see(page.getByRole("button", { name: "task-3" }), "waiting");
+  await press(cardOf(page, "Make part 3").filter({ hasNotText: "Part 2" }), "Approve");
+  await see(page.getByRole("button", { name: "task-3" }), "succeeded");
   await visit(page, "schedules");
   const schedule = rowOf(page, given("scenario"));
   await press(schedule, "Pause");

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import type { Locator } from "playwright-core";
 import { api, browse, cardOf, follow, given, press, rowOf, see, submit, visit } from "./browser.ts";
 
 browse("the token unlocks it, and a refresh locks it again", undefined, async (page) => {
@@ -18,7 +19,12 @@ browse("what reeve open gives the browser unlocks it once", undefined, async (pa
   await page.goto(given("opened"), { waitUntil: "commit" });
   await see(page, "By role");
   assert.equal(page.url(), `${given("url")}/#/usage`);
+  const { code } = await api<{ code: string }>("/console/codes", {});
+  await page.goto(`${given("url")}/#code=${code}&page=grants`);
+  await see(page, "Audit trail");
+  assert.equal(page.url(), `${given("url")}/#/grants`);
   await press(page, "Lock");
+  await see(page, "Unlock Reeve");
   await page.goto(given("link"));
   await see(page, "has been used or has expired");
 });
@@ -32,8 +38,16 @@ browse("cards are approved with a scope, denied with a reason and answered", "ap
   await press(edit, "Approve");
 
   const command = cardOf(page, given("worker")).filter({ hasText: "git push --force origin <U+202E>main" });
-  await command.getByLabel("Reason").fill("Never force a push");
-  await press(command, "Deny");
+  await command.waitFor();
+  await visit(page, `sessions/${given("worker")}`);
+  const long = page.getByRole("region", { name: "Transcript" }).getByRole("article");
+  await see(long, "echo<U+00A0>done");
+  const top = async (place: Locator) => Math.round((await place.boundingBox())?.y ?? NaN);
+  assert.equal(await top(long), await top(page.getByRole("region", { name: "Transcript" })), "It opens at its start.");
+  await long.getByLabel("Reason").fill("Never force a push");
+  await press(long, "Deny");
+  await see(page.locator(".entry.call", { hasText: "git push" }), "denied");
+  await follow(page, "Inbox");
 
   const question = cardOf(page, given("worker")).filter({ hasText: "Which release" });
   await press(question, "2.4");

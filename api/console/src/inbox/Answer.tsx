@@ -9,6 +9,8 @@ const SCOPES = { once: "Once", session: "For the session", project: "For the pro
 const GRANTING = ["action", "host", "registries"];
 const SETTLING_TIME = 500;
 
+export const isCommand = (card: Approval) => card.kind !== "sign_off" && card.subject.startsWith("Run in ");
+
 /** False for a moment after a card appears, moves or gains a waiter, so that a click meant for another misses it. */
 function useSettled(look: string): boolean {
   const [settled, setSettled] = useState<string>();
@@ -26,7 +28,8 @@ export function Answer({ card, place }: { card: Approval; place: number }) {
   const work = useWork();
   const waits = !useSettled(`${place} ${card.version}`) || work.busy;
   const isQuestion = card.kind === "question";
-  const takesPrefix = scope !== "once" && card.subject.startsWith("Run in ");
+  const mayApprove = !waits && !(isQuestion && !reason.trim());
+  const takesPrefix = scope !== "once" && isCommand(card);
   const decide = (decision: object) =>
     work.run(() => post(path`/approvals/${card.id}/decision`, { reason, version: card.version, ...decision }));
   const approve = () => decide({ decision: "approve", scope, prefix: (takesPrefix && prefix.trim()) || undefined });
@@ -50,7 +53,7 @@ export function Answer({ card, place }: { card: Approval; place: number }) {
           maxLength={4_000}
           value={reason}
           onInput={(event) => setReason(event.currentTarget.value)}
-          onKeyDown={(event) => isQuestion && event.key === "Enter" && !event.isComposing && reason && approve()}
+          onKeyDown={(event) => isQuestion && event.key === "Enter" && !event.isComposing && mayApprove && approve()}
         />
         <button disabled={waits} onClick={() => decide({ decision: "deny" })}>
           {isQuestion ? "Decline" : "Deny"}
@@ -67,7 +70,7 @@ export function Answer({ card, place }: { card: Approval; place: number }) {
         {card.kind === "oauth_consent" ? (
           <SignIn route={path`/approvals/${card.id}/link`} />
         ) : (
-          <button class="primary" disabled={waits || (isQuestion && !reason.trim())} onClick={approve}>
+          <button class="primary" disabled={!mayApprove} onClick={approve}>
             {isQuestion ? "Answer" : "Approve"}
           </button>
         )}

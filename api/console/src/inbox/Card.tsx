@@ -1,12 +1,13 @@
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { useQuery, LIVE } from "../api/query.ts";
 import { path } from "../api/client.ts";
 import type { Approval } from "../api/types.ts";
-import { Code, Diff } from "../ui/Code.tsx";
+import { Code, Command, Diff } from "../ui/Code.tsx";
 import { exact, localTime, plural, words } from "../ui/format.ts";
 import { Loaded } from "../ui/lists.tsx";
 import { Badge, Facts, Owner, Time } from "../ui/parts.tsx";
-import { Answer } from "./Answer.tsx";
+import { Answer, isCommand } from "./Answer.tsx";
 
 const TITLES: Record<string, string> = {
   action: "Action",
@@ -25,12 +26,21 @@ const CHANGE = /^(Write|Edit|Remember for|Open a pull request|Merge into) /;
 
 export const titleOf = (kind: string) => TITLES[kind] ?? words(kind);
 
+/** A transcript stays at its end, where a long card would show its buttons under only its last lines. */
+function showStart(card: HTMLElement | null): void {
+  const scroller = card?.closest(".scroller");
+  if (card && scroller)
+    scroller.scrollBy(0, Math.min(0, card.getBoundingClientRect().top - scroller.getBoundingClientRect().top));
+}
+
 /** `place` is its place in a list that can shift. */
 export function Card({ card, place = 0 }: { card: Approval; place?: number }) {
   const { decision } = card;
   const owners = [...new Set(card.waiters.map((waiter) => waiter.owner))];
+  const article = useRef<HTMLElement>(null);
+  useLayoutEffect(() => showStart(article.current), []);
   return (
-    <article class={`card ${card.status}`} tabIndex={-1} aria-label={`${titleOf(card.kind)} ${card.id}`}>
+    <article ref={article} class={`card ${card.status}`} tabIndex={-1} aria-label={`${titleOf(card.kind)} ${card.id}`}>
       <header>
         <h2>{titleOf(card.kind)}</h2>
         {card.status !== "pending" && <Badge status={card.status} />}
@@ -67,14 +77,15 @@ export function Card({ card, place = 0 }: { card: Approval; place?: number }) {
 
 function Subject({ card }: { card: Approval }): ComponentChildren {
   if (card.kind === "question") return <p class="question">{exact(card.subject)}</p>;
+  if (isCommand(card)) return <Command text={card.subject} />;
   const isChange = (card.kind === "sign_off" ? /^diff --git /m : CHANGE).test(card.subject);
   return isChange ? <Diff text={card.subject} /> : <Code text={card.subject} />;
 }
 
-export function CardOf({ id }: { id: string }) {
+export function CardOf({ id, place = 0 }: { id: string; place?: number }) {
   return (
     <Loaded query={useQuery<Approval>(path`/approvals/${id}`, { every: LIVE })}>
-      {(card) => <Card key={card.id} card={card} />}
+      {(card) => <Card key={card.id} card={card} place={place} />}
     </Loaded>
   );
 }

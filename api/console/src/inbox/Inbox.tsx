@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { path, remove, withQuery } from "../api/client.ts";
 import { LIVE } from "../api/query.ts";
 import type { Approval } from "../api/types.ts";
-import { exact } from "../ui/format.ts";
+import { exactCode } from "../ui/format.ts";
 import { Action, anyOf, Choice } from "../ui/forms.tsx";
 import { List, TableList } from "../ui/lists.tsx";
 import { Badge, Heading, Owner, Time } from "../ui/parts.tsx";
@@ -21,7 +21,7 @@ interface Grant {
 function Excerpt({ subject, card }: { subject: string; card: string }) {
   return (
     <a class="excerpt mono" href={path`#/approvals/${card}`}>
-      {exact(subject.slice(0, 400))}
+      {exactCode(subject.slice(0, 400))}
     </a>
   );
 }

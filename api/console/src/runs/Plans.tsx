@@ -8,7 +8,8 @@ import { Action, Ask, Check, Field, NameField, toast, type Values } from "../ui/
 import { Loaded, TableList } from "../ui/lists.tsx";
 import { Badge, Facts, Heading, Owner, Section, TemporalLink, Time } from "../ui/parts.tsx";
 import { go } from "../ui/route.ts";
-import { Graph } from "./Graph.tsx";
+import { Graph, type GraphNode } from "./Graph.tsx";
+import { RunCards, type RunGraph } from "./RunPage.tsx";
 
 interface Task {
   id: string;
@@ -102,7 +103,7 @@ export function PlanPage({ id }: { id: string }) {
             <TemporalLink workflow={`plan/${plan.id}`} />
           </div>
           {plan.reason && <p class="banner warn">{plan.reason}</p>}
-          <Tasks tasks={plan.details?.blueprint.tasks ?? []} />
+          <Progress tasks={plan.details?.blueprint.tasks ?? []} runId={plan.runId} />
           {plan.approvalId && <CardOf id={plan.approvalId} />}
         </>
       )}
@@ -110,13 +111,37 @@ export function PlanPage({ id }: { id: string }) {
   );
 }
 
-function Tasks({ tasks }: { tasks: Task[] }) {
+function Progress({ tasks, runId }: { tasks: Task[]; runId: string | undefined }) {
+  return runId ? <Running tasks={tasks} runId={runId} /> : <Tasks tasks={tasks} />;
+}
+
+function Running({ tasks, runId }: { tasks: Task[]; runId: string }) {
+  // The plan's own graph stays in view if its run has been deleted.
+  const { data: run } = useQuery<RunGraph>(path`/runs/${runId}`, { every: LIVE });
+  return (
+    <>
+      <Tasks tasks={tasks} run={run} />
+      {run && <RunCards run={run} />}
+    </>
+  );
+}
+
+/** A task's steps are its turn, its approval and its checks. The first of these statuses among them is its own. */
+const STATUSES = ["failed", "stopped", "waiting", "running", "pending", "skipped", "succeeded"];
+
+function nodeOf({ id, title, approval }: Task, run: RunGraph | undefined): GraphNode {
+  const steps = run?.steps.filter(({ name }) => name === id || name.startsWith(`${id}-`)) ?? [];
+  const status = STATUSES.find((each) => steps.some((step) => step.status === each));
+  return status ? { id, status, detail: `${status} · ${title}` } : { id, status: approval ? "ask" : "", detail: title };
+}
+
+function Tasks({ tasks, run }: { tasks: Task[]; run?: RunGraph | undefined }) {
   const [picked, pick] = useState<string>();
   const task = tasks.find(({ id }) => id === picked) ?? tasks[0];
   return (
     <div class="split">
       <Graph
-        nodes={tasks.map(({ id, title, approval }) => ({ id, detail: title, status: approval ? "ask" : "" }))}
+        nodes={tasks.map((each) => nodeOf(each, run))}
         edges={tasks.flatMap(({ id, needs }) => needs.map((from) => ({ from, to: id })))}
         chosen={task?.id}
         choose={pick}

@@ -28,7 +28,7 @@ interface Step {
   result?: unknown;
 }
 
-interface RunGraph extends Run {
+export interface RunGraph extends Run {
   usage: Usage;
   steps: Step[];
   edges: { from: string; to: string; on?: string; condition?: string }[];
@@ -92,9 +92,7 @@ export function RunPage({ id }: { id: string }) {
           </div>
           <Failure error={run.error} />
           <Steps run={run} />
-          {[...new Set(run.steps.flatMap((step) => step.approvalId ?? []))].map((card) => (
-            <CardOf key={card} id={card} />
-          ))}
+          <RunCards run={run} />
           {Object.keys(run.inputs).length > 0 && (
             <Section title="Inputs">
               <Value value={run.inputs} />
@@ -109,6 +107,11 @@ export function RunPage({ id }: { id: string }) {
       )}
     </Loaded>
   );
+}
+
+export function RunCards({ run }: { run: RunGraph }) {
+  const cards = new Set(run.steps.flatMap((step) => step.approvalId ?? []));
+  return [...cards].map((card, place) => <CardOf key={card} id={card} place={place} />);
 }
 
 function Steps({ run }: { run: RunGraph }) {

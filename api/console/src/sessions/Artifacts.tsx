@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { download, path } from "../api/client.ts";
 import { useQuery } from "../api/query.ts";
 import { Code } from "../ui/Code.tsx";
-import { bytes } from "../ui/format.ts";
+import { bytes, exact } from "../ui/format.ts";
 import { Action, Dialog } from "../ui/forms.tsx";
 import { Loaded, TableList } from "../ui/lists.tsx";
 import { Badge, Time } from "../ui/parts.tsx";
@@ -38,7 +38,7 @@ export function Artifacts({ route }: { route: string }) {
       empty="It has no artifacts."
       id={(artifact) => artifact.id}
       columns={{
-        Name: (artifact) => <span class="mono">{artifact.name}</span>,
+        Name: (artifact) => <span class="mono">{exact(artifact.name)}</span>,
         Size: (artifact) => bytes(artifact.size),
         Made: (artifact) => <Time at={artifact.createdAt} />,
         Actions: (artifact) => (
@@ -60,7 +60,7 @@ function Preview({ artifact }: { artifact: Artifact }) {
     <>
       <button onClick={() => setOpen(true)}>View</button>
       {open && (
-        <Dialog title={artifact.name} close={() => setOpen(false)}>
+        <Dialog title={exact(artifact.name)} close={() => setOpen(false)}>
           <Loaded query={start}>{(text) => <Code text={text ?? ""} />}</Loaded>
           <form method="dialog" class="row end">
             {artifact.size > PREVIEW && <span class="muted">{`The first ${bytes(PREVIEW)}`}</span>}

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { download, path } from "../api/client.ts";
 import { Code } from "../ui/Code.tsx";
-import { cost, exact, localTime, plural, roughly, words } from "../ui/format.ts";
+import { cost, exact, exactCode, localTime, plural, roughly, words } from "../ui/format.ts";
 import { Action } from "../ui/forms.tsx";
 import { Markdown } from "../ui/Markdown.tsx";
 import { Badge } from "../ui/parts.tsx";
@@ -30,7 +30,7 @@ function Content({ entry }: { entry: Entry }) {
         <>
           <Badge status={entry.status}>{entry.label}</Badge>
           <span>
-            {entry.text} {entry.until && `Until ${localTime(entry.until)}.`}{" "}
+            {exact(entry.text)} {entry.until && `Until ${localTime(entry.until)}.`}{" "}
             {entry.approvalId && <a href={path`#/approvals/${entry.approvalId}`}>{entry.approvalId}</a>}
           </span>
         </>
@@ -57,7 +57,7 @@ function CallView({ call }: { call: Call }) {
   return (
     <details onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
-        <code>{exact(call.text)}</code>
+        <code>{exactCode(call.text)}</code>
         {verdict && <small>{`${verdict.effect} · ${words(verdict.source)}`}</small>}
         <Badge status={call.status} />
       </summary>

@@ -1,18 +1,17 @@
-import MarkdownIt, { type Token } from "markdown-it";
+import type { Token } from "markdown-it";
 import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
 import { OutsideLink } from "./parts.tsx";
+import { tokensOf } from "./tokens.ts";
 
-const parser = new MarkdownIt({ html: false });
-const LONGEST = 100_000;
 const PLAIN_TAGS = new Set("p ul li blockquote strong em s table thead tbody tr th td".split(" "));
 
 /** Builds elements from the parser's tokens, so that no text from a model is ever parsed as HTML. */
 export function Markdown({ text }: { text: string }) {
-  const content = useMemo(
-    () => (text.length > LONGEST ? <pre>{text}</pre> : elements(parser.parse(text, {}).values())),
-    [text],
-  );
+  const content = useMemo(() => {
+    const tokens = tokensOf(text);
+    return tokens ? elements(tokens.values()) : <p class="typed">{text}</p>;
+  }, [text]);
   return <div class="markdown">{content}</div>;
 }
 

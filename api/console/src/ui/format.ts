@@ -48,13 +48,17 @@ export function localTime(instant: string): string {
   return new Date(instant).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
 }
 
+const UNSEEN = /(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}\p{Default_Ignorable_Code_Point}\u2800]/u;
+const EMOJI_STYLE = /(?<=\p{Extended_Pictographic})[\uFE0E-\uFE0F]/u;
+const HIDDEN = new RegExp(`(?!${EMOJI_STYLE.source})${UNSEEN.source}`, "gu");
+
+const spelt = (hidden: string) => `<U+${(hidden.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}>`;
+
 /** Spells out the characters that a reader would not see, or that reorder what they see. */
-export function exact(text: string): string {
-  return text.replace(
-    /(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}]/gu,
-    (hidden) => `<U+${(hidden.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}>`,
-  );
-}
+export const exact = (text: string) => text.replace(HIDDEN, spelt);
+
+/** Also those that only look like a space: after one, a shell takes `#` for a letter and runs the rest of the line. */
+export const exactCode = (text: string) => exact(text).replace(/(?! )\p{Zs}/gu, spelt);
 
 /** The address, if it is a whole one that only leads to a page. */
 export function webAddress(text: string): string | undefined {

@@ -52,10 +52,12 @@ final class Scenes implements AutoCloseable {
         Map.of("path", "tax.js", "old_text", "const RATE = 0.19;", "new_text", "const RATE = 0.2;");
     var question =
         Map.of("question", "Which release should carry it?", "choices", List.of("2.3.1", "2.4"));
+    String padded =
+        "git push --force origin %cmain%secho%cdone".formatted(0x202E, "\n".repeat(60), 0xA0);
     var script =
         provider.script(
             calls(Call.of("edit_file", edit)).saying("The rate is set in `tax.js`."),
-            calls(Call.shell("git push --force origin " + Character.toString(0x202E) + "main")),
+            calls(Call.shell(padded)),
             calls(Call.of("ask_owner", question)),
             say("The rate is now **20%**.\n\n- Nothing was pushed.\n- It goes into 2.4."));
     Session worker = reeve.session(script, "profile: manual").in(shop);
