@@ -70,6 +70,13 @@ class ScreenTest {
   }
 
   @Example
+  void whatOnlyLooksBlankIsSpeltOutButAnEmojiIsNot() {
+    String emoji = "⚠%c 🏳%<c".formatted(0xFE0F);
+    assertThat(Text.exact("echo hi%c# ; rm %cx%c ".formatted(0xA0, 0x3164, 0xE0101) + emoji))
+        .isEqualTo("echo hi<U+00A0># ; rm <U+3164>x<U+E0101> " + emoji);
+  }
+
+  @Example
   void aCardShowsWhatIsHiddenAndFramesEveryLine() {
     JsonNode card =
         json(
