@@ -86,7 +86,7 @@ class BriefingTest {
     var arguments = Json.MAPPER.createObjectNode().put("query", "fact").put("text", "A lie.");
     for (Tool tool : List.of(new RecallTool(memories), new RememberTool(memories))) {
       assertThat(tool.isOffered(fenced)).isFalse();
-      assertThatThrownBy(() -> tool.describe(arguments, fenced)).hasMessageContaining("one chat");
+      assertThatThrownBy(() -> tool.describe(arguments, fenced)).hasMessageContaining("fenced off");
     }
   }
 
