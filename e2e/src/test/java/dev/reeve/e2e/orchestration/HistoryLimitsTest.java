@@ -20,6 +20,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Temporal advises a new execution at 4,096 events, and ends one at 51,200. */
 @Tag("orchestration")
+@Tag("full")
 @ExtendWith(SharedReeve.class)
 class HistoryLimitsTest {
   private static final int ADVISED_EVENTS = 4_096;

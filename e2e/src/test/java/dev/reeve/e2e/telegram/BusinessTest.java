@@ -227,7 +227,7 @@ class BusinessTest {
 
     for (Script reader : List.of(script, childScript)) {
       assertThat(reader.lastPrompt().toolResults().subList(0, 4))
-          .allMatch(text -> text.contains("has no memory or knowledge"));
+          .allMatch(text -> text.contains("fenced off from memory and knowledge"));
       assertThat(reader.lastPrompt().toolResults()).noneMatch(text -> text.contains(secret));
       assertThat(reader.lastPrompt().userTexts()).noneMatch(text -> text.contains(secret));
     }

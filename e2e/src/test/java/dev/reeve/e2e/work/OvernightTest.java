@@ -102,6 +102,7 @@ class OvernightTest {
   }
 
   @Test
+  @Tag("full")
   void aMavenProjectIsInstalledFixedTestedAndProposed(Gitea gitea) {
     try (var mirror = new MavenRegistry()) {
       machine.write(machine.userHome().resolve(".m2/settings.xml"), mirror.settings());
