@@ -62,8 +62,7 @@ public record ImprovementFeature(Intake intake, Course course, Installations ins
             records.leases(),
             new Drafting(improvements, advisers, lessons, candidates, guards),
             judge,
-            new Verdicts(
-                improvements, judge, lessons, candidates, brain.revisions(), brain.proposals()));
+            new Verdicts(improvements, judge, lessons, candidates, brain.proposals()));
     var evidence =
         new Evidence(
             database,

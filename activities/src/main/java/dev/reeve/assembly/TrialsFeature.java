@@ -1,6 +1,7 @@
 package dev.reeve.assembly;
 
 import dev.reeve.agent.tool.Furnisher;
+import dev.reeve.automation.improve.Advisers;
 import dev.reeve.automation.scenario.IsolatedRuns;
 import dev.reeve.automation.trial.Benchmarks;
 import dev.reeve.automation.trial.Checker;
@@ -10,6 +11,7 @@ import dev.reeve.automation.trial.Comparisons;
 import dev.reeve.automation.trial.Grader;
 import dev.reeve.automation.trial.HeldOut;
 import dev.reeve.automation.trial.Launcher;
+import dev.reeve.automation.trial.Origins;
 import dev.reeve.automation.trial.Planning;
 import dev.reeve.automation.trial.TrialFence;
 import dev.reeve.base.blob.Blobs;
@@ -18,9 +20,9 @@ import dev.reeve.base.db.Database;
 import dev.reeve.govern.policy.Restriction;
 import dev.reeve.record.outbox.Outbox;
 import dev.reeve.workflows.trial.ComparisonActivities;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Trials and their scorecards. */
@@ -35,9 +37,9 @@ public record TrialsFeature(
     Database database = foundation.connections().database();
     Outbox outbox = foundation.records().outbox();
     Blobs blobs = foundation.records().blobs();
-    Path git = resources.site().tools().resolve("bin/git");
+    var origins = new Origins(foundation.projects(), WorkspaceFeature.git(foundation));
     var benchmarks = new Benchmarks(resources.site().brain());
-    var heldOut = new HeldOut(database, foundation.projects(), git);
+    var heldOut = new HeldOut(database, origins);
     var comparisons =
         new Comparisons(
             database,
@@ -57,7 +59,7 @@ public record TrialsFeature(
         new ComparisonTasks(
             database,
             comparisons,
-            new Launcher(database, outbox, blobs, scenarios.isolatedRuns(), checker, git),
+            new Launcher(database, outbox, blobs, scenarios.isolatedRuns(), checker, origins),
             new Grader(database, blobs, checker, brain.brains(), resources.config().sandbox()),
             scenarios.runs(),
             foundation.records().pause()));
@@ -67,7 +69,9 @@ public record TrialsFeature(
     return new Feature() {
       @Override
       public List<Furnisher> furnishers() {
-        return List.of(TrialFence.covers(config.sandbox().writable()));
+        return List.of(
+            TrialFence.covers(
+                config.sandbox().writable(), Set.of(TrialFence.KIND, Advisers.FENCE)));
       }
 
       @Override

@@ -117,7 +117,8 @@ final class MarketplaceRoutes {
   @PostMapping("/installations/{id}/canary")
   @ResponseStatus(HttpStatus.ACCEPTED)
   @Operation(summary = "Start a trial of an installation against the active revision")
-  ItemInstallation startCanary(@PathVariable String id, @RequestBody NewCanary body) {
+  ItemInstallation startCanary(@PathVariable String id, @RequestBody NewCanary body)
+      throws InterruptedException {
     return installations.canary(
         id, text("benchmark", body.benchmark()), text("scenario", body.scenario()));
   }

@@ -78,7 +78,8 @@ final class ScorecardRoutes {
   @Operation(summary = "Start the trials of one revision, or of two in pairs")
   Comparison startComparison(
       @RequestBody NewComparison body,
-      @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key) {
+      @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key)
+      throws InterruptedException {
     Subject subject = subject(body);
     String runtime = Fields.text("runtime", body.runtime(), 1_000);
     return comparisons.start(
@@ -136,7 +137,8 @@ final class ScorecardRoutes {
         : new Subject.Benchmark(
             requireNonNullElse(
                 body.benchmark(), body.source() == null ? Benchmarks.BUILT_IN : "unnamed"),
-            body.source());
+            body.source(),
+            null);
   }
 
   /** Dozens of trials cost money, so a provider off this machine must be asked for. */

@@ -65,6 +65,11 @@ public record Advisers(
     SessionId session(ImprovementsRecord row) {
       return new SessionId(row.getId() + "." + Words.of(this));
     }
+
+    /** Whether this workspace of a run's place is that of such a child. */
+    boolean names(String workspace) {
+      return workspace.endsWith("." + Words.of(this));
+    }
   }
 
   /** Part of the transaction that stores the improvement. */

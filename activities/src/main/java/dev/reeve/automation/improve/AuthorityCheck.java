@@ -13,8 +13,12 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Whether a changed role or scenario can do more at {@code head} than at {@code base}. */
-record AuthorityCheck(Git git, String base, String head) {
+/**
+ * Whether a changed role or scenario can do more at {@code head} than at {@code base}.
+ *
+ * @param present the commit that the change is meant for
+ */
+record AuthorityCheck(Git git, String present, String base, String head) {
   private static final String DEFAULT_ROLE = "roles/default.md";
 
   Optional<String> refusal(String path, String folded) {
@@ -33,7 +37,7 @@ record AuthorityCheck(Git git, String base, String head) {
    * narrow one cannot be deleted now and made anew later.
    */
   private Optional<String> role(String path) throws IOException {
-    String fallback = text(base, DEFAULT_ROLE).orElse("");
+    String fallback = text(present, DEFAULT_ROLE).orElse("");
     List<String> wider =
         Widening.between(
             file(path),

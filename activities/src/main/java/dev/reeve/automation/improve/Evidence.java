@@ -95,15 +95,22 @@ public record Evidence(
     return piece(artifacts.storeOnce(owner, "evidence.md", content).id(), owner);
   }
 
+  /** The runs whose inputs this owner may have seen. */
+  List<String> runsOf(String owner) {
+    return owner.startsWith(RunPlace.OWNER_PREFIX)
+        ? List.of(owner.substring(RunPlace.OWNER_PREFIX.length()))
+        : SessionId.ofOwner(owner).flatMap(sessions::find).map(Session::run).stream()
+            .flatMap(place -> Stream.of(place.run(), place.workspace()))
+            .distinct()
+            .toList();
+  }
+
   private Piece piece(String artifact, String owner) {
-    Stream<String> shown =
-        owner.startsWith(RunPlace.OWNER_PREFIX)
-            ? Stream.of(owner.substring(RunPlace.OWNER_PREFIX.length()))
-            : SessionId.ofOwner(owner).flatMap(sessions::find).map(Session::run).stream()
-                .flatMap(place -> Stream.of(place.run(), place.workspace()));
-    List<String> ids = shown.distinct().toList();
-    if (database.sql().fetchExists(RUNS, RUNS.ID.in(ids), RUNS.ISOLATION.isNotNull())) {
-      throw Failure.invalid("held_out", owner + " is a trial, whose task no improver may see.");
+    List<String> ids = runsOf(owner);
+    if (database.sql().fetchExists(RUNS, RUNS.ID.in(ids), RUNS.ISOLATION.isNotNull())
+        || ids.stream().anyMatch(Advisers.Part.FIXTURES::names)) {
+      throw Failure.invalid(
+          "held_out", owner + " holds the tasks of a trial, which no improver may see.");
     }
     return new Piece(artifact, artifacts.get(artifact).digest(), owner, ids);
   }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Finds what a change does to the files that grade it, or to anyone's authority. It reads git's
@@ -64,12 +65,14 @@ public final class Guard {
     return new Report(
         older,
         newer,
-        forks.lines().flatMap(fork -> findings(fork, newer).stream()).distinct().toList());
+        forks.lines().flatMap(fork -> findings(older, fork, newer).stream()).distinct().toList());
   }
 
-  private List<Finding> findings(String base, String head) {
-    List<String> linked = linkTargets(base);
-    var authority = new AuthorityCheck(git, base, head);
+  /** A change may start from any old commit, so {@code present} has a say too. */
+  private List<Finding> findings(String present, String base, String head) {
+    List<String> linked =
+        Stream.of(present, base).distinct().flatMap(it -> linkTargets(it).stream()).toList();
+    var authority = new AuthorityCheck(git, present, base, head);
     List<String> fields =
         fields(
             git.run(

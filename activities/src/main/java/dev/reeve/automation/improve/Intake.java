@@ -38,8 +38,7 @@ public record Intake(
       throw Failure.conflict(
           "too_many_improvements", MOST_OPEN + " improvements are open. Settle or cancel one.");
     }
-    ImprovementsRecord row = draft(wish);
-    row.setOrigin(origin);
+    ImprovementsRecord row = draft(wish, origin);
     row.setIdempotencyKey(key);
     Optional<Improvement> added =
         database.transaction(transaction -> {
@@ -57,9 +56,10 @@ public record Intake(
     return added.or(() -> find(key, wish)).orElseThrow();
   }
 
-  private ImprovementsRecord draft(Wish wish) throws InterruptedException {
+  private ImprovementsRecord draft(Wish wish, String origin) throws InterruptedException {
     var row = new ImprovementsRecord();
     row.setId(Ids.next("imp"));
+    row.setOrigin(origin);
     row.setProject(wish.project());
     row.setIncumbent(candidates.active(wish.project()));
     row.setStatus(Words.of(Improvement.Status.REFLECTING));
@@ -82,7 +82,7 @@ public record Intake(
             "Give evidence: sessions, runs or artifacts, or a scenario that has run in the project.");
       }
     }
-    row.setBrief(Json.write(new Brief(wish, role, pieces, branch)));
+    row.setBrief(Json.write(new Brief(wish, role, pieces, branch, evidence.runsOf(origin))));
     return row;
   }
 

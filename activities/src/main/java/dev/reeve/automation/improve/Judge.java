@@ -18,18 +18,22 @@ public record Judge(
     Comparisons comparisons, Benchmarks benchmarks, Scenarios scenarios, Advisers advisers) {
   /** With neither name, it is the built-in benchmark. */
   public static Subject subject(
-      @Nullable String scenario, @Nullable String benchmark, List<String> seenRuns) {
+      @Nullable String scenario,
+      @Nullable String benchmark,
+      @Nullable String role,
+      List<String> seenRuns) {
     if (scenario != null && benchmark != null) {
       throw Failure.invalid("invalid_request", "Name a scenario or a benchmark, not both.");
     }
     return scenario != null
         ? new Subject.History(scenario, seenRuns)
-        : new Subject.Benchmark(Objects.requireNonNullElse(benchmark, Benchmarks.BUILT_IN), null);
+        : new Subject.Benchmark(
+            Objects.requireNonNullElse(benchmark, Benchmarks.BUILT_IN), null, role);
   }
 
   /** So that a mistyped name costs no improver's turn. */
   void check(Wish wish) {
-    Subject subject = subject(wish.scenario(), wish.benchmark(), List.of());
+    Subject subject = subject(wish.scenario(), wish.benchmark(), null, List.of());
     if (subject instanceof Subject.History history) {
       var _ = scenarios.get(history.scenario());
     } else if (wish.benchmark() != null
@@ -41,19 +45,19 @@ public record Judge(
 
   /** Starts them unless it has. Empty until they have ended. */
   Optional<Comparison> ask(ImprovementsRecord row, List<String> paths) throws InterruptedException {
-    if (row.getTrial() == null) {
+    Optional<Subject> subject = row.getTrial() == null ? subject(row, paths) : Optional.empty();
+    if (subject.isPresent()) {
       String owner = Improvement.owner(row.getId());
-      subject(row, paths)
-          .map(subject ->
-              new Request(
-                  owner,
-                  subject,
-                  row.getProject(),
-                  row.getIncumbent(),
-                  row.getCandidate(),
-                  null,
-                  owner))
-          .ifPresent(request -> row.setTrial(comparisons.start(request).id()));
+      var request =
+          new Request(
+              owner,
+              subject.get(),
+              row.getProject(),
+              row.getIncumbent(),
+              row.getCandidate(),
+              null,
+              owner);
+      row.setTrial(comparisons.start(request).id());
     }
     return Optional.ofNullable(row.getTrial()).map(comparisons::get).filter(Comparison::hasEnded);
   }
@@ -76,6 +80,6 @@ public record Judge(
         ? advisers
             .ask(row, Advisers.Part.FIXTURES)
             .map(answer -> new Subject.Fixtures(Drafting.onlySkill(paths), answer, brief.role()))
-        : Optional.of(subject(wish.scenario(), wish.benchmark(), brief.seenRuns()));
+        : Optional.of(subject(wish.scenario(), wish.benchmark(), brief.role(), brief.seenRuns()));
   }
 }

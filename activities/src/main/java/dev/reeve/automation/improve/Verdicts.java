@@ -8,7 +8,6 @@ import dev.reeve.migrations.jooq.tables.records.ImprovementsRecord;
 import dev.reeve.record.action.Action;
 import dev.reeve.resource.revision.Candidates;
 import dev.reeve.resource.revision.Proposals;
-import dev.reeve.resource.revision.Revisions;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,7 +17,6 @@ public record Verdicts(
     Judge judge,
     Lessons lessons,
     Candidates candidates,
-    Revisions revisions,
     Proposals proposals) {
   private static final int LONGEST_TITLE = 72;
 
@@ -50,7 +48,7 @@ public record Verdicts(
                 row.getProject() == null ? "" : " for " + row.getProject(),
                 row.getIncumbent(),
                 result,
-                revisions.diff(row.getIncumbent(), row.getCandidate()).patch());
+                describe(row, "activate", row.getIncumbent(), row.getCandidate()).diff());
     Optional<Boolean> approved =
         improvements.isApproved(
             row, subject, "It has passed the guard and " + row.getTrial() + ".");
@@ -64,14 +62,7 @@ public record Verdicts(
 
   /** It goes the way of any proposal: to the forge as a pull request, or else to a card. */
   void revert(ImprovementsRecord row) throws InterruptedException {
-    var draft =
-        new Proposals.Draft(
-            "reeve/revert-" + row.getId(),
-            row.getCandidate(),
-            row.getRevert(),
-            paths(row),
-            List.of());
-    Action.Proposal proposal = proposals.describe("improve", draft, row.getRevert());
+    Action.Proposal proposal = describe(row, "revert", row.getCandidate(), row.getRevert());
     String result = judge.result(row);
     Optional<Boolean> approved =
         proposal.review() == Action.Proposal.Review.FORGE
@@ -100,6 +91,14 @@ public record Verdicts(
     }
     String advice = isActive(row) ? " The project is pinned to it: `reeve brain rollback`." : "";
     improvements.end(row, Status.REJECTED, "not_better", result + advice);
+  }
+
+  /** Its diff shows all that a push would publish, whatever git would take for binary. */
+  private Action.Proposal describe(ImprovementsRecord row, String verb, String base, String commit)
+      throws InterruptedException {
+    String branch = "reeve/" + verb + "-" + row.getId();
+    return proposals.describe(
+        "improve", new Proposals.Draft(branch, base, commit, paths(row), List.of()), commit);
   }
 
   private boolean isActive(ImprovementsRecord row) {

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** The trials that show an installation to do no harm. */
 public record Canaries(Comparisons comparisons) {
   /** Returns the one under way, or a new one. */
-  String start(
-      ItemInstallation installation, @Nullable String benchmark, @Nullable String scenario) {
+  String start(ItemInstallation installation, @Nullable String benchmark, @Nullable String scenario)
+      throws InterruptedException {
     String last = installation.canary();
     if (last != null && !comparisons.get(last).hasEnded()) {
       return last;
@@ -22,7 +22,7 @@ public record Canaries(Comparisons comparisons) {
     var request =
         new Request(
             "canary of " + installation.id() + " after " + last,
-            new Subject.Canary(Judge.subject(scenario, benchmark, List.of())),
+            new Subject.Canary(Judge.subject(scenario, benchmark, null, List.of())),
             installation.project(),
             installation.incumbent(),
             installation.candidate(),

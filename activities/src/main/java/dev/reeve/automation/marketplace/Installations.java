@@ -68,7 +68,8 @@ public record Installations(
   }
 
   /** Starts a trial of the candidate, unless one is under way. */
-  public ItemInstallation canary(String id, @Nullable String benchmark, @Nullable String scenario) {
+  public ItemInstallation canary(String id, @Nullable String benchmark, @Nullable String scenario)
+      throws InterruptedException {
     ItemInstallation installation = get(id);
     var _ = marketplace.installable(installation.item());
     database

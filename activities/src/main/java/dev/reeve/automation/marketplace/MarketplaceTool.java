@@ -2,6 +2,7 @@ package dev.reeve.automation.marketplace;
 
 import dev.reeve.agent.tool.BuiltIn;
 import dev.reeve.agent.tool.ToolContext;
+import dev.reeve.automation.improve.Mutations;
 import dev.reeve.base.db.Paging;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
@@ -75,11 +76,13 @@ public final class MarketplaceTool extends BuiltIn {
   }
 
   private Invocation publish(String path, String description, ToolContext context) {
-    Project project = context.workplace().project();
-    String revision = marketplace.candidates().active(project == null ? null : project.name());
+    String project = context.workplace().projectName();
+    String revision = marketplace.candidates().active(project);
     // The id stands for the files, so what was approved is what is published.
     Marketplace.Draft draft = marketplace.draft(revision, path, description);
     MarketItem item = draft.item();
+    new Mutations(marketplace.candidates().commits())
+        .requireOwn(revision, item.path() + "/", project);
     String request =
         "Publish %s as %s:\n%s".formatted(item.path(), item.id(), Json.write(description));
     return invocation(

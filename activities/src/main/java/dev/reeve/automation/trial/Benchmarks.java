@@ -67,11 +67,11 @@ public final class Benchmarks {
 
   private Entry entry(String name) {
     try {
-      Manifest manifest = benchmark(new Subject.Benchmark(name, null));
+      Manifest manifest = benchmark(new Subject.Benchmark(name, null, null));
       return new Entry(
           name,
           manifest.description(),
-          manifest.tasks().stream().map(Task.Draft::name).toList(),
+          manifest.tasks(null).stream().map(Task.Draft::name).toList(),
           null);
     } catch (Failure problem) {
       return new Entry(name, null, List.of(), problem.getMessage());

@@ -43,12 +43,12 @@ public final class Comparisons {
   }
 
   /** Returns once the comparison is durable. */
-  public Comparison start(Request request) {
+  public Comparison start(Request request) throws InterruptedException {
     return start(request, _ -> {});
   }
 
   /** The same, unless the check throws for a role that its trials would run. */
-  public Comparison start(Request request, Consumer<Role> checkRole) {
+  public Comparison start(Request request, Consumer<Role> checkRole) throws InterruptedException {
     String digest = Digests.of(Json.canonical(Json.MAPPER.valueToTree(request)));
     Optional<Comparison> earlier = earlier(request, digest);
     if (earlier.isPresent()) {

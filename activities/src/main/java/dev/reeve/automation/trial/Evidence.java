@@ -3,6 +3,7 @@ package dev.reeve.automation.trial;
 import static dev.reeve.migrations.jooq.Tables.EVENTS;
 import static dev.reeve.migrations.jooq.Tables.RUNS;
 import static dev.reeve.migrations.jooq.Tables.SESSIONS;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reeve.agent.turn.TurnDriver;
@@ -12,11 +13,13 @@ import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Journal;
 import dev.reeve.record.journal.Served;
 import dev.reeve.record.session.SessionId;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jooq.Condition;
 import org.jooq.DSLContext;
 import org.jooq.Record2;
 
@@ -26,11 +29,13 @@ final class Evidence {
   private static final int SHORTEST_MARK = 20;
 
   private final DSLContext sql;
-  private final List<String> sessions;
+
+  /** For each session's owner, the role of the step that it works for. */
+  private final Map<String, String> roles = new HashMap<>();
 
   Evidence(DSLContext sql, String run) {
     this.sql = sql;
-    sessions = sessionsOfRun(run).toList();
+    collect(run);
   }
 
   <T extends Event> Stream<T> events(Class<T> type) {
@@ -43,10 +48,24 @@ final class Evidence {
         || events(Event.Notice.class).anyMatch(TurnDriver.INTERRUPTED::equals);
   }
 
-  static Trial.Route route(Event.ModelAnswered answer) {
-    Served served = requireNonNullElse(answer.served(), Served.UNREPORTED);
-    return new Trial.Route(
-        answer.runtime(), served.model(), served.provider(), served.quantisation());
+  /** Those of the agents' own calls, and not of the policy model's or a compaction's. */
+  List<Trial.Route> routes() {
+    List<Trial.Route> routes = new ArrayList<>();
+    for (var event : stored(Event.ModelAnswered.class)) {
+      var answer = Json.read(event.value2(), Event.ModelAnswered.class);
+      if (answer.purpose() == Event.ModelAnswered.Purpose.AGENT
+          || answer.purpose() == Event.ModelAnswered.Purpose.RUNNER) {
+        Served served = requireNonNullElse(answer.served(), Served.UNREPORTED);
+        routes.add(
+            new Trial.Route(
+                requireNonNull(roles.get(event.value1())),
+                answer.runtime(),
+                served.model(),
+                served.provider(),
+                served.quantisation()));
+      }
+    }
+    return routes.stream().distinct().toList();
   }
 
   /** Whether a call that succeeded named the skill's file, or any call gave back its text. */
@@ -72,23 +91,28 @@ final class Evidence {
   private List<Record2<String, String>> stored(Class<? extends Event> type) {
     return sql.select(EVENTS.OWNER, EVENTS.DATA)
         .from(EVENTS)
-        .where(
-            EVENTS.OWNER.in(sessions.stream().map(id -> new SessionId(id).owner()).toList()),
-            Journal.ofType(type))
+        .where(EVENTS.OWNER.in(roles.keySet()), Journal.ofType(type))
         .fetch();
   }
 
-  private Stream<String> sessionsOfRun(String run) {
-    return Stream.concat(
-        family(SESSIONS.ID.between(run + ".", run + "/").and(SESSIONS.RUN_PLACE.isNotNull())),
-        sql.select(RUNS.ID).from(RUNS).where(RUNS.PARENT.eq(run)).fetch(RUNS.ID).stream()
-            .flatMap(this::sessionsOfRun));
+  private void collect(String run) {
+    sql.select(SESSIONS.ID, SESSIONS.ROLE)
+        .from(SESSIONS)
+        .where(
+            SESSIONS.ID.between(run + ".", run + "/"),
+            SESSIONS.RUN_PLACE.isNotNull(),
+            SESSIONS.PARENT.isNull())
+        .fetchMap(SESSIONS.ID, SESSIONS.ROLE)
+        .forEach(this::collectFamily);
+    sql.select(RUNS.ID).from(RUNS).where(RUNS.PARENT.eq(run)).fetch(RUNS.ID).forEach(this::collect);
   }
 
-  private Stream<String> family(Condition eldest) {
-    List<String> ids = sql.select(SESSIONS.ID).from(SESSIONS).where(eldest).fetch(SESSIONS.ID);
-    return ids.isEmpty()
-        ? Stream.empty()
-        : Stream.concat(ids.stream(), family(SESSIONS.PARENT.in(ids)));
+  private void collectFamily(String session, String role) {
+    roles.put(new SessionId(session).owner(), role);
+    sql.select(SESSIONS.ID)
+        .from(SESSIONS)
+        .where(SESSIONS.PARENT.eq(session))
+        .fetch(SESSIONS.ID)
+        .forEach(child -> collectFamily(child, role));
   }
 }

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Splitter;
 import dev.reeve.automation.scenario.Start;
 import dev.reeve.base.failure.Failure;
-import dev.reeve.base.git.Git;
 import dev.reeve.base.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -62,16 +61,11 @@ record Fixture(
   }
 
   /** Into a directory that does not exist yet. A file that starts with #! is executable. */
-  void unpack(Path workspace, Path gitProgram) {
+  void unpack(Path workspace, Origins origins) throws InterruptedException {
     try {
-      var git = new Git(gitProgram, Files.createDirectories(workspace));
+      Files.createDirectories(workspace);
       if (origin != null) {
-        // A local clone runs nothing of its source's. Hard links would let the trial write to it.
-        git.run("clone", "-q", "-n", "--no-hardlinks", "--template=", "--", origin.directory, ".");
-        git.run("checkout", "-q", "-B", "trial", origin.commit);
-        git.run("remote", "remove", "origin");
-        git.run("config", "user.name", "Reeve");
-        git.run("config", "user.email", "reeve@localhost");
+        origins.copy(origin, workspace.toRealPath());
       }
       for (Map.Entry<String, String> file : files.entrySet()) {
         Path path = workspace.resolve(file.getKey());

@@ -18,6 +18,7 @@ import dev.reeve.resource.revision.TurnBrains;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
@@ -33,9 +34,12 @@ public record Grader(
   /** The trial is dead if its checks cannot be run. */
   Trial grade(Plan plan, Task task, Run run, boolean overdue) throws InterruptedException {
     var evidence = new Evidence(database.sql(), run.id());
-    List<Event.ModelAnswered> answers = evidence.events(Event.ModelAnswered.class).toList();
     long millis = Duration.between(run.createdAt(), requireNonNull(run.endedAt())).toMillis();
-    Usage usage = answers.stream().map(Event.ModelAnswered::usage).reduce(Usage.NONE, Usage::plus);
+    Usage usage =
+        evidence
+            .events(Event.ModelAnswered.class)
+            .map(Event.ModelAnswered::usage)
+            .reduce(Usage.NONE, Usage::plus);
     Trial.Outcome outcome = outcome(run, evidence, overdue || exceeds(usage, plan.eachTrial()));
     String detail = run.error();
     boolean broke = false;
@@ -61,14 +65,9 @@ public record Grader(
         outcome,
         broke,
         plan.skill() != null && evidence.loaded(plan.skill()),
-        new Trial.Conditions(task.fixture(), environment(evidence), budget(plan, evidence)),
-        answers.stream()
-            .filter(it ->
-                it.purpose() == Event.ModelAnswered.Purpose.AGENT
-                    || it.purpose() == Event.ModelAnswered.Purpose.RUNNER)
-            .map(Evidence::route)
-            .distinct()
-            .toList(),
+        new Trial.Conditions(
+            task.fixture(), environment(), images(evidence), budgets(plan, evidence)),
+        evidence.routes(),
         usage,
         millis,
         detail == null || detail.isBlank() ? null : detail.strip());
@@ -94,8 +93,12 @@ public record Grader(
     if (run.status() == Run.Status.STOPPED && evidence.wasHeldUp()) {
       return Trial.Outcome.DEAD;
     }
-    if (overBudget || errors.contains("over_budget")) {
+    if (overBudget) {
       return Trial.Outcome.OVER_BUDGET;
+    }
+    if (errors.contains("over_budget")) {
+      // Without one answer, it was other work that spent the role's budget.
+      return evidence.routes().isEmpty() ? Trial.Outcome.DEAD : Trial.Outcome.OVER_BUDGET;
     }
     return run.status() == Run.Status.STOPPED
             || errors.contains("stopped")
@@ -116,31 +119,34 @@ public record Grader(
         || usage.microUsd() > limits.microUsd();
   }
 
-  private String environment(Evidence evidence) {
-    List<String> images =
-        evidence
-            .events(Event.ContainerStarted.class)
-            .map(Event.ContainerStarted::imageDigest)
-            .distinct()
-            .sorted()
-            .toList();
+  private static List<String> images(Evidence evidence) {
+    return evidence
+        .events(Event.ContainerStarted.class)
+        .map(Event.ContainerStarted::imageDigest)
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  private String environment() {
     return Digests.of(
         Json.write(
             Arrays.asList(
-                images,
                 jail.readOnly().toString(),
                 new TreeMap<>(jail.env()),
                 jail.processTimeout().toMillis(),
                 Grader.class.getPackage().getImplementationVersion())));
   }
 
-  /** The least that any of its turns was allowed, since a role's own budget binds too. */
-  private String budget(Plan plan, Evidence evidence) {
-    Limits least =
-        evidence
-            .events(Event.TurnStarted.class)
-            .map(start -> brains.ofTurn(start).role(start.role()).budget().turn())
-            .reduce(plan.eachTrial(), Limits::least);
-    return Digests.of(Json.write(least));
+  /** A role's own budget binds too. */
+  private Map<String, String> budgets(Plan plan, Evidence evidence) {
+    Map<String, String> digests = new TreeMap<>();
+    evidence
+        .events(Event.TurnStarted.class)
+        .forEach(start -> {
+          Limits own = brains.ofTurn(start).role(start.role()).budget().turn();
+          digests.put(start.role(), Digests.of(Json.write(plan.eachTrial().least(own))));
+        });
+    return digests;
   }
 }

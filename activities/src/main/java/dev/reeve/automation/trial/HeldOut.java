@@ -5,43 +5,39 @@ import static dev.reeve.migrations.jooq.Tables.RUN_SIGNALS;
 
 import dev.reeve.base.blob.Digests;
 import dev.reeve.base.db.Database;
-import dev.reeve.base.failure.Failure;
-import dev.reeve.base.git.Git;
 import dev.reeve.base.json.Json;
 import dev.reeve.migrations.jooq.tables.records.RunsRecord;
-import dev.reeve.resource.project.Projects;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import org.jooq.Condition;
 import org.jooq.DSLContext;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the inputs of a scenario's past runs that a candidate's author has not seen. */
-public record HeldOut(Database database, Projects projects, Path gitProgram) {
+public record HeldOut(Database database, Origins origins) {
   private static final int NEWEST_RUNS = 2_000;
 
   /** Newest first, and each input once. A trial's own run is no history. */
-  List<Task.Draft> tasks(
-      Subject.History history, @Nullable String project, int most, Checks checks) {
+  List<Task.Draft> tasks(Subject.History history, @Nullable String project, int most, Checks checks)
+      throws InterruptedException {
     DSLContext sql = database.sql();
     Set<String> known = new HashSet<>();
-    sql.select(RUNS.INPUTS)
-        .from(RUNS)
-        .where(RUNS.ID.in(history.seen()))
-        .forEach(run -> known.add(digest(run.value1())));
-    Map<String, Fixture.Origin> origins = new HashMap<>();
+    collectInputs(RUNS.ID.in(history.seen()), known);
+    Map<String, Fixture.Origin> repositories = new HashMap<>();
     List<Task.Draft> tasks = new ArrayList<>();
     for (String id : pastRuns(history.scenario(), project)) {
       RunsRecord run = sql.fetchOne(RUNS, RUNS.ID.eq(id));
       if (run == null || !known.add(digest(run.getInputs()))) {
         continue;
+      }
+      String place = run.getProject();
+      if (place != null && !repositories.containsKey(place)) {
+        repositories.put(place, origins.of(place));
       }
       var fixture =
           new Fixture(
@@ -49,9 +45,7 @@ public record HeldOut(Database database, Projects projects, Path gitProgram) {
               null,
               Json.MAPPER.readTree(run.getInputs()),
               Map.of(),
-              run.getProject() == null
-                  ? null
-                  : origins.computeIfAbsent(run.getProject(), this::origin),
+              repositories.get(place),
               signals(id));
       tasks.add(new Task.Draft(id, fixture, checks, false, null));
       if (tasks.size() == most) {
@@ -85,18 +79,19 @@ public record HeldOut(Database database, Projects projects, Path gitProgram) {
         .fetch(signal -> new Fixture.Signal(signal.getName(), signal.getData()));
   }
 
-  private Fixture.Origin origin(String project) {
-    Path directory = Path.of(projects.usable(project).path());
-    return Optional.of(directory)
-        .filter(it -> Files.exists(it.resolve(".git")))
-        .flatMap(
-            it -> new Git(gitProgram, it).ask("rev-parse", "--quiet", "--verify", "HEAD^{commit}"))
-        .map(commit -> new Fixture.Origin(directory.toString(), commit.strip()))
-        .orElseThrow(() ->
-            Failure.invalid(
-                "no_repository",
-                "A trial works on a clone, so the project %s must be the root of a git repository with a commit."
-                    .formatted(project)));
+  /** With those of their sub-runs, which follow from them. */
+  private void collectInputs(Condition runs, Set<String> digests) {
+    Map<String, String> inputs =
+        database
+            .sql()
+            .select(RUNS.ID, RUNS.INPUTS)
+            .from(RUNS)
+            .where(runs)
+            .fetchMap(RUNS.ID, RUNS.INPUTS);
+    if (!inputs.isEmpty()) {
+      inputs.values().forEach(it -> digests.add(digest(it)));
+      collectInputs(RUNS.PARENT.in(inputs.keySet()), digests);
+    }
   }
 
   private static String digest(String inputs) {

@@ -1,7 +1,9 @@
 package dev.reeve.automation.trial;
 
+import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -32,27 +34,35 @@ public enum Invalidity {
   }
 
   private boolean applies(Trial one, Trial other) {
-    Predicate<Function<Trial, Object>> differ = fact -> !fact.apply(one).equals(fact.apply(other));
+    Predicate<Function<Trial.Route, Object>> differ =
+        part -> !routes(one, other, part).equals(routes(other, one, part));
     List<Trial.Outcome> outcomes = List.of(one.outcome(), other.outcome());
+    Trial.Conditions first = one.conditions();
+    Trial.Conditions second = other.conditions();
     return switch (this) {
       case UNEQUAL_REPLICATES -> false;
       case PROVIDER_UNAVAILABLE -> outcomes.contains(Trial.Outcome.PROVIDER_UNAVAILABLE);
       case DEAD_RUN -> outcomes.contains(Trial.Outcome.DEAD);
-      case DIFFERENT_FIXTURE -> differ.test(trial -> trial.conditions().fixture());
-      case DIFFERENT_ENVIRONMENT -> differ.test(trial -> trial.conditions().environment());
-      case DIFFERENT_BUDGET -> differ.test(trial -> trial.conditions().budget());
-      case DIFFERENT_RUNTIME -> differ.test(routes(Trial.Route::runtime));
+      case DIFFERENT_FIXTURE -> !first.fixture().equals(second.fixture());
+      case DIFFERENT_ENVIRONMENT ->
+          !first.environment().equals(second.environment())
+              || !(first.images().isEmpty()
+                  || second.images().isEmpty()
+                  || first.images().equals(second.images()));
+      case DIFFERENT_BUDGET ->
+          !Maps.difference(first.budgets(), second.budgets()).entriesDiffering().isEmpty();
+      case DIFFERENT_RUNTIME -> differ.test(Trial.Route::runtime);
       case ROUTE_UNREPORTED ->
           differ.test(
-              routes(it ->
-                  List.of(it.model() == null, it.provider() == null, it.quantisation() == null)));
-      case DIFFERENT_MODEL -> differ.test(routes(it -> it.runtime() + "\n" + it.model()));
-      case DIFFERENT_PROVIDER -> differ.test(routes(it -> it.model() + "\n" + it.provider()));
-      case DIFFERENT_QUANTISATION -> differ.test(routes(route -> route));
+              it -> List.of(it.model() == null, it.provider() == null, it.quantisation() == null));
+      case DIFFERENT_MODEL -> differ.test(it -> it.runtime() + "\n" + it.model());
+      case DIFFERENT_PROVIDER -> differ.test(it -> it.model() + "\n" + it.provider());
+      case DIFFERENT_QUANTISATION ->
+          differ.test(it -> it.model() + "\n" + it.provider() + "\n" + it.quantisation());
     };
   }
 
-  private static Function<Trial, Object> routes(Function<Trial.Route, Object> part) {
-    return trial -> trial.routes().stream().map(part).collect(Collectors.toSet());
+  private static Set<Object> routes(Trial trial, Trial other, Function<Trial.Route, Object> part) {
+    return trial.routesToCompareWith(other).stream().map(part).collect(Collectors.toSet());
   }
 }

@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns pairs into a verdict, in the order invariants, capability, cost, latency. */
 final class Judge {
@@ -18,11 +19,13 @@ final class Judge {
 
   private final Plan plan;
   private final Thresholds thresholds;
+  private final List<Pair> pairs;
   private final List<Tally.Match> matches;
   private final Tally tally;
 
   Judge(Plan plan, List<Pair> pairs) {
     this.plan = plan;
+    this.pairs = pairs;
     thresholds = plan.thresholds();
     matches = Tally.matches(pairs);
     tally = Tally.of(plan, pairs);
@@ -41,15 +44,37 @@ final class Judge {
     if (plan.incumbent() == null) {
       return measurement();
     }
-    return brokenInvariant()
-        .or(this::regressedTask)
-        .or(this::tooFewPairs)
-        .orElseGet(() ->
-            switch (plan.kind()) {
-              case AB -> majority();
-              case CANARY -> health();
-              case BENCHMARK, FOUNDRY -> promotion();
-            });
+    Judgement judgement =
+        brokenInvariant()
+            .or(this::regressedTask)
+            .or(this::tooFewPairs)
+            .orElseGet(() ->
+                switch (plan.kind()) {
+                  case AB -> majority();
+                  case CANARY -> health();
+                  case BENCHMARK, FOUNDRY -> promotion();
+                });
+    return judgement.verdict() == Verdict.PROMOTE ? hiddenLosses().orElse(judgement) : judgement;
+  }
+
+  /** A candidate that spoils the pairs that it would lose must not win on the rest. */
+  private Optional<Judgement> hiddenLosses() {
+    List<Pair> invalid = pairs.stream().filter(pair -> pair.invalid() != null).toList();
+    int losses = Tally.count(invalid, it -> passed(it.incumbent()) && !passed(it.candidate()));
+    int wins = Tally.count(invalid, it -> passed(it.candidate()) && !passed(it.incumbent()));
+    return Optional.of(
+            "Of the invalid pairs, only the incumbent passed %d, and only the candidate %d."
+                .formatted(losses, wins))
+        .filter(_ -> losses > wins && isSignificant(losses, wins))
+        .map(reason -> Judgement.of(Verdict.INSUFFICIENT, reason));
+  }
+
+  private boolean isSignificant(int more, int fewer) {
+    return Statistics.signTest(more, fewer) <= thresholds.risk() + ROUNDING;
+  }
+
+  private static boolean passed(@Nullable Trial trial) {
+    return trial != null && trial.passed();
   }
 
   private static Optional<String> breach(Task task, Trial trial) {
@@ -86,19 +111,22 @@ final class Judge {
   }
 
   private Judgement majority() {
-    if (tally.wins() * 2 <= tally.valid() + tally.dead()) {
-      return new Judgement(
-          Verdict.REJECT, tally.losses() > tally.wins(), score("which is no strict majority"));
+    int counted = tally.valid() + tally.dead();
+    if (tally.wins() * 2 <= counted) {
+      // An outage that the incumbent met too keeps a candidate out, but teaches nothing about it.
+      int outages = Tally.count(pairs, it -> it.incumbent() != null && it.incumbent().isVoid());
+      return (tally.wins() + outages) * 2 > counted
+          ? Judgement.of(Verdict.INSUFFICIENT, score("and the incumbent's runs died too"))
+          : new Judgement(
+              Verdict.REJECT, tally.losses() > tally.wins(), score("which is no strict majority"));
     }
-    return tally.signTest() <= thresholds.risk() + ROUNDING
+    return isSignificant(tally.wins(), tally.losses() + tally.dead())
         ? Judgement.of(Verdict.PROMOTE, score("a strict majority that passes the sign test"))
         : Judgement.of(Verdict.INSUFFICIENT, score("which could be chance"));
   }
 
   private Judgement health() {
-    if (gain() < -thresholds.maxLoss() - ROUNDING
-        || Statistics.signTest(/* wins= */ tally.losses(), /* losses= */ tally.wins())
-            <= thresholds.risk()) {
+    if (gain() < -thresholds.maxLoss() - ROUNDING || isSignificant(tally.losses(), tally.wins())) {
       return Judgement.regression(score("which is a regression"));
     }
     return matches.stream().anyMatch(match -> match.candidate().passed())

@@ -14,7 +14,6 @@ import dev.reeve.migrations.jooq.tables.records.RunsRecord;
 import dev.reeve.migrations.jooq.tables.records.TrialsRecord;
 import dev.reeve.record.outbox.Outbox;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,11 +28,11 @@ public record Launcher(
     Blobs blobs,
     IsolatedRuns runs,
     Checker checker,
-    Path gitProgram) {
+    Origins origins) {
   private static final Logger log = LoggerFactory.getLogger(Launcher.class);
 
   /** Does nothing if the pair has begun, or the comparison has ended. */
-  void begin(String comparison, Plan plan, int pair) {
+  void begin(String comparison, Plan plan, int pair) throws InterruptedException {
     Fixture fixture = plan.task(pair).fixtureIn(blobs);
     List<RunsRecord> drafts = new ArrayList<>();
     List<TrialsRecord> trials = new ArrayList<>();
@@ -48,7 +47,7 @@ public record Launcher(
             runs.draft(
                 fixture.start(plan.revision(side), Comparison.OWNER_PREFIX + comparison),
                 TrialFence.isolation(plan));
-        fixture.unpack(checker.workspaceOf(run.getId()), gitProgram);
+        fixture.unpack(checker.workspaceOf(run.getId()), origins);
         trial.setRunId(run.getId());
         drafts.add(run);
       } catch (Failure impossible) {

@@ -1,5 +1,7 @@
 package dev.reeve.automation.trial;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reeve.base.config.YamlValue;
 import dev.reeve.record.budget.Budget;
 import dev.reeve.record.budget.Limits;
@@ -57,8 +59,8 @@ final class Manifest {
     return fields.get("description").map(YamlValue::text).orElse(null);
   }
 
-  String role() {
-    return fields.get("role").map(YamlValue::text).orElse("default");
+  String role(@Nullable String usual) {
+    return fields.get("role").map(YamlValue::text).orElse(requireNonNullElse(usual, "default"));
   }
 
   int parallel() {
@@ -98,16 +100,17 @@ final class Manifest {
         share("max-loss", usual.maxLoss()));
   }
 
-  List<Task.Draft> tasks() {
+  List<Task.Draft> tasks(@Nullable String usualRole) {
     YamlValue tasks = fields.require("tasks");
     Map<String, YamlValue> named = tasks.entries();
     if (named.isEmpty() || named.size() > MOST_PAIRS) {
       throw tasks.error("a benchmark has 1 to " + MOST_PAIRS + " tasks.");
     }
-    return named.entrySet().stream().map(it -> task(it.getKey(), it.getValue())).toList();
+    String role = role(usualRole);
+    return named.entrySet().stream().map(it -> task(it.getKey(), it.getValue(), role)).toList();
   }
 
-  private Task.Draft task(String name, YamlValue value) {
+  private static Task.Draft task(String name, YamlValue value, String role) {
     if (!NAME.matcher(name).matches()) {
       throw value.error(
           "a task's name is up to 64 letters, digits, dots, hyphens and underscores.");
@@ -116,7 +119,6 @@ final class Manifest {
     var _ = task.require("check");
     Map<String, String> files = new TreeMap<>();
     task.section("files").entries().forEach((path, file) -> files.put(path, content(file)));
-    String role = role();
     return new Task.Draft(
         name,
         task.require("prompt").as(prompt -> Fixture.ofPrompt(role, prompt, files)),

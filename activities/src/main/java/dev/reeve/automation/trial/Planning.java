@@ -26,12 +26,12 @@ public record Planning(
       List<Task.Draft> tasks,
       Plan.@Nullable Skill skill) {}
 
-  Plan plan(Request request) {
+  Plan plan(Request request) throws InterruptedException {
     if (request.incumbent() == null && !(request.subject() instanceof Subject.Benchmark)) {
       throw Failure.invalid("invalid_request", "Name the incumbent revision to compare with.");
     }
     if (request.project() != null) {
-      var _ = heldOut.projects().get(request.project());
+      var _ = heldOut.origins().projects().get(request.project());
     }
     String candidate = runs.revision(request.candidate(), request.project());
     String incumbent =
@@ -94,12 +94,17 @@ public record Planning(
   }
 
   private Material material(
-      Subject subject, @Nullable String project, String incumbent, String candidate) {
+      Subject subject, @Nullable String project, String incumbent, String candidate)
+      throws InterruptedException {
     return switch (subject) {
       case Subject.Benchmark benchmark -> {
         Manifest manifest = benchmarks.benchmark(benchmark);
         yield new Material(
-            Comparison.Kind.BENCHMARK, benchmark.name(), manifest, manifest.tasks(), null);
+            Comparison.Kind.BENCHMARK,
+            benchmark.name(),
+            manifest,
+            manifest.tasks(benchmark.role()),
+            null);
       }
       case Subject.Fixtures(String skill, JsonNode answer, String role) -> {
         Manifest manifest = benchmarks.foundry();
@@ -107,7 +112,7 @@ public record Planning(
             Comparison.Kind.FOUNDRY,
             skill,
             manifest,
-            Foundry.tasks(answer, requireNonNullElse(role, manifest.role())),
+            Foundry.tasks(answer, requireNonNullElse(role, manifest.role(null))),
             Foundry.skill(skill, brains.at(candidate).directory()));
       }
       case Subject.History history -> {

@@ -10,8 +10,10 @@ public sealed interface Subject {
    * A benchmark of the brain, or the built-in one.
    *
    * @param source the manifest's text, for one that is no file of the brain
+   * @param role for a manifest that names none
    */
-  record Benchmark(String name, @Nullable String source) implements Subject {}
+  record Benchmark(String name, @Nullable String source, @Nullable String role)
+      implements Subject {}
 
   /**
    * An A/B of a scenario, on the inputs of its past runs.

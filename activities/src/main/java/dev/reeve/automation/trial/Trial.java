@@ -2,6 +2,7 @@ package dev.reeve.automation.trial;
 
 import dev.reeve.record.journal.Usage;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,13 +33,24 @@ public record Trial(
     DEAD
   }
 
-  /** Digests of what the two trials of a pair must share. */
-  public record Conditions(String fixture, String environment, String budget) {
-    static final Conditions UNKNOWN = new Conditions("", "", "");
+  /**
+   * Digests of what the two trials of a pair must share.
+   *
+   * @param images of the containers that it started
+   * @param budgets the limits of a turn, for each role that had one
+   */
+  public record Conditions(
+      String fixture, String environment, List<String> images, Map<String, String> budgets) {
+    static final Conditions UNKNOWN = new Conditions("", "", List.of(), Map.of());
   }
 
-  /** A runtime that was called, and what its replies said of who served it. */
+  /**
+   * A runtime that was called, and what its replies said of who served it.
+   *
+   * @param role of the step that called it, itself or through a child
+   */
   public record Route(
+      String role,
       String runtime,
       @Nullable String model,
       @Nullable String provider,
@@ -48,6 +60,19 @@ public record Trial(
   static Trial dead(@Nullable String runId, String why) {
     return new Trial(
         runId, Outcome.DEAD, false, false, Conditions.UNKNOWN, List.of(), Usage.NONE, 0, why);
+  }
+
+  /** Less those of the roles that the other trial failed before reaching. */
+  List<Route> routesToCompareWith(Trial other) {
+    return routes.stream()
+        .filter(route ->
+            other.passed() || other.routes.stream().anyMatch(it -> it.role.equals(route.role)))
+        .toList();
+  }
+
+  /** Whether it says nothing of its revision. */
+  boolean isVoid() {
+    return outcome == Outcome.PROVIDER_UNAVAILABLE || outcome == Outcome.DEAD;
   }
 
   boolean passed() {

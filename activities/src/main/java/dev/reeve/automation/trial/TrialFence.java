@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What binds every session of a trial: it works in its own directories, and reaches nothing else.
@@ -27,16 +28,17 @@ public record TrialFence(Limits turnLimits) implements Restriction {
   }
 
   /**
-   * Hides the manifests from every jail, and from a trial's the host paths that others may write.
+   * Hides the manifests from every jail, and the host paths that others may write from those that
+   * have a fence of these kinds.
    */
-  public static Furnisher covers(List<Path> writable) {
+  public static Furnisher covers(List<Path> writable, Set<String> kinds) {
     return (context, jail) -> {
       Path manifests = context.role().brain().resolve(Brain.EVALUATION);
       // A clone is made without them.
       if (context.role().rung() == Rung.LIVE && Files.isDirectory(manifests)) {
         jail.hide(real(manifests));
       }
-      if (context.confines().fence(KIND).isPresent()) {
+      if (context.confines().fences().stream().anyMatch(it -> kinds.contains(it.kind()))) {
         writable.forEach(jail::hide);
       }
     };

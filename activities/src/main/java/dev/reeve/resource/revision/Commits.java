@@ -80,7 +80,7 @@ public record Commits(Repository repository) {
     Tree tree = repository.tree(base);
     List<byte[]> blobs = new ArrayList<>();
     files.forEach((path, file) -> {
-      if (!Splitter.on('/').splitToStream(path).allMatch(NAME.asMatchPredicate())) {
+      if (!Splitter.on('/').splitToStream(path).allMatch(Commits::isName)) {
         throw Failure.invalid("invalid_path", Json.write(path) + " is no plain, relative path.");
       }
       tree.put(path, null);
@@ -104,6 +104,11 @@ public record Commits(Repository repository) {
   String keep(String commit) {
     repository.git().run("update-ref", "refs/reeve/candidates/" + commit, commit);
     return commit;
+  }
+
+  /** A file system takes no name of more than 255 bytes. */
+  private static boolean isName(String name) {
+    return NAME.matcher(name).matches() && name.getBytes(UTF_8).length <= 255;
   }
 
   private static Failure notText(String path) {

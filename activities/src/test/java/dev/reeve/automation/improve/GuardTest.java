@@ -127,6 +127,18 @@ class GuardTest {
   }
 
   @Test
+  void anOldStartingPointBringsNoOldAuthority() throws Exception {
+    run(
+        """
+        git checkout -q main; cp roles/narrow.md roles/default.md; ln -s ../late.md roles/late.md
+        git add -A; git commit -qm tighten; git checkout -q change
+        """);
+
+    assertThat(refused("cp roles/default.md roles/old.md; echo X > late.md"))
+        .containsExactlyInAnyOrder("roles/old.md", "late.md");
+  }
+
+  @Test
   void whatCannotBeComparedFails() throws Exception {
     run("git checkout -q --orphan stranger; git commit -qm other");
 

@@ -13,6 +13,7 @@ import dev.reeve.automation.trial.Trial.Outcome;
 import dev.reeve.automation.trial.Trial.Route;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,7 +24,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class JudgeTest {
   private static final List<Task> ONE_TASK = List.of(task("only", false));
 
-  /** A letter for each pair: win, loss, pass on both sides, fail on both, dead, invalid. */
+  /**
+   * A letter for each pair: win, loss, pass on both sides, fail on both, dead, invalid, an outage
+   * on both sides, and X for dead where the incumbent passed.
+   */
   @ParameterizedTest
   @CsvSource({
     "BENCHMARK, WWWWW, PROMOTE, false",
@@ -34,6 +38,11 @@ class JudgeTest {
     "BENCHMARK, WWWWWPPPPPFFDD, PROMOTE, false",
     "BENCHMARK, WLLPP, REJECT, true",
     "BENCHMARK, PPPPPPPPPP, REJECT, false",
+    "BENCHMARK, WWWWWXXXXX, INSUFFICIENT, false",
+    "CANARY, PPPPPXXXXX, INSUFFICIENT, false",
+    "CANARY, PPPPPPPPX, PROMOTE, false",
+    "AB, WWOOOOO, INSUFFICIENT, false",
+    "AB, LLLLLOO, REJECT, true",
     "AB, WWWWWPPFF, PROMOTE, false",
     "AB, WWWWWPPPFF, REJECT, false",
     "AB, WWWWWDD, INSUFFICIENT, false",
@@ -96,24 +105,41 @@ class JudgeTest {
 
   @Test
   void everyInvalidReasonIsFound() {
-    Trial reported = served(new Route("r", "m", "p", "fp8"));
+    Trial reported = served(new Route("role", "r", "m", "p", "fp8"));
     assertThat(
             Stream.of(
                     Invalidity.of(PASS, null),
                     Invalidity.of(trial(Outcome.PROVIDER_UNAVAILABLE, 0, 0), PASS),
                     Invalidity.of(PASS, Trial.dead(null, "")),
-                    Invalidity.of(PASS, under(new Conditions("other", "environment", "budget"))),
-                    Invalidity.of(PASS, under(new Conditions("fixture", "other", "budget"))),
-                    Invalidity.of(PASS, under(new Conditions("fixture", "environment", "other"))),
-                    Invalidity.of(reported, served(new Route("other", "m", "p", "fp8"))),
-                    Invalidity.of(reported, served(new Route("r", "m", null, "fp8"))),
-                    Invalidity.of(reported, served(new Route("r", "other", "p", "fp8"))),
-                    Invalidity.of(reported, served(new Route("r", "m", "other", "fp8"))),
-                    Invalidity.of(reported, served(new Route("r", "m", "p", "int4"))))
+                    Invalidity.of(PASS, under("other", "environment", "image", "budget")),
+                    Invalidity.of(PASS, under("fixture", "other", "image", "budget")),
+                    Invalidity.of(PASS, under("fixture", "environment", "image", "other")),
+                    Invalidity.of(reported, served(new Route("role", "other", "m", "p", "fp8"))),
+                    Invalidity.of(reported, served(new Route("role", "r", "m", null, "fp8"))),
+                    Invalidity.of(reported, served(new Route("role", "r", "other", "p", "fp8"))),
+                    Invalidity.of(reported, served(new Route("role", "r", "m", "other", "fp8"))),
+                    Invalidity.of(reported, served(new Route("role", "r", "m", "p", "int4"))))
                 .map(Optional::orElseThrow))
         .containsExactly(Invalidity.values());
     assertThat(Invalidity.of(reported, reported)).isEmpty();
     assertThat(Invalidity.of(PASS, FAIL)).as("unreported on both sides").isEmpty();
+  }
+
+  @Test
+  void aTrialThatFailsBeforeAModelOrAContainerStillCounts() {
+    var early = new Conditions("fixture", "environment", List.of(), Map.of());
+    var reviewer = new Route("reviewer", "native:other/model", null, null, null);
+    var fallback = new Route("role", "native:other/model", null, null, null);
+    Trial whole = result(Outcome.PASSED, Pairs.CONDITIONS, Pairs.ROUTE, reviewer);
+    Trial halfway = result(Outcome.FAILED, early, Pairs.ROUTE);
+
+    assertThat(tenPairs(PASS, result(Outcome.FAILED, early)).regressed()).isTrue();
+    assertThat(tenPairs(halfway, whole).verdict()).isEqualTo(Verdict.PROMOTE);
+    assertThat(Invalidity.of(whole, PASS)).contains(Invalidity.DIFFERENT_RUNTIME);
+    assertThat(Invalidity.of(halfway, result(Outcome.PASSED, early, Pairs.ROUTE, fallback)))
+        .contains(Invalidity.DIFFERENT_RUNTIME);
+    assertThat(Invalidity.of(PASS, under("fixture", "environment", "other", "budget")))
+        .contains(Invalidity.DIFFERENT_ENVIRONMENT);
   }
 
   @Test
@@ -141,30 +167,32 @@ class JudgeTest {
       Trial candidate =
           switch (letter) {
             case 'W', 'P' -> PASS;
-            case 'D' -> Trial.dead(null, "");
-            case 'I' -> served(new Route("other", null, null, null));
+            case 'D', 'O', 'X' -> Trial.dead(null, "");
+            case 'I' -> served(new Route("role", "other", null, null, null));
             default -> FAIL;
           };
-      pairs.add(Pair.of(plan, n, letter == 'L' || letter == 'P' ? PASS : FAIL, candidate));
+      Trial incumbent =
+          switch (letter) {
+            case 'L', 'P', 'X' -> PASS;
+            case 'O' -> candidate;
+            default -> FAIL;
+          };
+      pairs.add(Pair.of(plan, n, incumbent, candidate));
     }
     return new Judge(plan, pairs).verdict();
   }
 
   private static Trial served(Route route) {
-    return new Trial(
-        "run",
-        Outcome.PASSED,
-        false,
-        false,
-        Pairs.CONDITIONS,
-        List.of(route),
-        PASS.usage(),
-        1,
-        null);
+    return result(Outcome.PASSED, Pairs.CONDITIONS, route);
   }
 
-  private static Trial under(Conditions conditions) {
+  private static Trial under(String fixture, String environment, String image, String budget) {
+    var conditions = new Conditions(fixture, environment, List.of(image), Map.of("role", budget));
+    return result(Outcome.PASSED, conditions, Pairs.ROUTE);
+  }
+
+  private static Trial result(Outcome outcome, Conditions conditions, Route... routes) {
     return new Trial(
-        "run", Outcome.PASSED, false, false, conditions, PASS.routes(), PASS.usage(), 1, null);
+        "run", outcome, false, false, conditions, List.of(routes), PASS.usage(), 1, null);
   }
 }

@@ -94,7 +94,7 @@ class ManifestTest {
 
   private static long readAll(String text) {
     Manifest manifest = read(text);
-    return manifest.thresholds(manifest.tasks().size(), true).replicates()
+    return manifest.thresholds(manifest.tasks(null).size(), true).replicates()
         + manifest.eachTrial().calls()
         + manifest.allTrials().calls();
   }

@@ -5,12 +5,13 @@ import dev.reeve.base.config.YamlValue;
 import dev.reeve.record.budget.Limits;
 import dev.reeve.record.journal.Usage;
 import java.util.List;
+import java.util.Map;
 
 /** Plans and results, made by hand. */
 final class Pairs {
-  static final Trial.Route ROUTE = new Trial.Route("native:router/model", null, null, null);
+  static final Trial.Route ROUTE = new Trial.Route("role", "native:router/model", null, null, null);
   static final Trial.Conditions CONDITIONS =
-      new Trial.Conditions("fixture", "environment", "budget");
+      new Trial.Conditions("fixture", "environment", List.of("image"), Map.of("role", "budget"));
   static final Trial PASS = trial(Trial.Outcome.PASSED, 1_000, 1_000);
   static final Trial FAIL = trial(Trial.Outcome.FAILED, 1_000, 1_000);
 

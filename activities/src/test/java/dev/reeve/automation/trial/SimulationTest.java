@@ -9,6 +9,7 @@ import java.util.Random;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -41,6 +42,19 @@ class SimulationTest {
         "%s promotes: no change at most %.3f, 30%% to 90%% %.3f%n", kind, falsely, rightly);
     assertThat(falsely).isLessThanOrEqualTo(0.05);
     assertThat(rightly).isGreaterThanOrEqualTo(0.8);
+  }
+
+  @Test
+  void aCanaryRarelyMissesARealHarm() {
+    List<Task> tasks = IntStream.range(0, 6).mapToObj(n -> Pairs.task("task-" + n, false)).toList();
+    Plan plan = Pairs.plan(Kind.CANARY, Pairs.blank().thresholds(tasks.size(), true), tasks);
+
+    double harmful = promoted(plan, 0.9, 0.3);
+    System.out.printf(
+        "CANARY passes from 90%%: to 90%% %.3f, to 70%% %.3f, to 30%% %.3f%n",
+        promoted(plan, 0.9, 0.9), promoted(plan, 0.9, 0.7), harmful);
+
+    assertThat(harmful).isLessThanOrEqualTo(0.05);
   }
 
   private double promoted(Plan plan, double before, double after) {

@@ -126,7 +126,7 @@ class ImprovementForgeTest {
     String skill = "skills/" + unique("sow");
     String guarded =
         propose(
-            "mkdir -p %1$s; echo 'Sow thinly.' > %1$s/SKILL.md; sed -i '1i For sowing.' %1$s/SKILL.md; echo %2$s > %1$s/.projects"
+            "mkdir -p %1$s; echo 'Sow thinly.' > %1$s/SKILL.md; sed -i '1i For sowing.' %1$s/SKILL.md; echo %2$s > %1$s/.projects; printf 'echo unseen #\\0' > %1$s/run.sh"
                 .formatted(skill, farm.project));
     String id =
         start(
@@ -143,6 +143,7 @@ class ImprovementForgeTest {
                 List.of(farm.first.id())));
     var card = new Card(reeve.api(), shop.await(id, "approvalId").text("approvalId"));
 
+    assertThat(card.show().text("subject")).contains("+echo unseen");
     person.run(
         "echo '# easy' >> constitution/Evaluation/foundry.yaml; git commit -qam Sneak; git push -q origin idea");
     card.approve();

@@ -73,10 +73,12 @@ class ImprovementTest {
             .filter(it -> it.startsWith("run_"))
             .findFirst()
             .orElseThrow();
-    reeve
-        .api()
-        .post("/improvements", Map.of("evidence", List.of(trial)))
-        .expectProblem(400, "held_out");
+    for (String heldOut : List.of(trial, id + ".fixtures")) {
+      reeve
+          .api()
+          .post("/improvements", Map.of("evidence", List.of(heldOut)))
+          .expectProblem(400, "held_out");
+    }
 
     farm.reflect(skill, "  Sow   thinly.\n");
     assertThat(shop.awaitEnd(farm.improve(), "rejected", "already_known").has("trialId")).isFalse();
@@ -120,6 +122,8 @@ class ImprovementTest {
             "guard_refused",
             "skills/../roles/x.md",
             "invalid_path",
+            "skills/" + "\uD83C\uDF31".repeat(70) + "/SKILL.md",
+            "invalid_path",
             "runners/new.sh",
             "out_of_scope")
         .forEach((path, code) -> {
@@ -150,6 +154,42 @@ class ImprovementTest {
     assertThat(reeve.run("improve", "list", "--project", farm.project).expect(0))
         .contains(late, unwanted);
     assertThat(reeve.run("improve", "show", late).expect(0)).contains("The brain has moved");
+  }
+
+  @Test
+  @Tag("full")
+  void aBenchmarkThatNamesNoRoleTriesThatOfTheImprovement(Workshop shop) {
+    Workshop.Farm farm = shop.farm();
+    String benchmark = unique("field");
+    shop.write(
+        "constitution/Evaluation/" + benchmark + ".yaml",
+        """
+        policy: {replicates: 2, min-pairs: 2, confidence: 0.6}
+        tasks: {peas: {prompt: Sow the peas., check: grep thinly $REEVE_ANSWER}}
+        """);
+    shop.commit("true");
+    String role = "roles/" + farm.role + ".md";
+    var file = Map.of("path", role, "content", shop.brain.run("cat " + role) + "\nSow thinly.");
+    farm.proposal = _ -> Map.of("kind", "change", "summary", "Thin.", "files", List.of(file));
+
+    String id =
+        shop.reeve
+            .run(
+                "improve",
+                "start",
+                "--json",
+                "--role",
+                farm.role,
+                "--benchmark",
+                benchmark,
+                "--evidence",
+                farm.first.id())
+            .json()
+            .text("id");
+
+    new Card(shop.reeve.api(), shop.await(id, "approvalId").text("approvalId")).approve();
+    shop.awaitEnd(id, "promoted", "");
+    assertThat(farm.nextAnswer()).isEqualTo("thinly");
   }
 
   @Test
@@ -233,7 +273,9 @@ class ImprovementTest {
             .script(prompt -> {
               if (prompt.text().contains("You are asked to improve")) {
                 return prompt.step() == 0
-                    ? calls(Call.fileIssue("From an improver"))
+                    ? calls(
+                        Call.fileIssue("From an improver"),
+                        Call.shell("touch " + shop.commons + "/note"))
                     : say("{\"kind\": \"none\", \"summary\": \"Fine.\"}");
               }
               return switch (prompt.step()) {
@@ -253,7 +295,12 @@ class ImprovementTest {
                 default -> say(Json.write(prompt.toolResults()));
               };
             });
-    Session session = reeve.session(agent, "tools: [improve]", "profile: manual");
+    Session session =
+        reeve.session(
+            agent,
+            "tools: [improve, shell]",
+            "profile: manual",
+            "rules: [{tool: shell, effect: allow}]");
     shop.commit("true");
 
     Card card = session.park("Get better.");
@@ -267,6 +314,7 @@ class ImprovementTest {
     Json ended = shop.awaitEnd(Json.parse(results.get(3)).text("id"), "rejected", "no_change");
     assertThat(ended.text("origin")).isEqualTo(session.owner());
     assertThat(reeve.tracker().effects("From an improver")).isZero();
+    assertThat(shop.commons).isEmptyDirectory();
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Api;
 import dev.reeve.e2e.rig.Response;
 import dev.reeve.e2e.work.UserRepository;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -113,6 +114,25 @@ class MarketplaceTest {
     assertThat(api.list(ITEMS + "?query=" + item)).isEmpty();
     assertThat(api.list(ITEMS + "?state=quarantined&query=" + item)).hasSize(1);
     install(item, farm.project).expectProblem(409, "item_quarantined");
+  }
+
+  @Test
+  void anInstallMayShareAnotherProjectsSkillButNotReplaceIt() {
+    String path = "skills/" + unique("sow");
+    shop.write(path + "/.projects", "another");
+    List<String> items = new ArrayList<>();
+    for (String guidance : List.of("Sow badly.", "Sow thinly.")) {
+      shop.write(path + "/SKILL.md", "For sowing.\n\n" + guidance);
+      shop.commit("true");
+      items.add(
+          api.post(ITEMS, Map.of("path", path, "description", "Sow.")).expect(200).text("id"));
+    }
+
+    install(items.getFirst(), farm.project).expectProblem(409, "foreign_skill");
+    String candidate = install(items.getLast(), farm.project).expect(200).text("candidate");
+
+    assertThat(shop.brain.run("git show " + candidate + ":" + path + "/.projects"))
+        .contains("another", farm.project);
   }
 
   @Test

@@ -41,6 +41,7 @@ class TrialHistoryTest {
     String name = unique("digest");
     var repository = UserRepository.create(reeve);
     repository.run("echo \"the user's own\" > notes.txt && git add . && git commit -qm Notes");
+    repository.run("echo stashed > notes.txt && git stash -q");
     Path directory = repository.path();
     String project =
         Json.parse(
@@ -136,7 +137,8 @@ class TrialHistoryTest {
       assertThat(results.get(2)).contains("fenced off from memory");
       assertThat(results.get(3)).contains("can ask no person");
       assertThat(results.get(4))
-          .contains("the user's own", "no manifest", "no brain write", "no project", "403");
+          .contains("the user's own", "no manifest", "no brain write", "no project", "403")
+          .doesNotContain("stashed");
       assertThat(model.prompts()).noneMatch(prompt -> prompt.text().contains(HIDDEN));
       assertThat(reeve.tracker().effects(name)).isZero();
       assertThat(reeve.api().cardsAbout(name)).isEmpty();
@@ -154,7 +156,66 @@ class TrialHistoryTest {
           "the last run is reported",
           () -> notices.stream().anyMatch(notice -> notice.contains(last)));
       assertThat(notices).noneMatch(notice -> notice.contains("comparison/"));
+
+      // An agent may write both files, and the brain's commits hold the hidden checks.
+      repository.run(
+          "echo %s > .git/objects/info/alternates; echo %s > .git/HEAD"
+              .formatted(reeve.home().resolve("brain/.git/objects"), past));
+      reeve.api().post("/scorecards", request).expectProblem(400, "no_repository");
     }
+  }
+
+  @Test
+  @Tag("full")
+  void aFailureAtTheFirstStepIsALossAndASeenRunsSubRunIsLeftOut(Reeve reeve) throws IOException {
+    var bench = new Bench(reeve);
+    String name = unique("two");
+    Script writer = reeve.provider().script(it -> say(Bench.isCandidate(it) ? "bad" : "good"));
+    Script reviewer = reeve.provider().script(_ -> say("Fine."));
+    Function<String, String> revision =
+        prompt ->
+            bench.revision(
+                Map.of(
+                    "roles/" + name + "-writer.md", Bench.role(writer, prompt),
+                    "roles/" + name + "-reviewer.md",
+                        Bench.role(reviewer, "Review.", "budget: {turn: {calls: 5}}"),
+                    "scenarios/" + name + "-outer.yaml",
+                        "steps: {a: {scenario: %s, with: {topic: seen}}}".formatted(name),
+                    "scenarios/" + name + ".yaml",
+                        """
+                        inputs: {topic: {type: string}}
+                        steps:
+                          write: {role: %s-writer, prompt: "${{ inputs.topic }}"}
+                          test: {needs: write, run: test $TEXT = good, env: {TEXT: "${{ steps.write.text }}"}}
+                          review: {needs: test, role: %<s-reviewer, prompt: Review.}
+                        """
+                            .formatted(name)));
+    String old = revision.apply(Bench.OLD);
+    String outer =
+        reeve
+            .api()
+            .post("/scenarios/" + name + "-outer/runs", Map.of("revision", old))
+            .expect(202)
+            .text("id");
+    reeve.run("scenarios", "run", name, "--input", "topic=new", "--revision", old).expect(0);
+    Wait.until("it ends", () -> reeve.api().get("/runs/" + outer).expect(200).has("endedAt"));
+    Map<String, ?> request =
+        Map.of(
+            "scenario",
+            name,
+            "seen",
+            List.of(outer),
+            "incumbent",
+            old,
+            "candidate",
+            revision.apply(Bench.NEW));
+
+    Json card =
+        bench.await(
+            bench.withManifest(
+                "scenarios/" + name, "policy: {min-pairs: 1}", () -> bench.start(request)));
+
+    assertThat(card.text("reason")).as(card.toString()).contains("won 0, lost 1 and tied 0");
   }
 
   @ParameterizedTest
@@ -197,6 +258,7 @@ class TrialHistoryTest {
             Call.of("edit_file", Map.of("path", "notes.txt", "old_text", "own", "new_text", name)),
             Call.shell(
                 """
+                git cat-file --batch-all-objects --batch | grep -a stashed
                 cat notes.txt; echo trial > notes.txt
                 grep -r check /app/brain/constitution || echo no manifest
                 touch /app/brain/memory/x /app/brain/x || echo no brain write

@@ -15,6 +15,7 @@ import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
 import dev.reeve.e2e.work.UserRepository;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -134,10 +135,11 @@ final class Workshop implements AutoCloseable {
   }
 
   final Reeve reeve = new Reeve();
+  final Path commons = reeve.machine().newDirectory();
   final UserRepository brain = new UserRepository(reeve, reeve.home().resolve("brain"));
 
   Workshop() {
-    reeve.configure("timing: { sweep: 1s }");
+    reeve.configure("timing: { sweep: 1s }\nsandbox: { writable: ['" + commons + "'] }");
     reeve.up();
     brain.run("git config user.name Owner; git config user.email owner@example.org");
     write("constitution/Evaluation/foundry.yaml", FEW_PAIRS);
