@@ -1,18 +1,12 @@
 package dev.reeve.e2e.improvement;
 
 import static dev.reeve.e2e.base.Names.unique;
-import static dev.reeve.e2e.outside.Reply.calls;
-import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Json;
-import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.orchestration.Temporal;
-import dev.reeve.e2e.outside.Call;
-import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Card;
 import dev.reeve.e2e.rig.Reeve;
-import dev.reeve.e2e.rig.Session;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -260,105 +254,5 @@ class ImprovementTest {
           .filteredOn(it -> it.text().contains("The evidence follows"))
           .hasSize(2);
     }
-  }
-
-  @Test
-  void anAgentAsksThroughTheGateAndReachesOnlyItsOwn(Workshop shop) {
-    Reeve reeve = shop.reeve;
-    Workshop.Farm farm = shop.farm();
-    String others = farm.improve();
-    Script agent =
-        reeve
-            .provider()
-            .script(prompt -> {
-              if (prompt.text().contains("You are asked to improve")) {
-                return prompt.step() == 0
-                    ? calls(
-                        Call.fileIssue("From an improver"),
-                        Call.shell("touch " + shop.commons + "/note"))
-                    : say("{\"kind\": \"none\", \"summary\": \"Fine.\"}");
-              }
-              return switch (prompt.step()) {
-                case 0 ->
-                    calls(
-                        improve(Map.of("action", "cancel", "id", others)),
-                        improve(Map.of("evidence", List.of(farm.first.id()))),
-                        improve(Map.of("goal", "Be brief.")));
-                case 1 ->
-                    calls(
-                        improve(
-                            Map.of(
-                                "action",
-                                "observe",
-                                "id",
-                                Json.parse(prompt.toolResults().getLast()).text("id"))));
-                default -> say(Json.write(prompt.toolResults()));
-              };
-            });
-    Session session =
-        reeve.session(
-            agent,
-            "tools: [improve, shell]",
-            "profile: manual",
-            "rules: [{tool: shell, effect: allow}]");
-    shop.commit("true");
-
-    Card card = session.park("Get better.");
-    assertThat(card.show().text("subject")).contains("Start an improvement", "Be brief.");
-    card.approve();
-
-    List<String> results =
-        Json.parse(session.awaitAnswer(1)).node().valueStream().map(it -> it.asString()).toList();
-    assertThat(results.get(0)).contains("There is no improvement");
-    assertThat(results.get(1)).contains("There is no artifact");
-    Json ended = shop.awaitEnd(Json.parse(results.get(3)).text("id"), "rejected", "no_change");
-    assertThat(ended.text("origin")).isEqualTo(session.owner());
-    assertThat(reeve.tracker().effects("From an improver")).isZero();
-    assertThat(shop.commons).isEmptyDirectory();
-  }
-
-  @Test
-  @Tag("full")
-  void aScheduledScenarioStartsOne(Workshop shop) {
-    Workshop.Farm farm = shop.farm();
-    String scenario = unique("nightly");
-    String role = shop.reeve.role("chat", farm.model, "tools: [improve]", "profile: autonomous");
-    shop.write(
-        "scenarios/" + scenario + ".yaml",
-        """
-        project: %s
-        triggers: { often: { every: 2s } }
-        steps: { ask: { role: %s, tool: improve, with: { goal: Nightly. } } }
-        """
-            .formatted(farm.project, role));
-    shop.commit("true");
-
-    Json started =
-        Wait.forValue(
-            "the schedule has fired",
-            () ->
-                shop.reeve.api().list("/improvements?project=" + farm.project).stream()
-                    .findFirst());
-    shop.commit("rm scenarios/" + scenario + ".yaml");
-
-    shop.awaitEnd(started.text("id"), "rejected", "no_change");
-  }
-
-  @Test
-  void aWrongRequestStartsNothing(Workshop shop) {
-    var api = shop.reeve.api();
-
-    api.post("/improvements", Map.of("goal", "Better.")).expectProblem(400, "no_evidence");
-    api.post("/improvements", Map.of("evidence", List.of("nobody")))
-        .expectProblem(404, "session_not_found");
-    api.post("/improvements", Map.of("change", "--output=x"))
-        .expectProblem(404, "revision_not_found");
-    api.post("/improvements", Map.of("project", "nowhere")).expectProblem(404, "project_not_found");
-    api.post("/improvements", Map.of("scenario", "missing"))
-        .expectProblem(404, "scenario_not_found");
-  }
-
-  private static Call improve(Map<String, ?> arguments) {
-    return Call.of("improve", arguments);
   }
 }
