@@ -20,6 +20,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A brain on a real Gitea, to which a person also pushes. */
 @Tag("improvement")
+@Tag("full")
 @ExtendWith({Workshop.Shared.class, Gitea.Shared.class})
 class ImprovementForgeTest {
   private final String scenario = unique("sowing");
@@ -121,7 +122,6 @@ class ImprovementForgeTest {
   }
 
   @Test
-  @Tag("full")
   void theCommitThatWasGuardedIsMergedThoughItsBranchHasMoved() {
     String skill = "skills/" + unique("sow");
     String guarded =

@@ -79,6 +79,7 @@ class ImprovementTest {
   }
 
   @Test
+  @Tag("full")
   void aSkillThatAlwaysLoadsFailsTheControl(Workshop shop) {
     Workshop.Farm farm = shop.farm();
     farm.reflect(unique("sow"), "Sow thinly.");
@@ -203,8 +204,7 @@ class ImprovementTest {
   }
 
   @Test
-  @Tag("full")
-  void withoutAForgeARevertIsACard(Workshop shop) {
+  void withoutAForgeARevertIsACardAndItsLessonReachesTheNextImprover(Workshop shop) {
     Workshop.Farm farm = shop.farm();
     farm.rightAnswer = "thickly";
     String skill = "skills/" + unique("sow");
@@ -232,6 +232,8 @@ class ImprovementTest {
     shop.awaitEnd(id, "rejected", "not_better");
     assertThat(farm.nextAnswer()).isEqualTo("thickly");
     shop.reeve.api().post("/improvements", wish).expectProblem(409, "change_undone");
+    shop.awaitEnd(farm.improve(), "rejected", "no_change");
+    assertThat(farm.briefing()).contains("Do not retry this mutation", skill);
   }
 
   @Test

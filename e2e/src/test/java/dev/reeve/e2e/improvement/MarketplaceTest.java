@@ -99,6 +99,7 @@ class MarketplaceTest {
   }
 
   @Test
+  @Tag("full")
   void statesDecideWhatIsFoundAndInstalled() {
     String item = publish("Sow thinly.");
 

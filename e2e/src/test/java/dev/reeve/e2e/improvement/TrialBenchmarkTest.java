@@ -60,6 +60,7 @@ class TrialBenchmarkTest {
           "cat start.sh");
 
   @Test
+  @Tag("full")
   void eachBuiltInCheckFailsBeforeARightSolutionAndPassesAfter(Reeve reeve) throws IOException {
     Script model =
         reeve

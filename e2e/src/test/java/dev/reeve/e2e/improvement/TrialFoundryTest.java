@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,15 +25,20 @@ class TrialFoundryTest {
   private static final String HIDDEN = "a-word-of-the-hidden-check";
   private static final String LESSON = "Always end a deployment's report with the word ferrule.";
 
+  @Test
+  void aSkillThatAlwaysLoadsFailsTheControl(Reeve reeve) throws IOException {
+    thePositivesMustLoadTheSkill(".*", "reject", "loaded the skill on negative-control", reeve);
+  }
+
   /** The agent loads the skill for the tasks that match. */
+  @Tag("full")
   @ParameterizedTest
   @CsvSource({
     "Deploy.*, promote, more capable",
-    ".*, reject, loaded the skill on negative-control",
     "Deploy the shop.*, reject, did not load the skill on generalisation"
   })
-  void thePositivesMustLoadTheSkillAndTheControlMustNot(
-      String loadsFor, String verdict, String reason, Reeve reeve) throws IOException {
+  void thePositivesMustLoadTheSkill(String loadsFor, String verdict, String reason, Reeve reeve)
+      throws IOException {
     var bench = new Bench(reeve);
     String skill = unique("skill");
     String file = "skills/" + skill + "/SKILL.md";
