@@ -324,6 +324,8 @@ public final class Jails {
 
   private JailSpec.Storage storage(Workplace workplace, Furnishings jail) throws IOException {
     List<Mount> mounts = ConfiguredMounts.of(settings, host);
+    // A cover hides only what a mount above it would show.
+    mounts.removeIf(mount -> mount.writable() && jail.hidden.contains(mount.source()));
     for (Mount mount : jail.mounts) {
       if (mount.source().equals(workplace.cache())) {
         created(workplace.cache());
