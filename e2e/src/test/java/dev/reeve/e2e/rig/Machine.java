@@ -3,11 +3,16 @@ package dev.reeve.e2e.rig;
 import static dev.reeve.e2e.base.Names.unique;
 
 import dev.reeve.e2e.base.Unchecked;
+import dev.reeve.e2e.base.Wait;
 import dev.reeve.stack.Directories;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +23,8 @@ import java.util.Map;
  * in it. Closing it ends those programs and removes the directory.
  */
 public final class Machine implements AutoCloseable {
+  private static final Duration GRACE = Duration.ofSeconds(30);
+
   private final Path root =
       Unchecked.get(() -> Files.createTempDirectory("reeve-e2e-").toRealPath());
   private final Map<String, String> environment = new HashMap<>();
@@ -82,6 +89,26 @@ public final class Machine implements AutoCloseable {
     List.copyOf(frozen).stream().filter(Proc::isRunning).forEach(this::thaw);
     started.forEach(command -> command.process().destroy());
     started.forEach(Command::close);
-    Directories.delete(root);
+    // Some outlive their parent for a moment, such as Podman's clean-up, which writes here.
+    Instant tolerated = Instant.now().plus(GRACE);
+    Wait.until(
+        root + " is left alone and removed",
+        () -> {
+          List<ProcessHandle> orphans = Proc.pointedAt(root);
+          if (Instant.now().isAfter(tolerated)) {
+            orphans.forEach(ProcessHandle::destroyForcibly);
+          }
+          return orphans.isEmpty() && remove();
+        });
+  }
+
+  /** False if the directory changed meanwhile: /proc hides a process while it starts a program. */
+  private boolean remove() throws IOException {
+    try {
+      Directories.delete(root);
+      return true;
+    } catch (UncheckedIOException | DirectoryNotEmptyException _) {
+      return false;
+    }
   }
 }

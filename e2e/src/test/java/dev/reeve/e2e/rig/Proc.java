@@ -37,6 +37,13 @@ public final class Proc {
         .toList();
   }
 
+  /** The processes with a variable that names something in this directory. */
+  static List<ProcessHandle> pointedAt(Path directory) {
+    return ProcessHandle.allProcesses()
+        .filter(process -> read(process, "environ").contains(directory + "/"))
+        .toList();
+  }
+
   public static List<Integer> listeningPorts(ProcessHandle process) {
     List<String> open = openFiles(process);
     return Stream.of("net/tcp", "net/tcp6")
