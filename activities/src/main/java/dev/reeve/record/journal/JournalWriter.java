@@ -102,17 +102,23 @@ public final class JournalWriter {
    * events that it gives to its second argument. If that throws, the writer is as it was.
    */
   public <T> T release(BiFunction<DSLContext, Consumer<Event>, T> change) {
-    T result =
-        database.transaction(transaction -> {
-          lockOwnEpoch(transaction);
-          List<Event> last = new ArrayList<>();
-          T changed = change.apply(transaction, last::add);
-          Batch batch = unstoredWith(last);
-          transaction.connection(
-              connection -> FencedInsert.WAITING.write(connection, List.of(batch)));
-          Journal.claim(transaction, owner());
-          return changed;
-        });
+    T result;
+    try {
+      result =
+          database.transaction(transaction -> {
+            lockOwnEpoch(transaction);
+            List<Event> last = new ArrayList<>();
+            T changed = change.apply(transaction, last::add);
+            Batch batch = unstoredWith(last);
+            transaction.connection(
+                connection -> FencedInsert.WAITING.write(connection, List.of(batch)));
+            Journal.claim(transaction, owner());
+            return changed;
+          });
+    } catch (RuntimeException e) {
+      enlistAgain();
+      throw e;
+    }
     synchronized (this) {
       unstored.clear();
     }
@@ -123,10 +129,21 @@ public final class JournalWriter {
 
   /** Makes a change to other tables that happens only if the epoch still holds. */
   public <T> T whileHeld(Function<DSLContext, T> change) {
-    return database.transaction(transaction -> {
-      lockOwnEpoch(transaction);
-      return change.apply(transaction);
-    });
+    try {
+      return database.transaction(transaction -> {
+        lockOwnEpoch(transaction);
+        return change.apply(transaction);
+      });
+    } finally {
+      enlistAgain();
+    }
+  }
+
+  /** A group commit passes over a journal that is locked, even by its own writer. */
+  private void enlistAgain() {
+    if (!unstored().rows().isEmpty()) {
+      var _ = groupCommit.enlist(this, false);
+    }
   }
 
   private void lockOwnEpoch(DSLContext transaction) {

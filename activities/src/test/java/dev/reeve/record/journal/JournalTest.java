@@ -72,6 +72,31 @@ class JournalTest {
   }
 
   @Test
+  void anAppendThatTheWritersOwnLockHeldUpIsStoredWithoutACommit() {
+    JournalWriter writer = Stores.claim(owner);
+    JournalWriter other = Stores.claim(Stores.freshName());
+    Runnable passedOver =
+        () -> {
+          writer.append(new Event.Notice("held up"));
+          commit(other);
+        };
+
+    writer.whileHeld(_ -> {
+      passedOver.run();
+      return true;
+    });
+    await().until(() -> notices(owner).size() == 1);
+
+    assertThatThrownBy(() ->
+            writer.release((_, _) -> {
+              passedOver.run();
+              throw new IllegalStateException();
+            }))
+        .isInstanceOf(IllegalStateException.class);
+    await().until(() -> notices(owner).size() == 2);
+  }
+
+  @Test
   void aLockedJournalHoldsUpNoOtherWriter() {
     JournalWriter stalled = Stores.claim(owner);
     JournalWriter other = Stores.claim(Stores.freshName());
