@@ -1,5 +1,6 @@
 package dev.reeve.assembly;
 
+import dev.reeve.agent.harness.Harness;
 import dev.reeve.agent.harness.StructuredAnswers;
 import dev.reeve.agent.prefix.Prefixes;
 import dev.reeve.agent.tool.LongOutputs;
@@ -17,6 +18,7 @@ import dev.reeve.govern.policy.Confinement;
 import dev.reeve.govern.policy.Policy;
 import dev.reeve.govern.policy.Restriction;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,17 +27,16 @@ import java.util.function.Supplier;
 
 /** Wires the gate, the features and the harness into the driver of turns. */
 record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
+  /**
+   * {@code others} need nothing that is made here. Their order is that of their tools and hooks.
+   */
   static Agents wire(
       Foundation foundation,
       WorkspaceFeature workspaces,
       SecretsFeature secrets,
-      McpFeature mcp,
       BrainFeature brain,
-      Feature control,
-      Feature telegram,
       MemoryFeature memory,
-      ScenariosFeature scenarios,
-      Feature improvement,
+      List<Feature> others,
       Clock clock) {
     Resources resources = foundation.resources();
     Records records = foundation.records();
@@ -56,26 +57,26 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
 
     var tools = new ToolsFeature(foundation, secrets.egress());
     var builds = new BuildsFeature(foundation);
-    List<Feature> features =
-        List.of(
-            workspaces,
-            tools,
-            builds,
-            secrets,
-            mcp,
-            control,
-            telegram,
-            scenarios,
-            improvement,
-            brain.inTurns(toolCalls),
-            TrialsFeature.inTurns(config),
-            new PullRequestFeature(foundation, toolCalls, tools, secrets),
-            memory.over(tools));
+    List<Feature> features = new ArrayList<>(List.of(workspaces, tools, builds, secrets));
+    features.addAll(others);
+    features.add(brain.inTurns(toolCalls));
+    features.add(TrialsFeature.inTurns(config));
+    features.add(new PullRequestFeature(foundation, toolCalls, tools, secrets));
+    features.add(memory.over(tools));
     all(features, Feature::furnishers).forEach(resources.jails()::furnishWith);
 
     Map<String, Function<String, Restriction>> fences = new HashMap<>();
     features.forEach(feature -> fences.putAll(feature.fences()));
     var toolboxes = new Toolboxes(all(features, Feature::tools), resources.mcp());
+    Harness harness =
+        new Fallbacks(
+            new StructuredAnswers(
+                VendorsFeature.harnesses(
+                    foundation, secrets, toolboxes, toolCalls, brain.brains())),
+            records.breakers());
+    for (Feature feature : features) {
+      harness = feature.around(harness, toolboxes, toolCalls);
+    }
     var driver =
         new TurnDriver(
             records.journal(),
@@ -89,14 +90,7 @@ record Agents(TurnDriver driver, Supplier<Prefixes> prefixes) {
                 config.policy(),
                 new Confinement(fences),
                 builds::registries),
-            scenarios.around(
-                new Fallbacks(
-                    new StructuredAnswers(
-                        VendorsFeature.harnesses(
-                            foundation, secrets, toolboxes, toolCalls, brain.brains())),
-                    records.breakers()),
-                toolboxes,
-                toolCalls),
+            harness,
             new TurnExits(
                 records.outbox(),
                 questions,

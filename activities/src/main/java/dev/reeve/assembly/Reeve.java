@@ -26,6 +26,7 @@ import dev.reeve.resource.revision.Repository;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -102,13 +103,9 @@ public record Reeve(
             foundation,
             workspaces,
             secrets,
-            mcp,
             brain,
-            control,
-            telegram,
             memory,
-            scenarios,
-            improvement,
+            List.of(mcp, control, telegram, scenarios, improvement),
             clock);
     TurnDriver driver = agents.driver();
 

@@ -102,7 +102,8 @@ public final class ScenariosFeature implements Feature {
     return List.of(sessions);
   }
 
-  Harness around(Harness harness, Toolboxes toolboxes, ToolCalls toolCalls) {
+  @Override
+  public Harness around(Harness harness, Toolboxes toolboxes, ToolCalls toolCalls) {
     return new StepTurns(harness, sessions, files, toolboxes, toolCalls);
   }
 

@@ -121,15 +121,17 @@ public final class TurnDriver {
     return exits.end(held, writer, outcome, hooks);
   }
 
+  /** A question that is not about one action, such as a budget's, has no denial but the turn's. */
   private static Outcome unlessUnasked(Turn turn, Outcome outcome) {
-    if (turn.caller().subject().mayAsk()
-        || !(outcome instanceof Outcome.Parked(Ruling.Parked on))
-        || on.request() == null) {
+    if (!(outcome instanceof Outcome.Parked(Ruling.Parked on)) || on.request() == null) {
       return outcome;
     }
-    return new Outcome.Failed(
-        on.card().kind() == ApprovalRequest.Kind.BUDGET ? "over_budget" : "needs_person",
-        "This session can ask no person. " + on.card().reason());
+    String code = on.card().kind() == ApprovalRequest.Kind.BUDGET ? "over_budget" : "needs_person";
+    return turn.caller()
+        .subject()
+        .insteadOfAsking(on.card().reason())
+        .<Outcome>map(refusal -> new Outcome.Failed(code, refusal))
+        .orElse(outcome);
   }
 
   private Outcome run(Turn turn) throws InterruptedException {

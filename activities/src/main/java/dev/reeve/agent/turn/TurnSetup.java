@@ -21,13 +21,11 @@ import dev.reeve.record.budget.Spender;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.session.HeldTurn;
-import dev.reeve.record.session.RunPlace;
 import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.model.ModelCalls;
 import dev.reeve.resource.model.ModelFailure;
 import dev.reeve.resource.model.Models;
-import dev.reeve.resource.project.Project;
 import dev.reeve.resource.project.Workplace;
 import dev.reeve.resource.project.Workplaces;
 import dev.reeve.resource.revision.TurnBrains;
@@ -88,17 +86,15 @@ public final class TurnSetup {
   Turn open(HeldTurn held, JournalWriter journal, Turn.Steering steering) {
     Workplace workplace = workplaces.of(held.session(), held.style());
     if (journal.history().start().isEmpty()) {
-      Project project = workplace.project();
-      RunPlace run = held.style().runPlace();
-      Role current =
-          (run == null ? brains.of(project) : brains.at(run.revision())).role(held.role());
+      TurnBrains.Source source = brains.source(workplace.project(), held.style().runPlace());
+      Role current = source.brain().role(held.role());
       journal.append(
           new Event.TurnStarted(
               current.name(),
               digestOfSource.get(current.source()),
               runtimes.usable(current, held.runtime()).toString(),
-              run == null ? brains.revision(project) : run.revision(),
-              (run != null || (project != null && project.pinned())) ? true : null));
+              source.revision(),
+              source.pinned() ? true : null));
       steering.takeMessages();
     }
     Event.TurnStarted start = journal.history().start().orElseThrow();

@@ -184,10 +184,6 @@ public final class Gate {
 
   private Ruling apply(Caller caller, Request request, String digest, Verdict verdict) {
     Action action = request.action();
-    if (verdict.effect() == Verdict.Effect.ASK && !caller.subject().mayAsk()) {
-      String reason = "This session can ask no person. " + verdict.reason();
-      return apply(caller, request, digest, Verdict.deny(Source.ENVELOPE, reason));
-    }
     return switch (verdict.effect()) {
       case ALLOW -> {
         caller
@@ -205,6 +201,10 @@ public final class Gate {
         yield new Ruling.Denied(verdict);
       }
       case ASK -> {
+        Optional<String> refusal = caller.subject().insteadOfAsking(verdict.reason());
+        if (refusal.isPresent()) {
+          yield apply(caller, request, digest, Verdict.deny(Source.ENVELOPE, refusal.get()));
+        }
         String preface = isDoubtfulRepeat(caller, action, digest) ? REPEAT : "";
         yield new Ruling.Parked(
             request.call(),

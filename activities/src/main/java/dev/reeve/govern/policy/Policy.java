@@ -52,8 +52,11 @@ public final class Policy {
       this(owner, role, task, restrictions, List.of(), model);
     }
 
-    public boolean mayAsk() {
-      return restrictions.stream().allMatch(Restriction::mayAsk);
+    /** The refusal that stands in for a question with this reason, if no person may be asked. */
+    public Optional<String> insteadOfAsking(String reason) {
+      return restrictions.stream().allMatch(Restriction::mayAsk)
+          ? Optional.empty()
+          : Optional.of("This session can ask no person. " + reason);
     }
   }
 

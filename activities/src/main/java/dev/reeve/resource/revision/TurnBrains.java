@@ -2,6 +2,7 @@ package dev.reeve.resource.revision;
 
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.session.Confines;
+import dev.reeve.record.session.RunPlace;
 import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.brain.Rung;
@@ -14,6 +15,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each turn its brain: the running checkout, a pinned revision, or a clone of its own. */
 public final class TurnBrains {
+  /**
+   * The brain of a turn that starts now.
+   *
+   * @param revision null if the brain has no commit
+   */
+  public record Source(Brain brain, @Nullable String revision, boolean pinned) {}
+
   /**
    * The host looks into these, and hides parts of them. A jail mounts each on itself in a clone, so
    * that no agent can move one or put a link in its place.
@@ -47,9 +55,14 @@ public final class TurnBrains {
     return exports;
   }
 
-  /** The revision of a turn that starts now. Null if the brain has no commit. */
-  public @Nullable String revision(@Nullable Project project) {
-    return project == null ? repository.head().orElse(null) : project.revision();
+  /** A run's revision comes before its project's. */
+  public Source source(@Nullable Project project, @Nullable RunPlace run) {
+    if (run != null) {
+      return new Source(at(run.revision()), run.revision(), true);
+    }
+    return project == null
+        ? new Source(running, repository.head().orElse(null), false)
+        : new Source(of(project), project.revision(), project.pinned());
   }
 
   /** Where the project's roles are read from. */
