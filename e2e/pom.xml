@@ -25,4 +25,19 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The same on every file system. It keeps a package's classes together, and ends on short ones. -->
+          <runOrder>alphabetical</runOrder>
+          <properties>
+            <configurationParameters>junit.jupiter.testmethod.order.default=</configurationParameters>
+          </properties>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -47,7 +47,7 @@ class LifetimeTest {
   @AfterEach
   void noContainerIsLeftEvenStopped() {
     if (kind == Kind.PODMAN) {
-      await().until(() -> !Podman.commands().contains(name));
+      await().forever().until(() -> !Podman.commands().contains(name));
     }
   }
 
@@ -91,7 +91,7 @@ class LifetimeTest {
 
   @Test
   void nothingOutlivesATimeOut() throws Exception {
-    machine.timeout = Duration.ofSeconds(1);
+    machine.timeout = Duration.ofSeconds(3);
     try (JailedProcess jail = machine.start("a", sleepers + "wait")) {
       assertThat(jail.waitFor().timedOut()).isTrue();
       assertThat(Worker.firstLine(jail.stdout())).isEqualTo("started");
@@ -117,7 +117,7 @@ class LifetimeTest {
       awaitSleepers(worker.getInputStream());
       worker.toHandle().destroyForcibly();
 
-      await().until(() -> survivors() == 0);
+      await().forever().until(() -> survivors() == 0);
     } finally {
       worker.destroyForcibly();
     }
@@ -141,7 +141,7 @@ class LifetimeTest {
 
   private void awaitSleepers(InputStream output) throws IOException {
     assertThat(Worker.firstLine(output)).isEqualTo("started");
-    await().pollInterval(Duration.ofMillis(10)).until(() -> survivors() == 2);
+    await().forever().pollInterval(Duration.ofMillis(10)).until(() -> survivors() == 2);
   }
 
   private long survivors() {

@@ -114,6 +114,22 @@ class ReservationsTest {
   }
 
   @Test
+  void anAdmitterThatOutlastsTheTtlLosesThePlace() {
+    Admissions hanging =
+        admissions(
+            LONG,
+            Duration.ofMillis(100),
+            _ -> {
+              new CountDownLatch(1).await();
+              return Admitter.Decision.ALLOW;
+            });
+
+    assertThat(code(() -> hanging.admit(message(), ANY_ROLE, () -> false)))
+        .isEqualTo("admission_expired");
+    assertThat(reserve(LONG).disposition()).isEqualTo(Disposition.NEW_TURN);
+  }
+
+  @Test
   void aSessionThatIsNotSelectedGetsNoRow() {
     assertThat(RECORDS.inbox().storeUnless(_ -> false, message(), ANY_ROLE)).isPresent();
     assertThat(RECORDS.inbox().storeUnless(_ -> true, message(), ANY_ROLE)).isEmpty();
@@ -175,8 +191,12 @@ class ReservationsTest {
   }
 
   private Admissions admissions(Duration timeout, Rule rule) {
+    return admissions(timeout, LONG, rule);
+  }
+
+  private Admissions admissions(Duration timeout, Duration ttl, Rule rule) {
     var admissions =
-        new Admissions(reservations, RECORDS.outbox(), new AdmissionSettings(null, timeout, LONG));
+        new Admissions(reservations, RECORDS.outbox(), new AdmissionSettings(null, timeout, ttl));
     admissions.add(
         new Admitter() {
           @Override

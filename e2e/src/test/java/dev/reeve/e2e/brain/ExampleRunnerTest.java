@@ -18,7 +18,6 @@ import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
 import dev.reeve.e2e.rig.SharedReeve;
 import dev.reeve.e2e.rig.Sleeper;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -33,46 +32,44 @@ class ExampleRunnerTest {
   private static final String AUTONOMOUS = "profile: autonomous";
 
   @Test
-  void itSurvivesAParkAKillAndAPauseWithEachEffectOnce() throws IOException {
-    try (var reeve = new Reeve()) {
-      reeve.configure("timing: { sweep: 500ms }");
-      reeve.up();
-      Path project = reeve.machine().newDirectory();
-      var sleeper = new Sleeper();
-      Script model =
-          reeve
-              .provider()
-              .script(
-                  calls(
-                      shell("echo first >> log"),
-                      fileIssue("once"),
-                      shell("touch asked; echo second >> log")),
-                  calls(
-                      shell("echo third >> log; " + sleeper.command()), shell("echo last >> log")),
-                  say("Done."));
-      String asks = "rules: [{ tool: shell, command: \"touch asked*\", effect: ask }]";
-      Session session = example(reeve, runtime(model), AUTONOMOUS, asks).in(project);
+  void itSurvivesAParkAKillAndAPauseWithEachEffectOnce(Reeve reeve) {
+    String once = unique("once");
+    Path project = reeve.machine().newDirectory();
+    var sleeper = new Sleeper();
+    Script model =
+        reeve
+            .provider()
+            .script(
+                calls(
+                    shell("echo first >> log"),
+                    fileIssue(once),
+                    shell("touch asked; echo second >> log")),
+                calls(shell("echo third >> log; " + sleeper.command()), shell("echo last >> log")),
+                say("Done."));
+    String asks = "rules: [{ tool: shell, command: \"touch asked*\", effect: ask }]";
+    Session session = example(reeve, runtime(model), AUTONOMOUS, asks).in(project);
 
-      var card = session.park("Go.");
-      assertThat(processes(reeve, session)).isEmpty();
-      card.approve();
-      sleeper.awaitRunning();
-      assertThat(processes(reeve, session)).isNotEmpty();
-      reeve.run("pause").expect(0);
-      reeve.server().process().destroyForcibly();
-      reeve.server().finish();
+    var card = session.park("Go.");
+    assertThat(processes(reeve, session)).isEmpty();
+    card.approve();
+    sleeper.awaitRunning();
+    assertThat(processes(reeve, session)).isNotEmpty();
+    reeve.api().post("/pause", "").expect(200);
+    reeve.kill();
+    try {
       until("the runner dies with Reeve", () -> processes(reeve, session).isEmpty());
       reeve.up();
       session.await("turn.resting", 1);
       assertThat(project.resolve("log")).hasContent("first\nsecond\nthird");
-      reeve.run("resume").expect(0);
-
-      assertThat(session.awaitAnswer(1)).isEqualTo("Done.");
-      assertThat(project.resolve("log")).hasContent("first\nsecond\nthird\nlast");
-      assertThat(reeve.tracker().effects("once")).isOne();
-      assertThat(model.steps()).containsExactly(0, 1, 2);
-      assertThat(model.lastPrompt().toolResults().get(3)).contains("outcome unknown");
+    } finally {
+      reeve.api().post("/resume", "").expect(200);
     }
+
+    assertThat(session.awaitAnswer(1)).isEqualTo("Done.");
+    assertThat(project.resolve("log")).hasContent("first\nsecond\nthird\nlast");
+    assertThat(reeve.tracker().effects(once)).isOne();
+    assertThat(model.steps()).containsExactly(0, 1, 2);
+    assertThat(model.lastPrompt().toolResults().get(3)).contains("outcome unknown");
   }
 
   @Test

@@ -37,7 +37,7 @@ class RemoteTest {
     reeve.configure(
         """
         servers: { postgres: "%s", redis: "%s", temporal: "%s" }
-        timing: { sweep: 200ms, heartbeat-timeout: 3s }
+        timing: { sweep: 200ms }
         """
             .formatted(servers.newDatabase(), servers.redisUrl(), servers.temporalAddress()));
     reeve.up();

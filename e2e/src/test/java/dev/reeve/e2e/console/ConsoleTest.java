@@ -60,6 +60,7 @@ class ConsoleTest {
 
   @Test
   void theCommandLineSearchesShowsBudgetsAndCompletes(Reeve reeve) {
+    Wait.pastANearMidnight();
     Session session =
         reeve.session(reeve.provider().script(say("Done.")), "budget: { day: { calls: 70 } }");
     session.complete("Find the Übergang");

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Json;
 import dev.reeve.e2e.base.Size;
+import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.outside.AdmissionPolicy;
 import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Hold;
@@ -22,10 +23,12 @@ import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -247,7 +250,7 @@ class AdmissionTest {
 
   @Test
   @Order(Integer.MAX_VALUE)
-  void reservationsAndCallbacksSurviveAKillAndALapsedOneFreesItsPlace() {
+  void reservationsAndCallbacksSurviveAKillAndALapsedOneFreesItsPlace() throws SQLException {
     Session session = racing();
     policy.refuseCallbacks(true);
     Card card = raceAndPark(session, 1);
@@ -256,12 +259,12 @@ class AdmissionTest {
     deciding.awaitArrival();
     Json reserved = policy.admissions(session.id()).getLast();
 
-    deployment.kill();
-    deployment.up("3s");
+    reeve.kill();
+    deployment.up();
     deciding.release();
     policy.refuseCallbacks(false);
 
-    assertThat(cutOff).isCompletedExceptionally();
+    assertThat(cutOff).failsWithin(Wait.PATIENCE).withThrowableOfType(ExecutionException.class);
     assertThat(session.send("Cut off.", KEY, "cut").at("admission")).isEqualTo(reserved);
     card.approve();
     awaitIdle(session);
@@ -270,10 +273,11 @@ class AdmissionTest {
     Hold slow = policy.hold("Too slow.");
     var tooSlow = async(() -> session.post("Too slow."));
     slow.awaitArrival();
-    Json next = session.send("Behind it.");
+    var next = async(() -> session.send("Behind it."));
+    deployment.lapse(session);
     slow.release();
     tooSlow.join().expectProblem(410, "admission_expired");
-    assertThat(next.text("admission/disposition")).isEqualTo("new_turn");
+    assertThat(next.join().text("admission/disposition")).isEqualTo("new_turn");
     awaitIdle(session);
     assertThat(session.texts("message.received", "text")).doesNotContain("Too slow.");
   }

@@ -75,9 +75,9 @@ class ChildrenCrashTest {
       Wait.until("the deletion has begun", () -> reeve.api().get(deleted.path()).status() == 404);
       assertThat(awaitChild(spawning).show().number("turn")).isZero();
       assertThat(moot.status()).isEqualTo("pending");
-      deployment.kill();
+      deployment.reeve.kill();
     }
-    deployment.up(Deployment.LONG_TTL);
+    deployment.up();
 
     assertThat(spawning.awaitAnswer(1)).isEqualTo("Done.");
     assertThat(children(spawning)).hasSize(1);

@@ -12,6 +12,7 @@ import static dev.reeve.e2e.outside.Reply.calls;
 import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reeve.e2e.base.Json;
 import dev.reeve.e2e.base.Unchecked;
 import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.outside.Call;
@@ -55,8 +56,14 @@ class ChildrenTest {
         reeve.start(
             "run", "--dir", project.toString(), "--role", role, "--session", parent.id(), "Go.")) {
       run.awaitOutput("Approve\\? ");
-      assertThat(parent.show().text("status")).isEqualTo("waiting");
-      assertThat(new Card(reeve.api(), parent.show().text("approvalId")).waiters())
+      Json waiting =
+          Wait.forValue(
+              "the parent shows the card",
+              () ->
+                  Optional.of(parent.show())
+                      .filter(shown ->
+                          shown.has("approvalId") && shown.text("status").equals("waiting")));
+      assertThat(new Card(reeve.api(), waiting.text("approvalId")).waiters())
           .containsExactly(children(parent).getLast().owner());
       run.type("o");
       assertThat(run.finish().expect(0))
@@ -167,12 +174,15 @@ class ChildrenTest {
   @Test
   void aChildThatEndsWhileItsParentAnswersIsStillHeard(Reeve reeve) {
     var hold = new Hold();
-    String quick = reeve.role("chat", reeve.provider().script(say("Forty-two.")));
+    var helping = new Hold();
+    String quick = reeve.role("chat", reeve.provider().script(say("Forty-two.").heldBy(helping)));
     Script script =
         reeve.provider().script(calls(spawn(quick)), say("Started.").heldBy(hold), say("Heard."));
     Session parent = reeve.session(script, AUTONOMOUS);
 
     parent.send("Go.");
+    hold.awaitArrival();
+    helping.release();
     awaitChild(parent).awaitAnswer(1);
     hold.release();
 

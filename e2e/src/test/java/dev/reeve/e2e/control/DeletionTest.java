@@ -79,6 +79,7 @@ class DeletionTest {
     Card card = helper.awaitCard(1);
     Session bystander = reeve.session(doing(reeve, shared));
     bystander.park("Go.");
+    Wait.until("the parent rests", () -> parent.show().text("status").equals("waiting"));
     parent.send("Buffered " + marker);
     try (Connection database = database(reeve);
         Statement letters = database.createStatement()) {

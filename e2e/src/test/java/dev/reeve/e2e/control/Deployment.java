@@ -42,8 +42,6 @@ final class Deployment implements AutoCloseable {
     }
   }
 
-  static final String LONG_TTL = "2m";
-
   private final TestServers servers = TestServers.shared();
   final Reeve reeve = new Reeve();
   final AdmissionPolicy policy = new AdmissionPolicy();
@@ -61,7 +59,7 @@ final class Deployment implements AutoCloseable {
         role -> reeve.machine().write(reeve.roleFile(role), "Its test will replace this."));
     temporal.run("operator", "namespace", "create").expect(0);
     until("the namespace is served", () -> temporal.run("workflow", "count").code() == 0);
-    up(LONG_TTL);
+    up();
   }
 
   /** A session of a new role that is under admission. */
@@ -80,18 +78,23 @@ final class Deployment implements AutoCloseable {
     return DriverManager.getConnection(database);
   }
 
-  void kill() {
-    ProcessHandle process = reeve.server().process();
-    process.destroyForcibly();
-    until("Reeve is dead", () -> !process.isAlive());
+  /** Lets the time of the session's reservation pass. */
+  void lapse(Session session) throws SQLException {
+    try (Connection connection = connect();
+        var update =
+            connection.prepareStatement(
+                "update admissions set expires_at = now() where session_id = ?")) {
+      update.setString(1, session.id());
+      update.execute();
+    }
   }
 
-  void up(String ttl) {
+  void up() {
     reeve.configure(
         """
         servers: { postgres: "%s", redis: "%s", temporal: "%s", temporal-namespace: %s }
-        timing: { sweep: 300ms, heartbeat-timeout: 3s }
-        admission: { roles: %s, %s, timeout: 2m, ttl: %s }
+        timing: { sweep: 300ms }
+        admission: { roles: %s, %s, timeout: 2m, ttl: 2m }
         """
             .formatted(
                 database,
@@ -99,8 +102,7 @@ final class Deployment implements AutoCloseable {
                 proxy.address(),
                 temporal.namespace(),
                 allRoutedRoles,
-                policy.settings(),
-                ttl));
+                policy.settings()));
     reeve.up();
   }
 

@@ -89,8 +89,7 @@ class OperatingTest {
         reeve.session(
             reeve.provider().script(calls(fileIssue(issue)), calls(fileIssue(issue + " again"))),
             "profile: manual");
-    Card first = session.park("File it.");
-
+    Card first = park(session, "File it.");
     decide(session, Map.of("approvalId", first.id(), "decision", "deny"), "denied");
     Card second = session.awaitCard(2);
     temporal.workflow("terminate", session).expect(0);
@@ -113,7 +112,7 @@ class OperatingTest {
                 calls(fileIssue(issue + " last")),
                 say("Done.").heldBy(answering));
     Session session = reeve.session(script, "profile: manual");
-    Card first = session.park("File them.");
+    Card first = park(session, "File them.");
     decide(session, approval(first, code(first)), "approved");
     session.awaitCard(2);
     temporal.workflow("signal", session, "--name", "stop").expect(0);
@@ -139,6 +138,15 @@ class OperatingTest {
         .map(title -> reeve.tracker().effects(issue + title))
         .containsExactly(1, 0, 1);
     assertThat(script.steps()).containsOnlyOnce(0, 1, 2);
+  }
+
+  /** Also waits until the workflow, which may begin after its turn, knows of the card. */
+  private Card park(Session session, String text) {
+    Card card = session.park(text);
+    until(
+        "the workflow waits",
+        () -> reeve.workflow("query", session, "--name", "status").contains(card.id()));
+    return card;
   }
 
   private void reset(Session session, String... options) {

@@ -15,6 +15,7 @@ import dev.reeve.e2e.rig.Card;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -41,6 +42,9 @@ class ReconcilerTest {
     Session ended = reeve.session(filing(reeve, unique("issue")), "profile: manual");
     Card withdrawn = ended.park("File it.");
     List<Json> before = healthy.stream().map(Session::show).toList();
+    List<String> owners =
+        Stream.concat(healthy.stream(), Stream.of(lost, ended)).map(Session::owner).toList();
+    until("every workflow is listed", () -> temporal.list("WorkflowId != ''").containsAll(owners));
     // Only a session that has been quiet for a second is looked for.
     awaitListings(proxy, 6);
 
@@ -89,6 +93,7 @@ class ReconcilerTest {
     Session early = reeve.session(role);
     early.park("File it.").approve();
     assertThat(early.awaitAnswer(1)).isEqualTo("Filed.");
+    reeve.server().awaitOutput("without search attributes");
     assertThat(reeve.server().output()).containsOnlyOnce("without search attributes");
 
     register(temporal, "ReeveApproval");

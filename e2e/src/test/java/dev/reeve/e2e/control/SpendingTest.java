@@ -16,6 +16,7 @@ import dev.reeve.e2e.rig.Card;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
 import dev.reeve.e2e.rig.SharedReeve;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -27,12 +28,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("control")
 @ExtendWith(SharedReeve.class)
 class SpendingTest {
+  private static final Duration SECOND = Duration.ofSeconds(1);
   private static final int SESSIONS = 20;
 
   /** Each call takes 110 tokens and costs $0.0003, so each limit is worth 30 calls. */
   @ParameterizedTest
   @CsvSource({"calls: 30, 0", "tokens: 3300, 20", "usd: 0.009, 20"})
   void twentySessionsOnOneBudgetStayWithinItAndShareOneCard(String limit, int excess, Reeve reeve) {
+    Wait.pastANearMidnight();
     Script script =
         reeve.provider().named(SharedReeve.PRICED_MODEL, _ -> calls(fileIssue(unique("issue"))));
     String role =
@@ -56,31 +59,43 @@ class SpendingTest {
   }
 
   @Test
-  void workingTimeCountsAndTimeParkedDoesNot(Reeve reeve) throws InterruptedException {
+  void timeParkedIsNoWorkingTime(Reeve reeve) throws InterruptedException {
+    Script script = reeve.provider().script(calls(fileIssue(unique("issue"))), say("Done."));
+    Session session = reeve.session(script, "profile: manual");
+    long began = System.nanoTime();
+
+    Card card = session.park("File it.");
+    Thread.sleep(SECOND);
+    card.approve();
+
+    long worked = session.await("turn.ended", 1).number("usage/workMillis");
+    assertThat(Duration.ofMillis(worked))
+        .isPositive()
+        .isLessThanOrEqualTo(Duration.ofNanos(System.nanoTime() - began).minus(SECOND));
+  }
+
+  @Test
+  void aToolsTimeIsWorkingTime(Reeve reeve) throws InterruptedException {
     String slow = unique("slow");
     Hold work = reeve.tracker().hold(slow);
-    Script script =
-        reeve
-            .provider()
-            .script(calls(fileIssue(unique("quick"))), calls(fileIssue(slow)), say("Done."));
-    Session session = reeve.session(script, "profile: manual", "budget: { turn: { time: 3s } }");
+    Script script = reeve.provider().script(calls(fileIssue(slow)), say("Done."));
+    Session session =
+        reeve.session(script, "profile: autonomous", "budget: { turn: { time: 1s } }");
 
-    Card quick = session.park("File them.");
-    Thread.sleep(3_000);
-    quick.approve();
-    Card second = session.awaitCard(2);
-    assertThat(second.show().text("kind")).isEqualTo("action");
-    second.approve();
-    work.awaitArrival();
-    Thread.sleep(3_000);
+    session.send("File it.");
+    // A slow machine spends the second sooner.
+    Wait.until(
+        "the tool runs",
+        () -> reeve.tracker().effects(slow) > 0 || session.show().has("approvalId"));
+    Thread.sleep(SECOND);
     work.release();
 
-    Card more = session.awaitCard(3);
-    assertThat(more.show().text("subject")).contains("3s of work");
+    Card more = session.awaitCard(1);
+    assertThat(more.show().text("subject")).contains("1s of work");
     // The tool's time is in no model answer yet, and the park must not forget it.
     more.decide(Map.of("decision", "deny")).expect(200);
-    assertThat(session.await("turn.ended", 1).text("error")).contains("3s of work");
-    assertThat(script.prompts()).hasSize(2);
+    assertThat(session.await("turn.ended", 1).text("error")).contains("1s of work");
+    assertThat(script.steps()).doesNotContain(1);
   }
 
   @Test
@@ -113,6 +128,7 @@ class SpendingTest {
 
   @Test
   void aPauseHoldsRunningAndNewTurnsAndResumeReleasesThem(Reeve reeve) {
+    Wait.pastANearMidnight();
     String title = unique("held");
     var answering = new Hold();
     Session running =

@@ -7,6 +7,7 @@ import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Json;
+import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Card;
 import dev.reeve.e2e.rig.Reeve;
@@ -37,6 +38,7 @@ class BudgetTest {
   })
   void aModelThatNeverFinishesAsksForMoreAtTheLimit(
       String period, String limit, String words, Reeve reeve) {
+    Wait.pastANearMidnight();
     Script script =
         reeve.provider().named(SharedReeve.PRICED_MODEL, _ -> calls(fileIssue(unique("issue"))));
     Session session =

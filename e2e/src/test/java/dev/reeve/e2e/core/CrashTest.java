@@ -17,6 +17,7 @@ import dev.reeve.e2e.rig.Card;
 import dev.reeve.e2e.rig.Proc;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
+import dev.reeve.e2e.rig.SharedReeve;
 import dev.reeve.e2e.rig.Sleeper;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,11 +25,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
  * Brings turns to each delicate point, then kills Reeve, PostgreSQL, Redis and Temporal at once
@@ -36,6 +37,7 @@ import org.junit.jupiter.api.TestInstance;
  * it.
  */
 @Tag("core")
+@ExtendWith(SharedReeve.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class CrashTest {
   private record Turn(Session session, Script script, String issue, Path project) {}
@@ -43,7 +45,7 @@ class CrashTest {
   private static final String ASK_TO_DELETE =
       "rules: [{ tool: mcp__tracker__delete_issue, effect: ask }]";
 
-  @AutoClose private final Reeve reeve = new Reeve();
+  private Reeve reeve;
   private final Hold modelHold = new Hold();
   private final List<Sleeper> sleepers = new ArrayList<>();
   private List<Turn> parked;
@@ -55,9 +57,8 @@ class CrashTest {
   private List<Turn> acknowledged;
 
   @BeforeAll
-  void crashAndRestart() {
-    reeve.configure("timing: { sweep: 500ms }");
-    reeve.up();
+  void crashAndRestart(Reeve shared) {
+    reeve = shared;
     parked = turns(this::parkedTurn);
     decided = turns(this::parkedTurn);
     midModelCall = turns(this::turnInAModelCall);
@@ -67,12 +68,13 @@ class CrashTest {
 
     reeve.server().descendants("temporal").forEach(reeve.machine()::freeze);
     decided.forEach(turn -> turn.session().awaitCard(1).approve());
-    acknowledged = turns(() -> start(unique("issue")));
+    acknowledged = turns(this::unansweredTurn);
     killEverything();
 
     sleepers.forEach(Sleeper::awaitGone);
     assertThat(decided).allMatch(turn -> reeve.tracker().effects(turn.issue()) == 0);
-    assertThat(acknowledged).allMatch(turn -> turn.script().prompts().isEmpty());
+    assertThat(acknowledged)
+        .allMatch(turn -> reeve.tracker().effects(turn.issue() + "/before") == 0);
     modelHold.release();
     reeve.up();
   }
@@ -144,23 +146,20 @@ class CrashTest {
   @Test
   void aMessageAcknowledgedWhileTemporalWasFrozenIsAnsweredOnce() {
     for (Turn turn : acknowledged) {
-      assertFinished(turn, 0, 0, 1, 2);
+      assertFinished(turn, 0);
+      // The turn may have asked its model before the kill.
+      assertThat(turn.script().steps()).isIn(List.of(0, 1, 2), List.of(0, 0, 1, 2));
       assertThat(turn.session().ask("Go.", "Idempotency-Key", "first").number("turn")).isOne();
     }
   }
 
-  @Test
-  void withoutAPolicyModelAPersonIsAsked() {
-    Session session = reeve.session(reeve.provider().script(calls(fileIssue(unique("issue")))));
-
-    session.park("File it.");
-
-    assertThat(session.texts("approval.requested", "verdict/source")).containsExactly("profile");
+  private void assertFinished(Turn turn, int cards, Integer... modelSteps) {
+    assertFinished(turn, cards);
+    assertThat(turn.script().steps()).containsExactly(modelSteps);
   }
 
-  private void assertFinished(Turn turn, int cards, Integer... modelSteps) {
+  private void assertFinished(Turn turn, int cards) {
     assertThat(turn.session().awaitAnswer(1)).isEqualTo("Done.");
-    assertThat(turn.script().steps()).containsExactly(modelSteps);
     assertThat(reeve.tracker().effects(turn.issue() + "/before")).isOne();
     assertThat(reeve.tracker().effects(turn.issue() + "/after")).isOne();
     assertThat(reeve.api().cardsAbout(turn.issue())).hasSize(cards);
@@ -202,9 +201,18 @@ class CrashTest {
     return turn;
   }
 
+  private Turn unansweredTurn() {
+    String issue = unique("issue");
+    return start(calls(fileIssue(issue + "/before")).heldBy(modelHold), issue);
+  }
+
   private Turn start(String issue, Reply... middle) {
+    return start(calls(fileIssue(issue + "/before")), issue, middle);
+  }
+
+  private Turn start(Reply first, String issue, Reply... middle) {
     List<Reply> steps = new ArrayList<>(List.of(middle));
-    steps.addFirst(calls(fileIssue(issue + "/before")));
+    steps.addFirst(first);
     steps.addAll(List.of(calls(fileIssue(issue + "/after")), say("Done.")));
     Script script = reeve.provider().script(steps.toArray(Reply[]::new));
     Path project = reeve.machine().newDirectory();
@@ -220,8 +228,7 @@ class CrashTest {
     List<ProcessHandle> servers = reeve.embeddedServers();
     assertThat(servers).map(Proc::name).contains("postgres", "redis-server", "temporal");
     servers.forEach(ProcessHandle::destroyForcibly);
-    daemon.destroyForcibly();
-    reeve.server().finish();
+    reeve.kill();
     until("the servers are dead", () -> servers.stream().noneMatch(Proc::isRunning));
   }
 

@@ -44,7 +44,7 @@ class FrozenWorkerTest {
     reeve.configure(
         """
         servers: { postgres: "%s", redis: "%s", temporal: "%s" }
-        timing: { sweep: 500ms, heartbeat-timeout: 5s }
+        timing: { sweep: 500ms }
         """
             .formatted(servers.newDatabase(), servers.redisUrl(), servers.temporalAddress()));
     reeve.up("--only", "api");

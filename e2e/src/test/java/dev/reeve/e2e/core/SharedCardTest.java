@@ -8,6 +8,7 @@ import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Size;
+import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Card;
 import dev.reeve.e2e.rig.Reeve;
@@ -17,6 +18,7 @@ import dev.reeve.e2e.rig.SharedReeve;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -82,7 +84,14 @@ class SharedCardTest {
     decide(card, "approve", seen).expect(200);
 
     early.awaitAnswer(1);
-    Card next = new Card(reeve.api(), late.show().text("approvalId"));
+    Card next =
+        Wait.forValue(
+            "a new card",
+            () ->
+                Optional.of(late.show())
+                    .filter(shown -> shown.has("approvalId"))
+                    .map(shown -> new Card(reeve.api(), shown.text("approvalId")))
+                    .filter(shown -> !shown.equals(card)));
     assertThat(reeve.api().cardsAbout(issue)).containsExactly(card, next);
     assertThat(next.waiters()).containsExactly(late.owner());
     assertThat(reeve.tracker().effects(issue)).isOne();

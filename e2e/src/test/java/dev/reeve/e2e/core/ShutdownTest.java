@@ -1,5 +1,6 @@
 package dev.reeve.e2e.core;
 
+import static dev.reeve.e2e.base.Names.unique;
 import static dev.reeve.e2e.base.Wait.until;
 import static dev.reeve.e2e.outside.Call.fileIssue;
 import static dev.reeve.e2e.outside.Call.shell;
@@ -26,6 +27,7 @@ class ShutdownTest {
   @Test
   void sigtermEndsEveryProcessAndTheNextStartGoesOnWithItsNewSettings() {
     Command server = reeve.up();
+    assertThat(whoAsks()).containsExactly("profile");
     var sleeper = new Sleeper();
     Script sleepy = reeve.provider().script(calls(shell(sleeper.command())), say("Woken."));
     Session sleeping = reeve.session(sleepy);
@@ -54,9 +56,13 @@ class ShutdownTest {
     assertThat(thinking.awaitAnswer(1)).isEqualTo("Filed.");
     assertThat(thinking.events("model.answered")).hasSize(2);
     assertThat(reeve.tracker().effects("in time")).isOne();
-    Session doubted = reeve.session(reeve.provider().script(calls(fileIssue("doubtful"))));
+    assertThat(whoAsks()).containsExactly("uncertainty");
+  }
+
+  /** Of an action that no rule settles. Without a policy model it goes straight to a person. */
+  private List<String> whoAsks() {
+    Session doubted = reeve.session(reeve.provider().script(calls(fileIssue(unique("doubtful")))));
     doubted.park("File it.");
-    assertThat(doubted.texts("approval.requested", "verdict/source"))
-        .containsExactly("uncertainty");
+    return doubted.texts("approval.requested", "verdict/source");
   }
 }

@@ -104,6 +104,13 @@ public enum Agent {
     reeve.machine().environment().compute("PATH", (_, path) -> bin + ":" + path);
   }
 
+  /** A command that waits until Claude Code has saved this text in its conversation's file. */
+  static String untilClaudeSaves(String text) {
+    // The brackets keep the pattern from finding itself.
+    return "until grep -qs '[%c]%s' $CLAUDE_CONFIG_DIR/projects/*/*.jsonl; do sleep 0.05; done; "
+        .formatted(text.charAt(0), text.substring(1));
+  }
+
   public static Path binary(String harness) {
     String peers = Objects.requireNonNull(System.getenv("REEVE_TEST_PEERS"), "REEVE_TEST_PEERS");
     return Path.of(peers, BINARIES.get(harness));

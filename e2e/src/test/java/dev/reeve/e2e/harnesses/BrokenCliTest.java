@@ -31,7 +31,7 @@ class BrokenCliTest {
     Agent.installAll(reeve);
     reeve.configure(
         """
-        timing: { sweep: 500ms, harness-silence: 5s }
+        timing: { sweep: 500ms, harness-silence: 10s }
         sandbox: { env: { OPENCODE_PURE: '1' } }\
         """);
     reeve.up();
@@ -45,7 +45,11 @@ class BrokenCliTest {
             .provider()
             .inOrder(
                 say("One."),
-                calls(CLAUDE.shell("echo once >> log; sleep 0.3; kill -9 $PPID; sleep 60")),
+                calls(
+                    CLAUDE.shell(
+                        "echo once >> log; "
+                            + Agent.untilClaudeSaves("echo once")
+                            + "kill -9 $PPID; sleep 60")),
                 say("Two."));
     Session session = session(script).in(project);
     session.complete("One?");

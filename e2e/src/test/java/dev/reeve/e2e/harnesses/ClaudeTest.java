@@ -188,7 +188,9 @@ class ClaudeTest {
         reeve
             .provider()
             .inOrder(
-                calls(CLAUDE.shell("sleep 0.3; " + lose), CLAUDE.tracker("delete_issue", "lost")),
+                calls(
+                    CLAUDE.shell(Agent.untilClaudeSaves("title\":\"lost") + lose),
+                    CLAUDE.tracker("delete_issue", "lost")),
                 say("Done."));
     Session session = session(script, "rules: [{ tool: mcp__tracker__delete_issue, effect: ask }]");
 

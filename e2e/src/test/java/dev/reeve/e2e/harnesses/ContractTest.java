@@ -10,6 +10,7 @@ import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Proc;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
+import dev.reeve.e2e.rig.SharedReeve;
 import dev.reeve.e2e.rig.Sleeper;
 import dev.reeve.stack.Directories;
 import java.io.IOException;
@@ -20,10 +21,10 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -33,6 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * one into an approved command. Then Reeve is killed, and the sessions' homes are wiped.
  */
 @Tag("harnesses")
+@ExtendWith(SharedReeve.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ContractTest {
   private record Work(Session session, Script script, Path project) {
@@ -62,22 +64,19 @@ class ContractTest {
         - { tool: mcp__tracker__delete_issue, effect: ask }\
       """;
 
-  @AutoClose private final Reeve reeve = new Reeve();
+  private Reeve reeve;
   private final Map<Agent, Work> parked = new EnumMap<>(Agent.class);
   private final Map<Agent, Work> cutOff = new EnumMap<>(Agent.class);
 
   @BeforeAll
-  void parkAndKill() throws IOException {
-    Agent.installAll(reeve);
-    reeve.configure("timing: { sweep: 500ms }");
-    reeve.up();
+  void parkAndKill(Reeve shared) throws IOException {
+    reeve = shared;
     for (Agent agent : Agent.values()) {
       parked.put(agent, parkAmongSiblings(agent));
     }
     Agent.quickOrAll().forEach(agent -> cutOff.put(agent, enterApprovedCommand(agent)));
 
-    reeve.server().process().destroyForcibly();
-    reeve.server().finish();
+    reeve.kill();
     for (Work work : Stream.concat(parked.values().stream(), cutOff.values().stream()).toList()) {
       until("no process outlives Reeve", () -> work.processes().isEmpty());
       for (String part : List.of("home", "tmp", "cli")) {

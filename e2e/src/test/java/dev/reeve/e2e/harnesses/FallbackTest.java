@@ -68,30 +68,35 @@ class FallbackTest {
 
   @Test
   void whenAllAreLimitedTurnsSleepUntilTheEarliestResetAndOneProbes(Reeve reeve) {
-    List<Instant> asked = new CopyOnWriteArrayList<>();
+    List<Instant> resets = new CopyOnWriteArrayList<>();
+    List<Instant> probes = new CopyOnWriteArrayList<>();
+    var rested = new AtomicBoolean();
     var probe = new Hold();
     Script distant = reeve.provider().script(_ -> Reply.codexLimit(inAnHour));
+    // On a slow machine a reset can pass before the turn rests, so the limit is renewed until then.
     Script near =
         reeve
             .provider()
             .script(_ -> {
-              asked.add(Instant.now());
-              return asked.size() == 1
-                  ? Reply.claudeLimit(resetAfter(asked.getFirst()))
-                  : say("Back.").heldBy(probe);
+              if (rested.get()) {
+                probes.add(Instant.now());
+                return say("Back.").heldBy(probe);
+              }
+              resets.add(Instant.now().plusSeconds(2).truncatedTo(SECONDS));
+              return Reply.claudeLimit(resets.getLast());
             });
     String role = role(reeve, runtime("responses", distant), runtime("claude", near));
 
     Json waiting = reeve.session(role).ask("Hi.");
+    rested.set(true);
     List<Session> others = Size.copies(3, 20, () -> reeve.session(role));
     others.forEach(session -> session.send("Hi."));
     probe.awaitArrival();
     others.forEach(session -> session.await("turn.started", 1));
 
-    Instant reset = resetAfter(asked.getFirst());
     assertThat(waiting.text("status")).isEqualTo("waiting");
-    assertThat(waiting.text("waitingUntil")).isEqualTo(reset.toString());
-    assertThat(asked).hasSize(2).last().matches(time -> !time.isBefore(reset));
+    assertThat(Instant.parse(waiting.text("waitingUntil"))).isIn(resets);
+    assertThat(probes).singleElement().matches(time -> !time.isBefore(resets.getLast()));
     probe.release();
     assertThat(others).allMatch(session -> session.awaitAnswer(1).equals("Back."));
     assertThat(distant.prompts()).hasSize(1);
@@ -145,10 +150,6 @@ class FallbackTest {
     assertThat(first.prompts()).hasSize(2);
     assertThat(second.lastPrompt().userTexts().getLast())
         .containsSubsequence("do not redo", "Done: " + title, "The task", "Tidy up.");
-  }
-
-  private static Instant resetAfter(Instant limited) {
-    return limited.plusSeconds(3).truncatedTo(SECONDS);
   }
 
   private static String runtime(String provider, Script script) {

@@ -42,7 +42,7 @@ final class Workshop implements AutoCloseable {
 
     @Override
     public Workshop resolveParameter(ParameterContext parameter, ExtensionContext context) {
-      return Fixtures.shared(context, Workshop.class, Workshop::new);
+      return Fixtures.passing(context, Workshop.class, Workshop::new);
     }
   }
 

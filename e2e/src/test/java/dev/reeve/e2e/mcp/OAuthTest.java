@@ -3,13 +3,11 @@ package dev.reeve.e2e.mcp;
 import static dev.reeve.e2e.base.Names.unique;
 import static dev.reeve.e2e.outside.Reply.calls;
 import static dev.reeve.e2e.outside.Reply.say;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Json;
 import dev.reeve.e2e.base.Size;
-import dev.reeve.e2e.base.Unchecked;
 import dev.reeve.e2e.harnesses.Agent;
 import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Script;
@@ -21,7 +19,6 @@ import dev.reeve.e2e.rig.Session;
 import dev.reeve.stack.Tools;
 import dev.reeve.stack.fixture.TestServers;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -90,8 +87,7 @@ class OAuthTest {
         .expectProblem(400, "sign_in_required");
     String early = link(card);
 
-    reeve.server().process().destroyForcibly();
-    reeve.server().finish();
+    reeve.kill();
     Command worker = reeve.start("up", "--only", "worker");
     processes.addAll(List.of(worker, reeve.up()));
     worker.awaitOutput("is up on");
@@ -288,6 +284,7 @@ class OAuthTest {
 
     assertThat(secrets).hasSizeGreaterThan(20);
     assertThat(places.get("PostgreSQL")).contains("oauth.tokens.");
+    assertThat(places.get("the home")).contains(reeve.token());
     assertThat(redis).contains("oauth:verifier:");
     places.forEach((place, text) ->
         assertThat(secrets)
@@ -388,13 +385,11 @@ class OAuthTest {
         .expect(0);
   }
 
-  private static String filesUnder(Path directory) throws IOException {
-    try (Stream<Path> files = Files.walk(directory)) {
-      return files
-          .filter(Files::isRegularFile)
-          .map(file -> Unchecked.get(() -> Files.readString(file, ISO_8859_1)))
-          .toList()
-          .toString();
-    }
+  /** Files come and go while Reeve runs, so one that cannot be read is no failure. */
+  private String filesUnder(Path directory) {
+    return reeve
+        .machine()
+        .run("find", directory.toString(), "-type", "f", "-exec", "cat", "{}", "+")
+        .out();
   }
 }

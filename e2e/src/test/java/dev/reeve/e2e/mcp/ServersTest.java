@@ -7,6 +7,7 @@ import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Json;
+import dev.reeve.e2e.base.OwnPorts;
 import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Command;
@@ -14,7 +15,6 @@ import dev.reeve.e2e.rig.Proc;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
 import dev.reeve.e2e.rig.SharedReeve;
-import dev.reeve.stack.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,7 +80,7 @@ class ServersTest {
   @Test
   void anImportedHttpServerWorksAndGetsANewSessionAfterARestart(Reeve reeve) throws IOException {
     String name = unique("remote");
-    int port = Ports.free();
+    int port = OwnPorts.next();
     Path file =
         reeve
             .machine()

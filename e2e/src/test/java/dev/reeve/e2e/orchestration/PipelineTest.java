@@ -243,7 +243,7 @@ class PipelineTest {
 
     reeve.api().get(run.path()).expectProblem(404, "run_not_found");
     until("its worktree is gone", () -> !Files.exists(worktree));
-    assertThat(reeve.api().get(session).status()).isEqualTo(404);
+    until("its sessions are gone", () -> reeve.api().get(session).status() == 404);
     assertThat(project.resolve("a")).doesNotExist();
     assertThat(ScenarioRun.git(reeve, project, "ls-tree --name-only reeve/" + run.id()))
         .isEqualTo("README\na\nb\n");

@@ -91,16 +91,18 @@ class TriggersTest {
     until("a tick is skipped", () -> trigger().number("schedule/skipped") > 0);
     until("the run asks", () -> !reeve.api().cardsAbout(name).isEmpty());
     assertThat(firings()).hasSize(1);
-
+    var temporal = Temporal.embeddedIn(reeve);
+    String tick = firings().getFirst().text("id");
+    until(
+        "the tick waits for its run",
+        () -> temporal.payloadsOf(tick, "tick.json").contains("false"));
     reeve.api().cardsAbout(name).getFirst().approve();
-
     until("the next run asks", () -> reeve.api().cardsAbout(name).size() == 2);
     reeve.api().post(route() + "/pause", "{}");
     assertThat(reeve.run("triggers", "list").expect(0))
         .containsPattern(name + ".*every 1s +paused");
     reeve.api().cardsAbout(name).getLast().approve();
-    assertThat(Temporal.embeddedIn(reeve).payloadsOf(firings().getLast().text("id"), "tick.json"))
-        .contains("false", "true");
+    assertThat(temporal.payloadsOf(tick, "tick.json")).contains("false", "true");
   }
 
   @Test

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reeve.e2e.base.Fixtures;
 import dev.reeve.e2e.base.Json;
 import dev.reeve.e2e.base.Names;
+import dev.reeve.e2e.base.OwnPorts;
 import dev.reeve.e2e.base.Unchecked;
 import dev.reeve.e2e.base.Wait;
-import dev.reeve.stack.Directories;
-import dev.reeve.stack.Ports;
+import dev.reeve.e2e.rig.Leavings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -70,7 +70,7 @@ public final class Gitea implements AutoCloseable {
   }
 
   private final Path root = Files.createTempDirectory("reeve-gitea-");
-  private final int port = Ports.free();
+  private final int port = OwnPorts.next();
   private final HttpClient http =
       HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
   private final String token;
@@ -144,7 +144,7 @@ public final class Gitea implements AutoCloseable {
     http.shutdownNow();
     server.descendants().forEach(ProcessHandle::destroyForcibly);
     server.destroyForcibly().onExit().join();
-    Directories.delete(root);
+    Leavings.remove(root);
   }
 
   private String settings(String more) {

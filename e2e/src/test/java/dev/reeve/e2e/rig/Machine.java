@@ -3,32 +3,26 @@ package dev.reeve.e2e.rig;
 import static dev.reeve.e2e.base.Names.unique;
 
 import dev.reeve.e2e.base.Unchecked;
-import dev.reeve.e2e.base.Wait;
-import dev.reeve.stack.Directories;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * A throwaway user of this machine: a home directory, a bare environment, and the programs started
  * in it. Closing it ends those programs and removes the directory.
  */
 public final class Machine implements AutoCloseable {
-  private static final Duration GRACE = Duration.ofSeconds(30);
 
   private final Path root =
       Unchecked.get(() -> Files.createTempDirectory("reeve-e2e-").toRealPath());
   private final Map<String, String> environment = new HashMap<>();
-  private final List<Command> started = new ArrayList<>();
+  private final List<Command> started = new CopyOnWriteArrayList<>();
   private final List<ProcessHandle> frozen = new ArrayList<>();
 
   Machine() {
@@ -84,31 +78,12 @@ public final class Machine implements AutoCloseable {
     run("/bin/sh", "-c", "kill -s " + signal + " " + process.pid()).expect(0);
   }
 
+  /** Kills, since nothing that a program would save is kept. */
   @Override
   public void close() throws IOException {
     List.copyOf(frozen).stream().filter(Proc::isRunning).forEach(this::thaw);
-    started.forEach(command -> command.process().destroy());
+    started.forEach(command -> command.process().destroyForcibly());
     started.forEach(Command::close);
-    // Some outlive their parent for a moment, such as Podman's clean-up, which writes here.
-    Instant tolerated = Instant.now().plus(GRACE);
-    Wait.until(
-        root + " is left alone and removed",
-        () -> {
-          List<ProcessHandle> orphans = Proc.pointedAt(root);
-          if (Instant.now().isAfter(tolerated)) {
-            orphans.forEach(ProcessHandle::destroyForcibly);
-          }
-          return orphans.isEmpty() && remove();
-        });
-  }
-
-  /** False if the directory changed meanwhile: /proc hides a process while it starts a program. */
-  private boolean remove() throws IOException {
-    try {
-      Directories.delete(root);
-      return true;
-    } catch (UncheckedIOException | DirectoryNotEmptyException _) {
-      return false;
-    }
+    Leavings.remove(root);
   }
 }

@@ -2,11 +2,12 @@ package dev.reeve.e2e.rig;
 
 import static dev.reeve.e2e.base.Names.unique;
 
+import dev.reeve.e2e.base.OwnPorts;
 import dev.reeve.e2e.base.Unchecked;
+import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.outside.Provider;
 import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.outside.Tracker;
-import dev.reeve.stack.Ports;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.nio.file.Files;
@@ -29,7 +30,7 @@ public final class Reeve implements AutoCloseable {
   private final Machine machine = new Machine();
   private final Provider provider = new Provider();
   private final Tracker tracker = new Tracker();
-  private final int port = Ports.free();
+  private final int port = OwnPorts.next();
   private final HttpClient http =
       HttpClient.newBuilder()
           .version(HttpClient.Version.HTTP_1_1)
@@ -124,7 +125,14 @@ public final class Reeve implements AutoCloseable {
     return server;
   }
 
-  /** The latest process that {@link #up} started. */
+  /** Sends it SIGKILL. Its embedded servers then end by themselves. */
+  public void kill() {
+    server.process().destroyForcibly();
+    server.finish();
+    server = null;
+  }
+
+  /** The latest process that {@link #up} started, or null after {@link #kill}. */
   public Command server() {
     return server;
   }
@@ -150,7 +158,9 @@ public final class Reeve implements AutoCloseable {
     return start(arguments).finish();
   }
 
-  /** Runs {@code temporal workflow VERB} on the session's workflow. */
+  /**
+   * Runs {@code temporal workflow VERB} on the session's workflow, which may begin after its turn.
+   */
   public String workflow(String verb, Session session, String... options) {
     return workflow(verb, session.owner(), options);
   }
@@ -162,7 +172,12 @@ public final class Reeve implements AutoCloseable {
     line.addAll(List.of("--address", server.awaitOutput("Temporal +(\\S+:\\d+)")));
     line.addAll(List.of("--workflow-id", id));
     line.addAll(List.of(options));
-    return machine.start(line).finish().expect(0);
+    return Wait.forValue(
+            "the workflow " + id,
+            () ->
+                Optional.of(machine.start(line).finish())
+                    .filter(exit -> exit.code() == 0 || !exit.err().contains("not found")))
+        .expect(0);
   }
 
   @Override

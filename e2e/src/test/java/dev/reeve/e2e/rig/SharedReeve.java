@@ -10,8 +10,8 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
 /**
- * Gives a test method the one Reeve that most tests share. They must leave it running, and run one
- * at a time. Its reeve.yaml names two models, for which a test may set a script.
+ * Gives a test method the one Reeve that most tests share. They run one at a time, and may end it
+ * only with {@link Reeve#kill}. Its reeve.yaml names two models, for which a test may set a script.
  */
 public final class SharedReeve implements ParameterResolver {
   public static final String POLICY_MODEL = "judge";
@@ -39,14 +39,20 @@ public final class SharedReeve implements ParameterResolver {
 
   @Override
   public Reeve resolveParameter(ParameterContext parameter, ExtensionContext context) {
-    Reeve reeve = Fixtures.shared(context, Reeve.class, Reeve::new);
+    Fixtures.moveOn(context);
+    Reeve reeve = Fixtures.shared(context, Reeve.class, SharedReeve::create);
     if (reeve.server() == null) {
-      install(reeve.machine());
-      Agent.installAll(reeve);
-      reeve.configure(SETTINGS);
       reeve.up();
     }
     assertThat(reeve.server().process().isAlive()).as(reeve.server()::output).isTrue();
+    return reeve;
+  }
+
+  private static Reeve create() {
+    var reeve = new Reeve();
+    install(reeve.machine());
+    Agent.installAll(reeve);
+    reeve.configure(SETTINGS);
     return reeve;
   }
 

@@ -60,7 +60,7 @@ record Bot(Reeve reeve, BotServer server, AdmissionPolicy policy) implements Aut
     }
 
     private static Bot of(ExtensionContext context) {
-      return Fixtures.shared(context, Bot.class, Bot::new);
+      return Fixtures.passing(context, Bot.class, Bot::new);
     }
   }
 

@@ -15,6 +15,7 @@ import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Hold;
 import dev.reeve.e2e.outside.Reply;
 import dev.reeve.e2e.outside.Script;
+import dev.reeve.e2e.rig.Command;
 import dev.reeve.e2e.rig.Session;
 import java.nio.file.Path;
 import java.util.List;
@@ -170,7 +171,8 @@ class ChatTest {
     group.heldBy(former).command("/role " + bot.reeve().role("chat", bot.script(say("Hello."))));
     bot.reeve().api().delete("/telegram/owners/" + former);
 
-    assertThat(group.command("Hi.")).isEqualTo("Hello.");
+    group.write("Hi.");
+    group.await("Hello.");
   }
 
   @Test
@@ -223,24 +225,30 @@ class ChatTest {
 
   @Test
   void anUnattendedTurnSendsOneMessageAndAWatchedOneNone(Bot bot) {
-    Reply answer = say("The **result**. " + "More. ".repeat(2_000));
+    Reply.Answer answer = say("The **result**. " + "More. ".repeat(2_000));
     Script script = bot.reeve().provider().named("priced", _ -> answer);
     String role =
         bot.reeve().role("chat", script, "rules: [{ tool: open_pull_request, effect: allow }]");
     Session waitedFor = bot.reeve().session(role);
     waitedFor.complete("Work.");
-    String followed =
+    // Its answer waits until the command follows the turn.
+    var following = new Hold();
+    bot.reeve().provider().named("priced", _ -> answer.heldBy(following));
+    String followed = unique("followed");
+    Command run =
         bot.reeve()
-            .run(
+            .start(
                 "run",
-                "--json",
+                "--session",
+                followed,
                 "--role",
                 role,
                 "--dir",
                 bot.reeve().machine().newDirectory().toString(),
-                "Work.")
-            .json()
-            .text("sessionId");
+                "Work.");
+    run.awaitOutput("Role");
+    following.release();
+    run.finish().expect(0);
     Path project = bot.reeve().machine().newDirectory();
     String commit = "git -c user.name=A -c user.email=a@example.com commit -q --allow-empty -m ";
     bot.reeve()

@@ -6,6 +6,7 @@ import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Json;
+import dev.reeve.e2e.base.Size;
 import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Gitea;
@@ -36,13 +37,19 @@ class OvernightTest {
    * Copies, laid out as nvm and SDKMAN! do. They find their shared libraries where the originals
    * do.
    */
-  private static final String INSTALL_TOOLCHAINS =
+  private static final String INSTALL_NODE =
       """
-      node=~/.nvm/versions/node/v26 sdk=~/.sdkman/candidates
-      mkdir -p $node/{bin,lib} $sdk/{maven,java}
+      node=~/.nvm/versions/node/v26
+      mkdir -p $node/{bin,lib}
       cp -a "$REEVE_TOOLS"/bin/{node,npm} $node/bin
       cp -a "$REEVE_TOOLS/lib/node_modules" $node/lib
       ln -s "$REEVE_TOOLS"/lib/*.so* $node/lib
+      """;
+
+  private static final String INSTALL_JAVA =
+      """
+      sdk=~/.sdkman/candidates
+      mkdir -p $sdk/{maven,java}
       cp -aL "$(dirname "$(realpath "$(PATH=$0 command -v mvn)")")/.." $sdk/maven/3
       cp -a "$REEVE_TOOLS/lib/jvm" $sdk/java/25
       ln -s 3 $sdk/maven/current
@@ -56,7 +63,9 @@ class OvernightTest {
   static void setUpTheUser() {
     reeve = new Reeve();
     machine = reeve.machine();
-    machine.run("/bin/bash", "-ec", INSTALL_TOOLCHAINS, System.getenv("PATH")).expect(0);
+    machine
+        .run("/bin/bash", "-ec", INSTALL_NODE + Size.of("", INSTALL_JAVA), System.getenv("PATH"))
+        .expect(0);
     Path home = machine.userHome();
     machine.environment().put("JAVA_HOME", home + "/.sdkman/candidates/java/current");
     machine
