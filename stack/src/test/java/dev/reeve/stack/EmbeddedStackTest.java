@@ -120,6 +120,8 @@ class EmbeddedStackTest {
   @Test
   void aFirstStartThatIsKilledPartWayIsRedone() throws Exception {
     for (String sign : List.of("temporal/temporal.db", "postgres/cluster.new/global/pg_control")) {
+      // If PostgreSQL was quicker than Temporal, it would not be created again.
+      Directories.delete(home.data().resolve("postgres/cluster"));
       Process owner = startOwner();
       try {
         soon().until(() -> Files.exists(home.data().resolve(sign)));
