@@ -1,5 +1,6 @@
 package dev.reeve.resource.model;
 
+import dev.reeve.record.journal.Usage;
 import dev.reeve.base.http.Reply;
 import dev.reeve.base.json.Json;
 import dev.reeve.record.journal.Message;
@@ -65,6 +66,12 @@ final class Answers {
     }
     var usage = pricing.usage(draft.tokens.orEstimated(requestBytes, answerBytes), draft.billedUsd);
     return new ModelAnswer(message, usage, draft.stop == Draft.Stop.OUTPUT_LIMIT, draft.served);
+  }
+
+  /** What an answer that broke off, or was refused, is billed as. */
+  static Usage spent(Draft draft, int requestBytes, Pricing pricing) {
+    boolean began = draft.tokens.prompt() > 0 || !draft.text().isEmpty();
+    return began ? priced(draft, null, 0, requestBytes, pricing).usage() : Usage.NONE;
   }
 
   private static JsonNode parse(String data) throws ProviderError {

@@ -40,7 +40,7 @@ final class AnthropicAssembler implements Assembler {
   }
 
   @Override
-  public void whole(JsonNode reply) {
+  public void whole(JsonNode reply) throws ProviderError {
     reply.path("content").forEach(block -> begin(blocks.size(), block));
     takeUsage(reply.path("usage"));
     draft.noteServer(reply);
@@ -108,10 +108,12 @@ final class AnthropicAssembler implements Assembler {
         : block.content().toString();
   }
 
-  private Draft.Stop stop() {
+  private Draft.Stop stop() throws ProviderError {
     return switch (stopReason) {
       case "" -> Draft.Stop.NOT_YET;
-      case "max_tokens", "model_context_window_exceeded" -> Draft.Stop.OUTPUT_LIMIT;
+      case "max_tokens", "model_context_window_exceeded", "server_timeout" -> Draft.Stop.OUTPUT_LIMIT;
+      case "schema_enforcement_failed" ->
+          throw ProviderError.broken("the answer did not match its schema");
       case "refusal" -> Draft.Stop.REFUSED;
       default -> Draft.Stop.FINISHED;
     };
@@ -125,7 +127,8 @@ final class AnthropicAssembler implements Assembler {
             latest(usage.path("input_tokens"), before.input()),
             latest(usage.path("output_tokens"), before.output()),
             latest(usage.path("cache_read_input_tokens"), before.cacheRead()),
-            latest(usage.path("cache_creation_input_tokens"), before.cacheWrite()));
+            latest(usage.path("cache_creation_input_tokens"), before.cacheWrite()),
+            latest(usage.path("cache_creation").path("ephemeral_1h_input_tokens"), before.writtenForAnHour()));
   }
 
   private static long latest(JsonNode reported, long before) {

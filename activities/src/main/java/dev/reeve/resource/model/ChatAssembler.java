@@ -76,25 +76,42 @@ final class ChatAssembler implements Assembler {
               throw ProviderError.broken("the server gave up the answer (" + reason + ")");
           default -> draft.stop == Draft.Stop.NOT_YET ? Draft.Stop.FINISHED : draft.stop;
         };
-    if (!reply.path("usage").isEmpty()) {
-      takeUsage(reply.path("usage"));
+    // Moonshot puts it in the choice.
+    JsonNode usage = reply.path("usage").isEmpty() ? choice.path("usage") : reply.path("usage");
+    if (!usage.isEmpty()) {
+      takeUsage(usage);
+    }
+    // OpenRouter passes this failure of Gemini's on as a "stop".
+    if (!reason.isEmpty() && text(choice, "native_finish_reason").equals("MALFORMED_RESPONSE")) {
+      throw ProviderError.broken("the model's answer was malformed");
     }
   }
 
   private void takeUsage(JsonNode usage) {
+    JsonNode prompt = usage.path("prompt_tokens");
+    JsonNode details = usage.path("prompt_tokens_details");
+    // Gemini and Grok bill for reasoning, but count it only in the total.
+    long rest = prompt.isNumber() ? Tokens.count(usage.path("total_tokens")) - Tokens.count(prompt) : 0;
     draft.tokens =
         Tokens.ofInclusive(
-            usage.path("prompt_tokens"),
-            usage.path("prompt_tokens_details"),
-            usage.path("completion_tokens"));
+            prompt,
+            details.isEmpty() ? usage : details,
+            Math.max(rest, Tokens.count(usage.path("completion_tokens"))));
     if (billsInUsd && usage.path("cost").isNumber()) {
       BigDecimal billed = dollars(usage.path("cost"));
       // On the operator's own upstream key, the cost is only OpenRouter's fee.
       draft.billedUsd =
           usage.path("is_byok").asBoolean(false)
-              ? billed.add(dollars(usage.path("cost_details").path("upstream_inference_cost")))
+              ? billed.add(upstream(usage.path("cost_details")))
               : billed;
     }
+  }
+
+  private static BigDecimal upstream(JsonNode costs) {
+    return costs.hasNonNull("upstream_inference_cost")
+        ? dollars(costs.path("upstream_inference_cost"))
+        : dollars(costs.path("upstream_inference_prompt_cost"))
+            .add(dollars(costs.path("upstream_inference_completions_cost")));
   }
 
   private static BigDecimal dollars(JsonNode amount) {

@@ -88,7 +88,6 @@ final class Forwarding {
   }
 
   private Usage spent(Draft draft, JsonRequest post) {
-    boolean began = draft.tokens.prompt() > 0 || !draft.text().isEmpty();
-    return began ? answer(draft, post).usage() : Usage.NONE;
+    return Answers.spent(draft, post.bodyBytes(), pricing);
   }
 }

@@ -4,7 +4,6 @@ import dev.reeve.base.config.RuntimeChain;
 import dev.reeve.base.http.Http;
 import dev.reeve.base.http.HttpFailure;
 import dev.reeve.base.http.Reply;
-import dev.reeve.record.journal.Usage;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -50,9 +49,9 @@ final class HttpModel implements Model {
       return Answers.priced(
           draft, target.seal(draft.state), request.messages().size(), post.bodyBytes(), pricing);
     } catch (HttpFailure e) {
-      throw ProviderError.broken(e.getMessage()).asFailure(target, Usage.NONE);
+      throw ProviderError.broken(e.getMessage()).asFailure(target, Answers.spent(draft, post.bodyBytes(), pricing));
     } catch (ProviderError e) {
-      throw e.asFailure(target, Usage.NONE);
+      throw e.asFailure(target, Answers.spent(draft, post.bodyBytes(), pricing));
     }
   }
 

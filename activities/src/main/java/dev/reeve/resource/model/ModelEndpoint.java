@@ -91,7 +91,7 @@ public final class ModelEndpoint {
 
   /** The same for a whole call. */
   public @Nullable Long microUsdOf(long input, long output) {
-    Usage usage = prices.apply(model()).usage(new Tokens(input, output, 0, 0), null);
+    Usage usage = prices.apply(model()).usage(new Tokens(input, output, 0, 0, 0), null);
     return usage.unpricedCalls() > 0 ? null : usage.microUsd();
   }
 

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Costs a call: at the operator's price, else as the provider billed it, else at list price. */
 record Pricing(Config.@Nullable Price own, Catalog.@Nullable Entry listed) {
+  /** As a multiple of the price of input. */
+  private static final int HOUR_IN_CACHE = 2;
+
   Usage usage(Tokens tokens, @Nullable BigDecimal billedUsd) {
     BigDecimal microUsd = microUsd(tokens, billedUsd);
     return new Usage(
@@ -31,11 +34,12 @@ record Pricing(Config.@Nullable Price own, Catalog.@Nullable Entry listed) {
   }
 
   private static BigDecimal at(Config.Price price, Tokens tokens) {
+    long forAnHour = Math.min(tokens.writtenForAnHour(), tokens.cacheWrite());
     return price
         .input()
-        .multiply(BigDecimal.valueOf(tokens.input()))
+        .multiply(BigDecimal.valueOf(tokens.input() + HOUR_IN_CACHE * forAnHour))
         .add(price.output().multiply(BigDecimal.valueOf(tokens.output())))
         .add(price.cacheRead().multiply(BigDecimal.valueOf(tokens.cacheRead())))
-        .add(price.cacheWrite().multiply(BigDecimal.valueOf(tokens.cacheWrite())));
+        .add(price.cacheWrite().multiply(BigDecimal.valueOf(tokens.cacheWrite() - forAnHour)));
   }
 }

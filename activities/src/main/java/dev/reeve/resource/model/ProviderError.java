@@ -20,10 +20,17 @@ import tools.jackson.databind.node.MissingNode;
 final class ProviderError extends Exception {
   private static final Pattern OVERFLOW =
       Pattern.compile(
-          "(?i)context[ _](length|window|limit|size)|(prompt|input) is too long"
-              + "|maximum prompt length|input token count.{0,40}exceeds|request_too_large");
+          "(?i)context[ _](length|window|limit|size)|(prompt|input) (is )?too long"
+              + "|maximum (prompt|allowed input) length|(input|prompt) token count.{0,40}exceeds"
+              + "|request_(body_)?too_large|request_json_values_limit|prompt exceeds max"
+              + "|reduce the length of the messages|model token limit|range of input length");
+
+  /** A rate limit that no wait helps with: the one request is over what a minute allows. */
+  private static final Pattern OVER_A_MINUTES_TOKENS =
+      Pattern.compile("Request too large for .{0,200}tokens per min");
+
   private static final Pattern NO_CREDIT =
-      Pattern.compile("(?i)insufficient_quota|billing_error|spend_limit|credit balance");
+      Pattern.compile("(?i)insufficient_quota|billing_error|spend_limit|credit[ _]balance|billing_not_active");
 
   private static final Pattern USAGE_LIMIT =
       Pattern.compile(
@@ -41,6 +48,7 @@ final class ProviderError extends Exception {
   private final @Nullable Duration retryAfter;
   private final @Nullable Instant resetsAt;
   private final boolean usageLimit;
+  private final boolean invitesRetry;
 
   private ProviderError(int status, JsonNode error, String words) {
     this(status, error, words, _ -> null, null);
@@ -56,12 +64,13 @@ final class ProviderError extends Exception {
     this.codes = codes(error);
     this.words = words;
     this.retryAfter = retryAfter;
+    invitesRetry = "true".equals(header.apply("x-should-retry"));
     usageLimit =
         says(status == 400 ? USAGE_LIMIT_AS_400 : USAGE_LIMIT)
             || (status == 429
                 && "rejected".equals(header.apply("anthropic-ratelimit-unified-status")));
     resetsAt =
-        usageLimit || status == 429
+        usageLimit || (status == 429 && !says(OVER_A_MINUTES_TOKENS))
             ? Resets.find(header, error, retryAfter, words, Instant.now()).orElse(null)
             : null;
   }
@@ -76,7 +85,15 @@ final class ProviderError extends Exception {
         error,
         "HTTP " + reply.status() + ": " + words,
         reply::header,
-        reply.retryAfter());
+        retryAfter(reply));
+  }
+
+  /** Azure may give only the milliseconds. */
+  private static @Nullable Duration retryAfter(Reply reply) {
+    String millis = reply.header("retry-after-ms");
+    return millis != null && millis.matches("\\d{1,9}")
+        ? Duration.ofMillis(Long.parseLong(millis))
+        : reply.retryAfter();
   }
 
   /** An error after a status of 200, given the status that it would have had. */
@@ -91,7 +108,7 @@ final class ProviderError extends Exception {
           case "rate_limit_error" -> 429;
           default -> code >= 400 && code < 600 ? code : 500;
         };
-    if (text(error, "code").matches("invalid_.*|.*_policy.*")) {
+    if (text(error, "code").matches("invalid_.*|.*(_policy|image_).*|data_residency_mismatch")) {
       status = 400;
     }
     if (text(error, "code").equals("rate_limit_exceeded")) {
@@ -127,12 +144,12 @@ final class ProviderError extends Exception {
     if (says(NO_CREDIT) || status == 402) {
       return REJECTED;
     }
-    if (status != 429 && (status == 413 || says(OVERFLOW))) {
+    if (status == 413 || says(status == 429 ? OVER_A_MINUTES_TOKENS : OVERFLOW)) {
       return CONTEXT_OVERFLOW;
     }
-    return status == 408 || status == 409 || status == 429 || (status >= 500 && status != 501)
-        ? TRANSIENT
-        : REJECTED;
+    boolean passing =
+        status == 408 || status == 409 || status == 429 || (status >= 500 && status != 501);
+    return passing || invitesRetry ? TRANSIENT : REJECTED;
   }
 
   private String advice(Target target) {

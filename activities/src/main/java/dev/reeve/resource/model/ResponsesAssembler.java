@@ -96,7 +96,7 @@ final class ResponsesAssembler implements Assembler {
         Tokens.ofInclusive(
             usage.path("input_tokens"),
             usage.path("input_tokens_details"),
-            usage.path("output_tokens"));
+            Tokens.count(usage.path("output_tokens")));
     boolean filtered = text(response.path("incomplete_details"), "reason").equals("content_filter");
     draft.stop =
         switch (text(response, "status")) {

@@ -44,6 +44,13 @@ class ProviderErrorTest {
           400 | {'error':{'message':'prompt is too long: 9 tokens > 8'}} | CONTEXT_OVERFLOW | 9 tokens
           400 | {'message':'The maximum context length is 8'} | CONTEXT_OVERFLOW | is 8
           400 | {'error':{'message':'Failed','metadata':{'raw':'prompt is too long'}}} | CONTEXT_OVERFLOW | Failed
+          400 | {'error':{'code':'1261','message':'Prompt too long'}} | CONTEXT_OVERFLOW | long
+          400 | {'error':{'message':'Range of input length should be [1, 8]'}} | CONTEXT_OVERFLOW | Range
+          400 | {'error':{'message':'Many','details':{'error_code':'request_json_values_limit_exceeded'}}} | CONTEXT_OVERFLOW | Many
+          429 | {'error':{'message':'Request too large for m in organization o on tokens per min (TPM): Limit 8, Requested 9.'}} | CONTEXT_OVERFLOW | TPM
+          429 | {'error':{'message':'Rate limit reached for m on tokens per min (TPM): Limit 8, Used 7'}} | TRANSIENT | TPM
+          429 | {'error':{'code':'billing_not_active','message':'Inactive'}} | REJECTED | Add credit
+          429 | {'error':{'code':'credit_balance_exhausted','message':'None left'}} | REJECTED | Add credit
           413 | too big | CONTEXT_OVERFLOW | too big
           """)
   void classifiesAStatus(int status, String body, ModelFailure.Kind kind, String words) {
@@ -91,6 +98,7 @@ class ProviderErrorTest {
           {'type':'error','error':{'type':'overloaded_error','message':'Why'}} | TRANSIENT
           {'type':'error','error':{'type':'invalid_request_error','message':'Why'}} | REJECTED
           {'error':{'code':402,'message':'Why'}} | REJECTED
+          {'error':{'code':'image_too_large','message':'Why'}} | REJECTED
           {'error':'Why'} | TRANSIENT
           """)
   void classifiesAnErrorInsideAStream(String event, ModelFailure.Kind kind) {
@@ -111,6 +119,17 @@ class ProviderErrorTest {
     assertThat(waitAfter("1.5").retryAfter()).contains(Duration.ofMillis(1500));
     assertThat(waitAfter(inAnHour).retryAfter().orElseThrow().toMinutes()).isBetween(55L, 60L);
     assertThat(waitAfter("soon").retryAfter()).isEmpty();
+  }
+
+  @Test
+  void obeysTheHeadersThatTheProvidersOwnClientsDo() {
+    provider.server.script =
+        request -> request.reply(403, "text/plain", "", "x-should-retry: true", "retry-after-ms: 250");
+
+    var failure = provider.failure(provider.anthropic("sonnet"));
+
+    assertThat(failure.kind()).isEqualTo(ModelFailure.Kind.TRANSIENT);
+    assertThat(failure.retryAfter()).contains(Duration.ofMillis(250));
   }
 
   @Test
