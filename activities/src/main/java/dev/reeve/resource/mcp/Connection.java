@@ -62,7 +62,7 @@ final class Connection implements AutoCloseable {
   ActionResult call(McpTool tool, JsonNode arguments, Path attachments)
       throws InterruptedException {
     try {
-      var result = client.call(tool.name(), arguments);
+      var result = client.call(tool.name(), tool.forServer(arguments));
       return new ToolResults(attachments, wire.redaction()).of(result);
     } catch (McpFailure e) {
       return switch (e.kind()) {

@@ -110,6 +110,8 @@ record HttpEndpoint(Http http, URI url, Keys keys) {
       what += " (" + keys.advice() + ")";
     } else if (status / 100 == 3 || status == 404 || status == 405) {
       what += " (check its url; redirects are not followed)";
+    } else if (reply.retryAfter() instanceof Duration wait) {
+      what += " (it asks for a wait of " + wait.toSeconds() + " s)";
     }
     return new Refusal(
         keys.redaction().failure(kind, what, words),

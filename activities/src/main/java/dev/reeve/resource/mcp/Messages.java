@@ -35,7 +35,7 @@ final class Messages {
         .createObjectNode()
         .put("ttlMs", 0)
         .put("cacheScope", "private")
-        .put("nextCursor", result.path("nextCursor").asString(""))
+        .put("nextCursor", result.path("nextCursor").stringValue(null))
         .set("tools", tools(result));
   }
 

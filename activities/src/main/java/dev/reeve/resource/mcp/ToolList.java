@@ -1,5 +1,7 @@
 package dev.reeve.resource.mcp;
 
+import java.util.LinkedHashMap;
+import java.util.Collection;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.reeve.base.config.McpServer;
@@ -9,7 +11,6 @@ import io.modelcontextprotocol.modern.McpSchema;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -144,18 +145,29 @@ final class ToolList implements AutoCloseable {
     return listing;
   }
 
-  private List<McpSchema.Tool> readPages(Instant deadline) throws McpFailure, InterruptedException {
-    var tools = new ArrayList<McpSchema.Tool>();
+  private Collection<McpSchema.Tool> readPages(Instant deadline) throws McpFailure, InterruptedException {
+    var tools = new LinkedHashMap<String, McpSchema.Tool>();
     String cursor = null;
     for (int pages = 0; pages < MAX_PAGES; pages++) {
-      McpSchema.ListToolsResult page = client.page(cursor);
-      tools.addAll(page.tools());
+      // The specification makes the empty cursor one like any other, but some servers mean the end.
+      boolean mayBeOver = "".equals(cursor);
+      McpSchema.ListToolsResult page;
+      try {
+        page = client.page(cursor);
+      } catch (McpFailure e) {
+        if (mayBeOver && e.kind() == McpFailure.Kind.REFUSED) {
+          return tools.values();
+        }
+        throw e;
+      }
+      int known = tools.size();
+      page.tools().forEach(tool -> tools.putIfAbsent(tool.name(), tool));
       if (tools.size() > MAX_TOOLS) {
         break;
       }
       cursor = page.nextCursor();
-      if (cursor == null || cursor.isEmpty()) {
-        return tools;
+      if (cursor == null || (mayBeOver && tools.size() == known)) {
+        return tools.values();
       }
       if (clock.instant().isAfter(deadline)) {
         throw new McpFailure(

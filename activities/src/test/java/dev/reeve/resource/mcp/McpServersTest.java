@@ -130,6 +130,55 @@ class McpServersTest {
   }
 
   @Test
+  void offersNoPartOfASchemaThatAProviderRefuses() throws Exception {
+    onList =
+        listing(
+            """
+            [{'name':'a','inputSchema':{'properties':{
+              'items':{'type':['array','null'],'required':true},
+              'pair':{'type':'array','items':[{'minimum':0,'exclusiveMinimum':true}]},
+              'odd':{'const':{'type':'array'}}}}}]\
+            """);
+
+    assertThat(servers.tools("tracker").getFirst().spec().schema().path("properties"))
+        .isEqualTo(
+            json(
+                """
+                {'items':{'type':['array','null'],'items':{}},
+                 'pair':{'type':'array','prefixItems':[{'minimum':0}],'items':{}},
+                 'odd':{'const':{'type':'array'}}}\
+                """));
+  }
+
+  @Test
+  void anArgumentWhoseNameAProviderRefusesIsOfferedUnderAnother() throws Exception {
+    onList =
+        listing("[{'name':'a','inputSchema':{'properties':{'$top':{}},'required':['$top']}}]");
+    var tool = servers.tools("tracker").getFirst();
+    String offered = tool.spec().schema().at("/required/0").asString();
+
+    servers.call(tool, json("{'n':1,'" + offered + "':5}"), attachments);
+
+    assertThat(offered).matches("_top_\\p{XDigit}{8}");
+    assertThat(tool.spec().schema().path("properties").propertyNames()).containsExactly(offered);
+    assertThat(server.requests.getLast().json().at("/params/arguments"))
+        .isEqualTo(json("{'n':1,'$top':5}"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"b, 2", "a, 1", "refused, 1"})
+  void anEmptyCursorIsFollowedWhileItBringsNewTools(String next, int count) throws Exception {
+    onList =
+        request -> {
+          String name = request.json().path("params").has("cursor") ? next : "a";
+          String page = "{'tools':[{'name':'" + name + "'}],'nextCursor':''}";
+          request.reply(name.equals("refused") ? 400 : 200, "application/json", result(request, page));
+        };
+
+    assertThat(servers.tools("tracker")).hasSize(count);
+  }
+
+  @Test
   void refusesAListThatNeverEnds() {
     onList = request -> request.replyJson(result(request, "{'tools':[],'nextCursor':'again'}"));
     assertThatThrownBy(() -> servers.tools("tracker")).hasMessageContaining("100 pages");
