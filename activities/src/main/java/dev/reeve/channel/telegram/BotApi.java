@@ -1,5 +1,6 @@
 package dev.reeve.channel.telegram;
 
+import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -45,6 +46,11 @@ final class BotApi {
   static final int LARGEST_DOWNLOAD = 20 << 20;
 
   private static final int TOO_LARGE = 413;
+
+  /** How a Bot API server answers a wrong path, or a bot that is served elsewhere. */
+  private static final Pattern NOT_THE_BOTS_SERVER =
+      Pattern.compile("^Telegram answered (404: Not Found$|400: Logged out$|421:)");
+
   private static final Duration PATIENCE = Duration.ofSeconds(30);
   private static final Duration PATIENCE_WITH_FILES = Duration.ofMinutes(5);
   private static final Logger log = LoggerFactory.getLogger(BotApi.class);
@@ -145,11 +151,16 @@ final class BotApi {
     }
     // A proxy on the way, or a mistyped address, says nothing of what Telegram would take.
     boolean isAnothers = !body.has("ok") && code / 100 == 4 && code != TOO_LARGE;
-    throw new BotFailure(isAnothers ? Kind.LATER : kindOf(code), words, null);
+    boolean passes = isAnothers || NOT_THE_BOTS_SERVER.matcher(words).find();
+    throw new BotFailure(passes ? Kind.LATER : kindOf(code), words, null);
   }
 
   byte[] download(String fileId) throws BotFailure, InterruptedException {
     String path = reply(new GetFile(fileId)).at("/result/file_path").asString("");
+    if (path.startsWith("/")) {
+      throw new BotFailure(
+          Kind.REFUSED, "A Bot API server that runs with --local hands out no files", null);
+    }
     // Escaped whole, since the error about a malformed address would quote the token.
     String escaped = UrlEscapers.urlPathSegmentEscaper().escape(path).replace("%2F", "/");
     URI url = URI.create(server + "/file/bot" + token + "/" + escaped);

@@ -23,6 +23,9 @@ final class Media {
     kinds.put("a location", message.location());
     kinds.put("a contact", message.contact());
     kinds.put("a poll", message.poll());
+    kinds.put("a checklist", message.checklist());
+    kinds.put("a story", message.story());
+    kinds.put("a throw of dice", message.dice());
     return kinds.entrySet().stream()
         .filter(kind -> kind.getValue() != null)
         .map(Map.Entry::getKey)

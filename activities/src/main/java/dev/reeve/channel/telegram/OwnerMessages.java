@@ -1,6 +1,5 @@
 package dev.reeve.channel.telegram;
 
-import static java.util.Objects.requireNonNullElse;
 
 import com.pengrad.telegrambot.model.Message;
 import dev.reeve.base.failure.Failure;
@@ -76,7 +75,7 @@ final class OwnerMessages {
   private void submit(Message message, TelegramChatsRecord chat, String key, Sequel sequel)
       throws BotFailure, InterruptedException {
     Optional<Path> file = files.receive(message, chat.getSessionId());
-    String words = requireNonNullElse(message.text(), requireNonNullElse(message.caption(), ""));
+    String words = Wording.of(message);
     if (words.isBlank() && file.isEmpty()) {
       if (Media.kindOf(message).isPresent()) {
         sequel.say(Place.of(chat), "Only text, files, photos, audio and video reach the agent.");

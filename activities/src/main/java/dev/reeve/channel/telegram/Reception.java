@@ -7,7 +7,6 @@ import com.pengrad.telegrambot.model.Message;
 import com.pengrad.telegrambot.model.Update;
 import com.pengrad.telegrambot.model.User;
 import com.pengrad.telegrambot.request.AnswerCallbackQuery;
-import com.pengrad.telegrambot.utility.BotUtils;
 import dev.reeve.channel.telegram.markup.Styled;
 import dev.reeve.record.outbox.Lanes;
 import java.util.Optional;
@@ -44,7 +43,7 @@ final class Reception {
 
   void handle(Letter.Incoming letter, Lanes.Head stored, Sequel sequel)
       throws BotFailure, InterruptedException {
-    Update update = BotUtils.parseUpdate(letter.update());
+    Update update = Wording.parse(letter.update());
     String key = "telegram-" + stored.id();
     if (update.message() != null) {
       message(update.message(), key, stored.attempts(), sequel);
