@@ -19,7 +19,7 @@ record ForgeSite(
     String web = isGitHubCom(url) ? GITHUB_COM : url.site();
     String api =
         switch (forge.kind()) {
-          case GITHUB -> web.equals(GITHUB_COM) ? GITHUB_API : web + "/api/v3";
+          case GITHUB -> isHostedByGitHub(url) ? web.replace("://", "://api.") : web + "/api/v3";
           case GITEA -> web + "/api/v1";
         };
     if (forge.apiUrl() != null) {
@@ -34,6 +34,11 @@ record ForgeSite(
 
   static boolean isGitHubCom(RemoteUrl url) {
     return url.host().matches("((ssh|www)\\.)?github\\.com");
+  }
+
+  /** An enterprise with data residency has a name under ghe.com. */
+  static boolean isHostedByGitHub(RemoteUrl url) {
+    return isGitHubCom(url) || url.host().matches("[\\w-]+\\.ghe\\.com");
   }
 
   boolean isGitHubCom() {

@@ -68,7 +68,7 @@ public final class Forges {
       return new PlainBranches("The remote is on no forge.");
     }
     Config.Forge named = configured.getOrDefault(url.hostAndPort(), configured.get(url.host()));
-    ForgeKind guess = ForgeSite.isGitHubCom(url) ? ForgeKind.GITHUB : ForgeKind.GITEA;
+    ForgeKind guess = ForgeSite.isHostedByGitHub(url) ? ForgeKind.GITHUB : ForgeKind.GITEA;
     var site =
         ForgeSite.of(
             named == null ? new Config.Forge(url.host(), guess, null, null) : named,

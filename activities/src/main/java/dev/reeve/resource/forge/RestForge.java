@@ -1,5 +1,6 @@
 package dev.reeve.resource.forge;
 
+import static dev.reeve.resource.forge.PullsApi.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reeve.base.failure.Failure;
@@ -20,11 +21,13 @@ import tools.jackson.databind.node.MissingNode;
 
 /** GitHub and Gitea, whose APIs for pull requests differ only in how an open one is found. */
 final class RestForge implements Forge {
-  private static final Http.Limits LIMITS =
-      new Http.Limits(Duration.ofSeconds(60), Duration.ofMinutes(2), 32 * 1024 * 1024);
   private static final int MOST_PAGES = 200;
 
-  private record Answer(int status, JsonNode body) {}
+  /** Gitea keeps no more of a title, and GitHub refuses more of a body. */
+  private static final int LONGEST_TITLE = 255;
+
+  private static final int LONGEST_BODY = 65_536;
+
 
   private final Http http;
   private final ForgeSite site;
@@ -41,7 +44,7 @@ final class RestForge implements Forge {
     var limits = new Http.Limits(Duration.ofSeconds(10), Duration.ofSeconds(10), 64 * 1024);
     try {
       var request = new JsonRequest("GET", URI.create(site.api() + "/version"), Map.of(), _ -> {});
-      JsonNode answer = send(http, request, limits).body();
+      JsonNode answer = http.send(request, limits, PullsApi::body);
       // One that hides everything from visitors still says so in its own words.
       return (answer.size() == 1 && answer.path("version").isString())
           || text(answer, "/message").startsWith("Only signed in user");
@@ -57,9 +60,11 @@ final class RestForge implements Forge {
             .formatted(site.page(), encoded(proposal.base()), encoded(proposal.branch()));
     try {
       Optional<Login> login = Login.find(site, remote);
-      return login.isPresent()
-          ? open(proposal, login.get())
-          : new BranchOnly(
+      if (login.isPresent()) {
+        var api = new PullsApi(http, site, login.get());
+        return api.patiently(() -> open(proposal, api));
+      }
+      return new BranchOnly(
               "Reeve has no credential for the API of %s. Open the pull request at %s\nFor Reeve to open the next one, %s."
                   .formatted(site.authority(), byHand, Login.advice(site, remote.url())));
     } catch (Failure failure) {
@@ -74,27 +79,30 @@ final class RestForge implements Forge {
   @Override
   public void close(String branch, String why) throws InterruptedException {
     Optional<Login> login = Login.find(site, remote);
-    Optional<JsonNode> open = login.isEmpty() ? Optional.empty() : findOpen(branch, login.get());
+    if (login.isEmpty()) {
+      return;
+    }
+    var api = new PullsApi(http, site, login.get());
+    Optional<JsonNode> open = api.patiently(() -> findOpen(branch, api));
     if (open.isPresent()) {
-      var fields = Map.of("state", "closed", "body", text(open.get(), "/body") + "\n\n" + why);
-      var _ = call(login.get(), "PATCH", "/" + open.get().path("number").asLong(0), fields);
+      String body = cut(text(open.get(), "/body") + "\n\n" + why, LONGEST_BODY);
+      String number = "/" + open.get().path("number").asLong(0);
+      var _ = api.patiently(() -> api.call("PATCH", number, Map.of("state", "closed", "body", body)));
     }
   }
 
-  private PullRequest open(Proposal proposal, Login login) throws InterruptedException {
-    Optional<JsonNode> open = findOpen(proposal.branch(), login);
-    String title = proposal.title();
-    String body = proposal.body();
+  private PullRequest open(Proposal proposal, PullsApi api) throws InterruptedException {
+    Optional<JsonNode> open = findOpen(proposal.branch(), api);
+    String title = cut(proposal.title(), LONGEST_TITLE);
+    String body = cut(proposal.body(), LONGEST_BODY);
     String base = proposal.base();
     JsonNode pull =
         open.isPresent()
-            ? call(
-                login,
+            ? api.call(
                 "PATCH",
                 "/" + open.get().path("number").asLong(0),
                 Map.of("title", title, "body", body, "base", base))
-            : call(
-                login,
+            : api.call(
                 "POST",
                 "",
                 Map.of("title", title, "body", body, "base", base, "head", proposal.branch()));
@@ -104,16 +112,17 @@ final class RestForge implements Forge {
     return new PullRequest(pull.path("number").asLong(0), text(pull, "/html_url"), open.isEmpty());
   }
 
-  private Optional<JsonNode> findOpen(String branch, Login login) throws InterruptedException {
+  private Optional<JsonNode> findOpen(String branch, PullsApi api) throws InterruptedException {
     // Gitea cannot filter by branch, and may give fewer on a page than it is asked for.
     String query =
         switch (site.kind()) {
+          // The filter needs the owner's name, which a move may have changed.
           case GITHUB ->
-              "per_page=100&head=" + site.repository().split("/", 2)[0] + ":" + encoded(branch);
+              api.hasMoved() ? "per_page=100" : "per_page=100&head=" + site.repository().split("/", 2)[0] + ":" + encoded(branch);
           case GITEA -> "limit=50";
         };
     for (int page = 1; page <= MOST_PAGES; page++) {
-      JsonNode pulls = call(login, "GET", "?state=open&" + query + "&page=" + page, Map.of());
+      JsonNode pulls = api.call("GET", "?state=open&" + query + "&page=" + page, Map.of());
       // A fork may have a branch of the same name.
       Optional<JsonNode> found =
           pulls
@@ -128,72 +137,11 @@ final class RestForge implements Forge {
     return Optional.empty();
   }
 
-  private JsonNode call(Login login, String method, String rest, Map<String, String> fields)
-      throws InterruptedException {
-    var request =
-        new JsonRequest(
-            method,
-            URI.create(site.api() + "/repos/" + site.repository() + "/pulls" + rest),
-            Map.of("Authorization", login.header(), "Accept", "application/json"),
-            json -> json.writePOJO(fields));
-    Answer answer;
-    try {
-      answer = send(http, request, LIMITS);
-    } catch (HttpFailure e) {
-      throw Failure.unavailable(
-          "forge_failed", site.api() + " did not answer: " + login.quote(e.getMessage()) + ".");
-    }
-    if (answer.status() / 100 != 2) {
-      throw Failure.unavailable(
-          "forge_failed",
-          "%s answered HTTP %d: %s.%s"
-              .formatted(
-                  site.api(),
-                  answer.status(),
-                  login.quote(complaint(answer.body())),
-                  advice(answer.status(), login)));
-    }
-    return answer.body();
-  }
 
-  private static Answer send(Http http, JsonRequest request, Http.Limits limits)
-      throws HttpFailure, InterruptedException {
-    return http.send(
-        request,
-        limits,
-        reply -> {
-          try {
-            return new Answer(reply.status(), Json.MAPPER.readTree(reply.text()));
-          } catch (JacksonException _) {
-            return new Answer(reply.status(), MissingNode.getInstance());
-          }
-        });
-  }
-
-  /** GitHub's message is only "Validation Failed", and its errors say what did. */
-  private static String complaint(JsonNode problem) {
-    return Stream.concat(Stream.of(problem), problem.path("errors").valueStream())
-        .map(error ->
-            error.has("message")
-                ? text(error, "/message")
-                : (text(error, "") + text(error, "/field") + " " + text(error, "/code")).strip())
-        .collect(Collectors.joining("; "));
-  }
-
-  /** Both forges answer 404 for a repository that the credential may not see. */
-  private static String advice(int status, Login login) {
-    return switch (status) {
-      case 301, 307, 308 -> " If the repository has moved, update the remote's URL.";
-      case 401, 403, 404 ->
-          " The credential is from "
-              + login.source()
-              + ", and must be allowed to write pull requests.";
-      default -> "";
-    };
-  }
-
-  private static String text(JsonNode node, String pointer) {
-    return node.at(pointer).isString() ? node.at(pointer).asString() : "";
+  private static String cut(String text, int longest) {
+    return text.codePointCount(0, text.length()) <= longest
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, longest - 1)) + "…";
   }
 
   private static String encoded(String branch) {

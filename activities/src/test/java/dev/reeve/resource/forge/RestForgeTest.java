@@ -1,5 +1,7 @@
 package dev.reeve.resource.forge;
 
+import java.util.concurrent.atomic.AtomicReference;
+import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -127,6 +129,85 @@ class RestForgeTest {
     assertThatThrownBy(() -> user.forge().open(FIX))
         .hasMessageContainingAll("HTTP 422: Validation Failed; base invalid; Not with", "/compare/")
         .hasMessageNotContaining("hidden-token");
+  }
+
+  @Test
+  void aMovedRepositoryIsFollowedWithinItsApiAlone() throws Exception {
+    user.environment.put("FORGE_TOKEN", "configured");
+    var usual = server.script;
+    var location = new AtomicReference<>(server.url("/api/v3/repositories/1/pulls?page=1"));
+    server.script =
+        request -> {
+          if (request.line().contains("/acme/")) {
+            request.reply(301, "application/json", "{}", "Location: " + location.get());
+          } else {
+            usual.answer(request);
+          }
+        };
+
+    assertThat(user.forge().open(FIX)).isInstanceOf(Forge.PullRequest.class);
+    assertThat(server.requests.getLast().line()).startsWith("POST /api/v3/repositories/1/pulls ");
+
+    location.set(server.url("/elsewhere/repositories/1/pulls"));
+    assertThatThrownBy(() -> user.forge().open(FIX)).hasMessageContaining("update the remote");
+    assertThat(server.requests).hasSize(4);
+  }
+
+  @Test
+  void aPullRequestThatWasOpenedBehindAGatewaysErrorIsFoundAndNotOpenedAgain() throws Exception {
+    user.environment.put("FORGE_TOKEN", "configured");
+    server.script =
+        request -> {
+          switch (server.requests.size()) {
+            case 1 -> request.replyJson("[]");
+            case 2 -> request.reply(502, "text/html", "");
+            case 3 -> request.reply(429, "application/json", "{}", "Retry-After: 0");
+            case 4 -> request.replyJson("[" + PULL.formatted(1) + "]");
+            default -> request.replyJson(PULL.formatted(1));
+          }
+        };
+
+    assertThat(user.forge().open(FIX)).isInstanceOf(Forge.PullRequest.class);
+    assertThat(server.requests)
+        .map(request -> request.line().replaceFirst(" .*", ""))
+        .containsExactly("GET", "POST", "GET", "GET", "PATCH");
+  }
+
+  @Test
+  void aLongRateLimitIsNamedAndNotBlamedOnTheCredential() {
+    user.environment.put("FORGE_TOKEN", "configured");
+    long reset = Instant.now().getEpochSecond() + 3_000;
+    server.script =
+        request ->
+            request.reply(
+                403,
+                "application/json",
+                "{\"message\": \"API rate limit exceeded\"}",
+                "x-ratelimit-remaining: 0",
+                "x-ratelimit-reset: " + reset);
+
+    assertThatThrownBy(() -> user.forge().open(FIX))
+        .hasMessageContaining("again at " + Instant.ofEpochSecond(reset))
+        .hasMessageNotContaining("credential");
+    assertThat(server.requests).hasSize(1);
+  }
+
+  @Test
+  void aTitleAndABodyAreCutToWhatTheForgesTake() throws Exception {
+    user.environment.put("FORGE_TOKEN", "configured");
+
+    user.forge().open(new Forge.Proposal("reeve/a", "main", "t".repeat(300), "b".repeat(70_000)));
+
+    assertThat(server.requests.getLast().json().path("title").asString()).hasSize(255);
+    assertThat(server.requests.getLast().json().path("body").asString()).hasSize(65_536);
+  }
+
+  @Test
+  void anEnterpriseUnderGheComHasItsApiOnAHostOfItsOwn() {
+    var unnamed = new Config.Forge("", ForgeKind.GITHUB, null, null);
+
+    assertThat(ForgeSite.of(unnamed, new RemoteUrl("acme@acme.ghe.com:a/b.git"), "a/b").api())
+        .isEqualTo("https://api.acme.ghe.com");
   }
 
   @Test
