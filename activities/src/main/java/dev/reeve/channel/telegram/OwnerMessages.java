@@ -1,6 +1,5 @@
 package dev.reeve.channel.telegram;
 
-
 import com.pengrad.telegrambot.model.Message;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.migrations.jooq.tables.records.TelegramChatsRecord;

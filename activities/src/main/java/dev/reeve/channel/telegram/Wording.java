@@ -71,7 +71,8 @@ final class Wording {
     if (!text.isContainer()) {
       return text.stringValue("");
     }
-    Stream<JsonNode> parts = text.isArray() ? text.valueStream() : HOLD_WORDS.stream().map(text::path);
+    Stream<JsonNode> parts =
+        text.isArray() ? text.valueStream() : HOLD_WORDS.stream().map(text::path);
     String words = parts.map(Wording::inline).collect(Collectors.joining());
     String url = text.path("url").stringValue(words);
     return url.equals(words) ? words : words + " (" + url + ")";

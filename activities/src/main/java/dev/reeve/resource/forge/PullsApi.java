@@ -103,7 +103,10 @@ final class PullsApi {
         "forge_failed",
         "%s answered HTTP %d: %s.%s"
             .formatted(
-                site.api(), answer.status(), login.quote(complaint(answer.body())), advice(answer)));
+                site.api(),
+                answer.status(),
+                login.quote(complaint(answer.body())),
+                advice(answer)));
   }
 
   /** A missing node if it is no JSON. */
@@ -124,7 +127,8 @@ final class PullsApi {
     String root = URI.create(site.api()).resolve("/").toString();
     String target = location.startsWith("/") ? root + location.substring(1) : location;
     target = target.replaceFirst("\\?.*", "");
-    if (target.matches(Pattern.quote(site.api()) + "/(repositories/\\d+|repos(/[\\w.-]+){2})/pulls")) {
+    if (target.matches(
+        Pattern.quote(site.api()) + "/(repositories/\\d+|repos(/[\\w.-]+){2})/pulls")) {
       address = target;
       moved = true;
       pause = Duration.ZERO;
@@ -160,7 +164,9 @@ final class PullsApi {
   /** Both forges answer 404 for a repository that the credential may not see. */
   private String advice(Answer answer) {
     if (answer.limitedUntil() != null) {
-      return " It takes requests again at " + answer.limitedUntil().truncatedTo(ChronoUnit.SECONDS) + ".";
+      return " It takes requests again at "
+          + answer.limitedUntil().truncatedTo(ChronoUnit.SECONDS)
+          + ".";
     }
     return switch (answer.status()) {
       case 301, 307, 308 -> " If the repository has moved, update the remote's URL.";

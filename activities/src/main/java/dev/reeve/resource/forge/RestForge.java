@@ -7,17 +7,12 @@ import dev.reeve.base.failure.Failure;
 import dev.reeve.base.http.Http;
 import dev.reeve.base.http.HttpFailure;
 import dev.reeve.base.http.JsonRequest;
-import dev.reeve.base.json.Json;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
 
 /** GitHub and Gitea, whose APIs for pull requests differ only in how an open one is found. */
 final class RestForge implements Forge {
@@ -27,7 +22,6 @@ final class RestForge implements Forge {
   private static final int LONGEST_TITLE = 255;
 
   private static final int LONGEST_BODY = 65_536;
-
 
   private final Http http;
   private final ForgeSite site;
@@ -65,8 +59,8 @@ final class RestForge implements Forge {
         return api.patiently(() -> open(proposal, api));
       }
       return new BranchOnly(
-              "Reeve has no credential for the API of %s. Open the pull request at %s\nFor Reeve to open the next one, %s."
-                  .formatted(site.authority(), byHand, Login.advice(site, remote.url())));
+          "Reeve has no credential for the API of %s. Open the pull request at %s\nFor Reeve to open the next one, %s."
+              .formatted(site.authority(), byHand, Login.advice(site, remote.url())));
     } catch (Failure failure) {
       throw new Failure(
           failure.kind(),
@@ -87,7 +81,8 @@ final class RestForge implements Forge {
     if (open.isPresent()) {
       String body = cut(text(open.get(), "/body") + "\n\n" + why, LONGEST_BODY);
       String number = "/" + open.get().path("number").asLong(0);
-      var _ = api.patiently(() -> api.call("PATCH", number, Map.of("state", "closed", "body", body)));
+      var _ =
+          api.patiently(() -> api.call("PATCH", number, Map.of("state", "closed", "body", body)));
     }
   }
 
@@ -118,7 +113,12 @@ final class RestForge implements Forge {
         switch (site.kind()) {
           // The filter needs the owner's name, which a move may have changed.
           case GITHUB ->
-              api.hasMoved() ? "per_page=100" : "per_page=100&head=" + site.repository().split("/", 2)[0] + ":" + encoded(branch);
+              api.hasMoved()
+                  ? "per_page=100"
+                  : "per_page=100&head="
+                      + site.repository().split("/", 2)[0]
+                      + ":"
+                      + encoded(branch);
           case GITEA -> "limit=50";
         };
     for (int page = 1; page <= MOST_PAGES; page++) {
@@ -136,7 +136,6 @@ final class RestForge implements Forge {
     }
     return Optional.empty();
   }
-
 
   private static String cut(String text, int longest) {
     return text.codePointCount(0, text.length()) <= longest

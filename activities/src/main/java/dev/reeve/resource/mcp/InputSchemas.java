@@ -34,7 +34,8 @@ final class InputSchemas {
       }
     }
     JsonNode type = schema.path("type");
-    if (!schema.has("items") && (isArray(type) || type.valueStream().anyMatch(InputSchemas::isArray))) {
+    if (!schema.has("items")
+        && (isArray(type) || type.valueStream().anyMatch(InputSchemas::isArray))) {
       schema.putObject("items");
     }
     HOLD_ONE.forEach(key -> modernise(schema.path(key)));

@@ -1,10 +1,10 @@
 package dev.reeve.resource.mcp;
 
-import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.databind.JsonNode;
 import dev.reeve.base.json.Json;
-import java.util.Map;
 import dev.reeve.resource.model.ToolSpec;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A tool of an MCP server.

@@ -1,7 +1,5 @@
 package dev.reeve.resource.mcp;
 
-import java.util.LinkedHashMap;
-import java.util.Collection;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.reeve.base.config.McpServer;
@@ -11,6 +9,8 @@ import io.modelcontextprotocol.modern.McpSchema;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -145,7 +145,8 @@ final class ToolList implements AutoCloseable {
     return listing;
   }
 
-  private Collection<McpSchema.Tool> readPages(Instant deadline) throws McpFailure, InterruptedException {
+  private Collection<McpSchema.Tool> readPages(Instant deadline)
+      throws McpFailure, InterruptedException {
     var tools = new LinkedHashMap<String, McpSchema.Tool>();
     String cursor = null;
     for (int pages = 0; pages < MAX_PAGES; pages++) {

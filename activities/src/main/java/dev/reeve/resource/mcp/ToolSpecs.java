@@ -1,18 +1,18 @@
 package dev.reeve.resource.mcp;
 
-import tools.jackson.databind.node.ArrayNode;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Collection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reeve.base.config.McpServer;
 import dev.reeve.base.json.Json;
 import dev.reeve.resource.model.ToolSpec;
 import io.modelcontextprotocol.modern.McpSchema;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Makes a server's tools fit every provider, any of which refuses a request over one bad tool. */
@@ -28,12 +28,9 @@ final class ToolSpecs {
     for (McpSchema.Tool tool : listed) {
       ObjectNode schema = InputSchemas.fit(Json.MAPPER.valueToTree(tool.inputSchema()));
       Map<String, String> renamed = renameArguments(schema);
-      var spec =
-          new ToolSpec(
-              offeredName(server.name(), tool.name()),
-              tool.description(),
-              schema);
-      byName.putIfAbsent(spec.name(), new McpTool(server.name(), server.host(), tool.name(), spec, renamed));
+      var spec = new ToolSpec(offeredName(server.name(), tool.name()), tool.description(), schema);
+      byName.putIfAbsent(
+          spec.name(), new McpTool(server.name(), server.host(), tool.name(), spec, renamed));
     }
     return List.copyOf(byName.values());
   }
@@ -46,7 +43,9 @@ final class ToolSpecs {
     return fitted("mcp__" + server + "__" + tool, "[^\\w-]", server + "\n" + tool);
   }
 
-  /** Anthropic refuses such names as {@code $top} and {@code filter[id]}. Gives the old by the new. */
+  /**
+   * Anthropic refuses such names as {@code $top} and {@code filter[id]}. Gives the old by the new.
+   */
   private static Map<String, String> renameArguments(ObjectNode schema) {
     Map<String, String> renamed = new HashMap<>();
     ObjectNode properties = schema.withObjectProperty("properties");
@@ -55,7 +54,8 @@ final class ToolSpecs {
       if (!offered.equals(own)) {
         renamed.put(offered, own);
         properties.set(offered, properties.remove(own));
-        if (schema.path("required") instanceof ArrayNode required && required.valueStream().anyMatch(name -> own.equals(name.stringValue("")))) {
+        if (schema.path("required") instanceof ArrayNode required
+            && required.valueStream().anyMatch(name -> own.equals(name.stringValue("")))) {
           required.removeIf(name -> own.equals(name.stringValue(""))).add(offered);
         }
       }

@@ -1,9 +1,9 @@
 package dev.reeve.resource.model;
 
-import dev.reeve.record.journal.Usage;
 import dev.reeve.base.http.Reply;
 import dev.reeve.base.json.Json;
 import dev.reeve.record.journal.Message;
+import dev.reeve.record.journal.Usage;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;

@@ -111,7 +111,8 @@ final class AnthropicAssembler implements Assembler {
   private Draft.Stop stop() throws ProviderError {
     return switch (stopReason) {
       case "" -> Draft.Stop.NOT_YET;
-      case "max_tokens", "model_context_window_exceeded", "server_timeout" -> Draft.Stop.OUTPUT_LIMIT;
+      case "max_tokens", "model_context_window_exceeded", "server_timeout" ->
+          Draft.Stop.OUTPUT_LIMIT;
       case "schema_enforcement_failed" ->
           throw ProviderError.broken("the answer did not match its schema");
       case "refusal" -> Draft.Stop.REFUSED;
@@ -128,7 +129,9 @@ final class AnthropicAssembler implements Assembler {
             latest(usage.path("output_tokens"), before.output()),
             latest(usage.path("cache_read_input_tokens"), before.cacheRead()),
             latest(usage.path("cache_creation_input_tokens"), before.cacheWrite()),
-            latest(usage.path("cache_creation").path("ephemeral_1h_input_tokens"), before.writtenForAnHour()));
+            latest(
+                usage.path("cache_creation").path("ephemeral_1h_input_tokens"),
+                before.writtenForAnHour()));
   }
 
   private static long latest(JsonNode reported, long before) {

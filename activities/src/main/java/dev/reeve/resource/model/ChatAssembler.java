@@ -91,7 +91,8 @@ final class ChatAssembler implements Assembler {
     JsonNode prompt = usage.path("prompt_tokens");
     JsonNode details = usage.path("prompt_tokens_details");
     // Gemini and Grok bill for reasoning, but count it only in the total.
-    long rest = prompt.isNumber() ? Tokens.count(usage.path("total_tokens")) - Tokens.count(prompt) : 0;
+    long rest =
+        prompt.isNumber() ? Tokens.count(usage.path("total_tokens")) - Tokens.count(prompt) : 0;
     draft.tokens =
         Tokens.ofInclusive(
             prompt,

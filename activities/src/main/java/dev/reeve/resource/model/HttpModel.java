@@ -49,7 +49,8 @@ final class HttpModel implements Model {
       return Answers.priced(
           draft, target.seal(draft.state), request.messages().size(), post.bodyBytes(), pricing);
     } catch (HttpFailure e) {
-      throw ProviderError.broken(e.getMessage()).asFailure(target, Answers.spent(draft, post.bodyBytes(), pricing));
+      throw ProviderError.broken(e.getMessage())
+          .asFailure(target, Answers.spent(draft, post.bodyBytes(), pricing));
     } catch (ProviderError e) {
       throw e.asFailure(target, Answers.spent(draft, post.bodyBytes(), pricing));
     }

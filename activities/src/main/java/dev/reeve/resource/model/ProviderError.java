@@ -30,7 +30,8 @@ final class ProviderError extends Exception {
       Pattern.compile("Request too large for .{0,200}tokens per min");
 
   private static final Pattern NO_CREDIT =
-      Pattern.compile("(?i)insufficient_quota|billing_error|spend_limit|credit[ _]balance|billing_not_active");
+      Pattern.compile(
+          "(?i)insufficient_quota|billing_error|spend_limit|credit[ _]balance|billing_not_active");
 
   private static final Pattern USAGE_LIMIT =
       Pattern.compile(

@@ -5,7 +5,8 @@ import tools.jackson.databind.JsonNode;
 /**
  * The token counts of one call. The first four do not overlap.
  *
- * @param writtenForAnHour the part of the cache writes that Anthropic keeps longer, at a higher price
+ * @param writtenForAnHour the part of the cache writes that Anthropic keeps longer, at a higher
+ *     price
  */
 record Tokens(long input, long output, long cacheRead, long cacheWrite, long writtenForAnHour) {
   static final Tokens UNREPORTED = new Tokens(0, 0, 0, 0, 0);

@@ -18,7 +18,8 @@ class WordingTest {
         """;
 
     assertThat(words(message))
-        .isEqualTo("Plan\nRead this (https://a.invalid)\n1. Fix\na |  | b\n[photo, left out]\nThe bug");
+        .isEqualTo(
+            "Plan\nRead this (https://a.invalid)\n1. Fix\na |  | b\n[photo, left out]\nThe bug");
   }
 
   @Test

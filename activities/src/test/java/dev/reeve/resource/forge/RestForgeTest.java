@@ -1,7 +1,5 @@
 package dev.reeve.resource.forge;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +7,8 @@ import dev.reeve.base.config.Config;
 import dev.reeve.base.config.Config.ForgeKind;
 import dev.reeve.base.http.ScriptedServer;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

@@ -152,8 +152,7 @@ class McpServersTest {
 
   @Test
   void anArgumentWhoseNameAProviderRefusesIsOfferedUnderAnother() throws Exception {
-    onList =
-        listing("[{'name':'a','inputSchema':{'properties':{'$top':{}},'required':['$top']}}]");
+    onList = listing("[{'name':'a','inputSchema':{'properties':{'$top':{}},'required':['$top']}}]");
     var tool = servers.tools("tracker").getFirst();
     String offered = tool.spec().schema().at("/required/0").asString();
 
@@ -172,7 +171,8 @@ class McpServersTest {
         request -> {
           String name = request.json().path("params").has("cursor") ? next : "a";
           String page = "{'tools':[{'name':'" + name + "'}],'nextCursor':''}";
-          request.reply(name.equals("refused") ? 400 : 200, "application/json", result(request, page));
+          request.reply(
+              name.equals("refused") ? 400 : 200, "application/json", result(request, page));
         };
 
     assertThat(servers.tools("tracker")).hasSize(count);

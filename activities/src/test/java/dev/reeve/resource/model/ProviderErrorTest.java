@@ -124,7 +124,8 @@ class ProviderErrorTest {
   @Test
   void obeysTheHeadersThatTheProvidersOwnClientsDo() {
     provider.server.script =
-        request -> request.reply(403, "text/plain", "", "x-should-retry: true", "retry-after-ms: 250");
+        request ->
+            request.reply(403, "text/plain", "", "x-should-retry: true", "retry-after-ms: 250");
 
     var failure = provider.failure(provider.anthropic("sonnet"));
 
