@@ -101,6 +101,7 @@ record HttpEndpoint(Http http, URI url, Keys keys) {
     String body = reply.hasType("text/html") ? "" : reply.excerpt();
     String words = Messages.parse(body).path("error").path("message").asString(body);
     String what = "answered HTTP " + status;
+    Duration wait = reply.retryAfter();
     McpFailure.Kind kind = status >= 500 || status == 408 || status == 303 ? UNANSWERED : REFUSED;
     if (session.id() != null
         && (status == 404 || (status == 400 && UNKNOWN_SESSION.matcher(words).find()))) {
@@ -110,7 +111,7 @@ record HttpEndpoint(Http http, URI url, Keys keys) {
       what += " (" + keys.advice() + ")";
     } else if (status / 100 == 3 || status == 404 || status == 405) {
       what += " (check its url; redirects are not followed)";
-    } else if (reply.retryAfter() instanceof Duration wait) {
+    } else if (wait != null) {
       what += " (it asks for a wait of " + wait.toSeconds() + " s)";
     }
     return new Refusal(
