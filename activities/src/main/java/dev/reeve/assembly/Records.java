@@ -14,6 +14,7 @@ import dev.reeve.record.budget.Spender;
 import dev.reeve.record.journal.Journal;
 import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.outbox.Outbox;
+import dev.reeve.record.session.Claims;
 import dev.reeve.record.session.Inbox;
 import dev.reeve.record.session.Sessions;
 import dev.reeve.record.session.Turns;
@@ -36,6 +37,7 @@ public record Records(
     Leases leases,
     Sessions sessions,
     Inbox inbox,
+    Claims claims,
     Turns turns) {
 
   /** The path to models for one run of a turn or a plan. */
@@ -60,6 +62,7 @@ public record Records(
         new Leases(database),
         new Sessions(database),
         new Inbox(database),
+        new Claims(database),
         new Turns(database));
   }
 }

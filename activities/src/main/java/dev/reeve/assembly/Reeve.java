@@ -3,6 +3,7 @@ package dev.reeve.assembly;
 import dev.reeve.agent.prefix.Prefixes;
 import dev.reeve.agent.turn.RunningTurns;
 import dev.reeve.agent.turn.TurnDriver;
+import dev.reeve.agent.turn.TurnStarts;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.db.Database;
 import dev.reeve.base.redis.Bus;
@@ -51,6 +52,7 @@ public record Reeve(
     ImprovementFeature improvement,
     Supplier<Prefixes> prefixes,
     RunningTurns runningTurns,
+    TurnStarts turnStarts,
     Submissions submissions,
     TurnResults results,
     EventFeed feed,
@@ -109,15 +111,19 @@ public record Reeve(
             clock);
     TurnDriver driver = agents.driver();
 
-    var workflows = new SessionWorkflows(connections.temporal(), config.timing());
+    var workflows = new SessionWorkflows(connections.temporal(), config);
     var stops = new Stops(records.turns(), driver, records.journal(), workflows);
+    var running =
+        new RunningTurns(driver, records.inbox(), records.pause(), records.journal(), bus);
+    var starts = new TurnStarts(records.claims(), running, bus, config.timing().heartbeatTimeout());
     var wakes =
         new Wakes(
             workflows,
             new Executions(connections.temporal()),
             records.sessions(),
             records.inbox(),
-            stops);
+            stops,
+            starts);
     records
         .outbox()
         .route(
@@ -125,7 +131,7 @@ public record Reeve(
             owner -> {
               bus.publish(Topics.decided(owner), "");
               SessionId.ofOwner(owner)
-                  .ifPresentOrElse(wakes::wake, () -> scenarios.workflows().wake(owner));
+                  .ifPresentOrElse(wakes::wakeDue, () -> scenarios.workflows().wake(owner));
             });
     RoleCheck checkRole =
         brain.roleCheck(
@@ -140,6 +146,7 @@ public record Reeve(
             checkRole,
             workflows,
             wakes::wake,
+            starts,
             bus);
     control.connect(submissions, stops, checkRole);
     scenarios.connect(submissions, control.deletions());
@@ -163,8 +170,8 @@ public record Reeve(
         trials,
         improvement,
         agents.prefixes(),
-        new RunningTurns(
-            records.turns(), driver, records.inbox(), records.pause(), records.journal(), bus),
+        running,
+        starts,
         submissions,
         new TurnResults(records.journal(), records.sessions(), bus),
         feed,

@@ -20,7 +20,7 @@ public record TemporalFeature(Reeve reeve) {
   public SessionActivities activities() {
     Records records = reeve.records();
     return new SessionTasks(
-        reeve.runningTurns(),
+        reeve.turnStarts(),
         records.sessions(),
         reeve.stops(),
         reeve.wakes(),

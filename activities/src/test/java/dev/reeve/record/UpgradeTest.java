@@ -8,9 +8,9 @@ import dev.reeve.record.approval.Answer;
 import dev.reeve.record.budget.Spending;
 import dev.reeve.record.journal.CallState;
 import dev.reeve.record.journal.History;
+import dev.reeve.record.session.Claims;
 import dev.reeve.record.session.HeldTurn;
 import dev.reeve.record.session.SessionId;
-import dev.reeve.record.session.Turns;
 import dev.reeve.stack.fixture.TestServers;
 import java.time.Clock;
 import java.time.LocalDate;
@@ -56,7 +56,7 @@ class UpgradeTest {
       records
           .decisions()
           .decide("ap_1", new Answer(Answer.Choice.APPROVE, null, null, null, null, "test"));
-      HeldTurn turn = ((Turns.Offer.Held) records.turns().claim(PARKED)).turn();
+      HeldTurn turn = ((Claims.Offer.Held) records.claims().claim(PARKED)).turn();
       History history = records.journal().open(turn.claim(), turn.number()).history();
 
       assertThat(history.requests()).containsExactly("Push it.");

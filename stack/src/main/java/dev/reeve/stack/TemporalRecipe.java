@@ -40,6 +40,7 @@ record TemporalRecipe(Tools tools) implements Recipe {
                 "--db-filename=" + DATABASE,
                 "--sqlite-pragma=journal_mode=wal",
                 "--sqlite-pragma=synchronous=full",
+                "--sqlite-pragma=temp_store=memory",
                 "--disable-config-file",
                 "--color=never"));
     command.addAll(TemporalSettings.ARGUMENTS);

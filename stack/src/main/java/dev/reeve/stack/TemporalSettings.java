@@ -12,6 +12,7 @@ public final class TemporalSettings {
           "--dynamic-config-value=system.enableActivityEagerExecution=true",
           "--dynamic-config-value=matching.numTaskqueueReadPartitions=1",
           "--dynamic-config-value=matching.numTaskqueueWritePartitions=1",
+          "--dynamic-config-value=system.forceSearchAttributesCacheRefreshOnRead=false",
           "--search-attribute=ReeveRole=Keyword",
           "--search-attribute=ReeveProject=Keyword",
           "--search-attribute=ReeveStatus=Keyword",

@@ -41,10 +41,12 @@ final class Sweeps implements SmartLifecycle {
     repeat("improvements", period, reeve.improvement().intake().workflows()::sweep);
     repeat("the brain", period, reeve.brain().sync()::sweep);
     repeat("superseded turns", OFTEN, reeve.runningTurns()::abandonSuperseded);
+    repeat("head starts", OFTEN, reeve.turnStarts()::renewLeases);
     repeat("unreported spending", OFTEN, reeve.records().budgets()::settle);
     // The embedded server takes them as arguments only when it creates its database.
     if (reeve.resources().config().servers().temporalAddress() == null) {
-      var index = new SearchIndex(reeve.connections().temporal());
+      var index =
+          new SearchIndex(reeve.connections().temporal(), reeve.resources().config().servers());
       Thread.startVirtualThread(() -> attempt("search attributes", index::register));
     }
   }

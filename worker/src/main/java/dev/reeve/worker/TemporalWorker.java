@@ -1,5 +1,6 @@
 package dev.reeve.worker;
 
+import dev.reeve.agent.turn.RunningTurns;
 import dev.reeve.assembly.Reeve;
 import dev.reeve.assembly.TemporalFeature;
 import dev.reeve.workflows.improve.ImprovementWorkflowImpl;
@@ -19,8 +20,8 @@ import org.springframework.context.SmartLifecycle;
 
 /** Polls Temporal for sessions' workflows and turns, and drains them on shutdown. */
 final class TemporalWorker implements SmartLifecycle {
-  /** A turn mostly waits for its model, on a virtual thread. */
-  private static final int MOST_TURNS = 4_000;
+  /** A task may spend two seconds on a glance, which only waits. */
+  private static final int MOST_WORKFLOW_TASKS = 500;
 
   private static final Duration GRACE = Duration.ofSeconds(5);
 
@@ -41,7 +42,9 @@ final class TemporalWorker implements SmartLifecycle {
             SessionWorkflow.TASK_QUEUE,
             WorkerOptions.newBuilder()
                 .setUsingVirtualThreads(true)
-                .setMaxConcurrentActivityExecutionSize(MOST_TURNS)
+                .setMaxConcurrentActivityExecutionSize(RunningTurns.MOST)
+                .setMaxConcurrentWorkflowTaskExecutionSize(MOST_WORKFLOW_TASKS)
+                .setMaxConcurrentLocalActivityExecutionSize(MOST_WORKFLOW_TASKS)
                 .setMaxHeartbeatThrottleInterval(
                     reeve.resources().config().timing().heartbeatTimeout().dividedBy(3))
                 .setDefaultDeadlockDetectionTimeout(DEADLOCK_TIMEOUT.toMillis())
@@ -62,6 +65,7 @@ final class TemporalWorker implements SmartLifecycle {
   @Override
   public void start() {
     factory.start();
+    reeve.turnStarts().allowHeadStarts();
   }
 
   @Override

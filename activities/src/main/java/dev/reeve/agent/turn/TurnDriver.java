@@ -20,12 +20,17 @@ import dev.reeve.record.session.HeldTurn;
 import dev.reeve.workflows.session.Progress;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jooq.exception.DataAccessException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Takes a claimed turn from wherever its journal stands to its end or its next pause. */
 public final class TurnDriver {
   public static final Event.Notice INTERRUPTED =
       new Event.Notice("The turn was interrupted, and goes on from its journal.");
+
+  private static final Logger log = LoggerFactory.getLogger(TurnDriver.class);
 
   private final Journal journal;
   private final TurnSetup setup;
@@ -81,10 +86,7 @@ public final class TurnDriver {
     while (true) {
       Optional<Progress> progress = attempt(held, writer, steering);
       if (progress.isPresent()) {
-        if (progress.get() == Progress.PARKED) {
-          // A CLI that was kept warm for the next turn does not wait for days.
-          jails.reapCli(writer.owner());
-        }
+
         return progress.get();
       }
       steering.expectMessages();
@@ -99,13 +101,13 @@ public final class TurnDriver {
       Turn turn = setup.open(held, writer, steering);
       outcome = unlessUnasked(turn, run(turn));
       if (outcome instanceof Outcome.Parked parked) {
-        return Optional.of(exits.park(held, turn.caller(), parked.on()));
+        return letGo(writer, () -> exits.park(held, turn.caller(), parked.on()));
       }
       if (outcome instanceof Outcome.Limited limited) {
-        return Optional.of(exits.sleep(held, writer, limited));
+        return letGo(writer, () -> exits.sleep(held, writer, limited));
       }
     } catch (MustWait.Paused _) {
-      return Optional.of(exits.hold(held, writer));
+      return letGo(writer, () -> exits.hold(held, writer));
     } catch (Fenced | DataAccessException notTheTurnsFault) {
       throw notTheTurnsFault;
     } catch (RuntimeException | StackOverflowError e) {
@@ -119,6 +121,20 @@ public final class TurnDriver {
               : new Outcome.Failed("internal_error", artifacts.storeDefect(writer.owner(), e));
     }
     return exits.end(held, writer, outcome, hooks);
+  }
+
+  /**
+   * A CLI that was kept warm does not wait for days. After the pause it may be the next claim's.
+   */
+  private Optional<Progress> letGo(JournalWriter writer, Supplier<Progress> pause)
+      throws InterruptedException {
+    writer.checkClaim();
+    try {
+      jails.reapCli(writer.owner());
+    } catch (Failure e) {
+      log.warn("The CLI of {} is left to expire: {}", writer.owner(), e.getMessage());
+    }
+    return Optional.of(pause.get());
   }
 
   /** A question that is not about one action, such as a budget's, has no denial but the turn's. */

@@ -1,5 +1,6 @@
 package dev.reeve.control.conversation;
 
+import dev.reeve.agent.turn.TurnStarts;
 import dev.reeve.base.redis.Bus;
 import dev.reeve.base.schema.OutputSchema;
 import dev.reeve.control.admission.Admissions;
@@ -27,6 +28,7 @@ public final class Submissions {
   private final RoleCheck checkRole;
   private final SessionWorkflows workflows;
   private final Consumer<SessionId> wakeBusy;
+  private final TurnStarts starts;
   private final Bus bus;
 
   /** The checks throw for a place or a role that could not take a turn. */
@@ -37,7 +39,9 @@ public final class Submissions {
       RoleCheck checkRole,
       SessionWorkflows workflows,
       Consumer<SessionId> wakeBusy,
+      TurnStarts starts,
       Bus bus) {
+    this.starts = starts;
     this.wakeBusy = wakeBusy;
     this.inbox = inbox;
     this.admissions = admissions;
@@ -68,10 +72,11 @@ public final class Submissions {
     if (receipt.disposition() == Disposition.ACTIVE_STEER) {
       bus.publish(Topics.steered(message.session().owner()), "");
     }
-    Thread.startVirtualThread(() -> wake(message.session(), receipt));
+
     if (receipt.disposition() == Disposition.NEW_TURN) {
       bus.publishHere(Topics.begun(message.session().owner()));
     }
+    Thread.startVirtualThread(() -> wake(message.session(), receipt));
     return receipt;
   }
 
@@ -82,9 +87,9 @@ public final class Submissions {
   private void wake(SessionId id, Receipt receipt) {
     try {
       if (receipt.input() == 1 && !receipt.repeat()) {
-        workflows.start(receipt.session());
+        starts.beside(id, () -> workflows.start(receipt.session()));
       } else if (receipt.disposition() == Disposition.NEW_TURN && !receipt.repeat()) {
-        workflows.wakeOrStart(receipt.session());
+        starts.beside(id, () -> workflows.wakeOrStart(receipt.session()));
       } else {
         // The turn ahead of this message must not be revived if an operator ended it.
         wakeBusy.accept(id);

@@ -1,6 +1,6 @@
 package dev.reeve.control.reconcile;
 
-import dev.reeve.agent.turn.RunningTurns;
+import dev.reeve.agent.turn.TurnStarts;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.control.conversation.Stops;
 import dev.reeve.record.session.Session;
@@ -29,7 +29,7 @@ public final class SessionTasks implements SessionActivities {
   private static final Logger log = LoggerFactory.getLogger(SessionTasks.class);
   private static final int HEARTBEATS_PER_TIMEOUT = 5;
 
-  private final RunningTurns turns;
+  private final TurnStarts turns;
   private final Sessions sessions;
   private final Stops stops;
   private final Wakes wakes;
@@ -37,7 +37,7 @@ public final class SessionTasks implements SessionActivities {
   private final SignalledDecisions decisions;
 
   public SessionTasks(
-      RunningTurns turns,
+      TurnStarts turns,
       Sessions sessions,
       Stops stops,
       Wakes wakes,
@@ -49,6 +49,12 @@ public final class SessionTasks implements SessionActivities {
     this.wakes = wakes;
     this.executions = executions;
     this.decisions = decisions;
+  }
+
+  @Override
+  public boolean glance(String sessionId, Duration wait) {
+    var id = new SessionId(sessionId);
+    return guarded(id.owner(), true, () -> turns.isIdleWithin(id, wait));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.reeve.control.reconcile;
 
+import dev.reeve.agent.turn.TurnStarts;
 import dev.reeve.control.conversation.Stops;
 import dev.reeve.control.reconcile.Executions.Fate;
 import dev.reeve.record.session.Inbox;
@@ -24,13 +25,16 @@ public final class Wakes {
   private final Sessions sessions;
   private final Inbox inbox;
   private final Stops stops;
+  private final TurnStarts starts;
 
   public Wakes(
       SessionWorkflows workflows,
       Executions executions,
       Sessions sessions,
       Inbox inbox,
-      Stops stops) {
+      Stops stops,
+      TurnStarts starts) {
+    this.starts = starts;
     this.workflows = workflows;
     this.executions = executions;
     this.sessions = sessions;
@@ -44,9 +48,18 @@ public final class Wakes {
     }
   }
 
+  /** The same for a turn that may be due. It goes on at once if its workflow is known to run. */
+  public void wakeDue(SessionId id) {
+    if (starts.givesHeadStarts() && executions.fate(id.owner()) instanceof Fate.Running) {
+      starts.beside(id, () -> wake(id));
+    } else {
+      wake(id);
+    }
+  }
+
   /** Wakes the sessions whose stored messages nobody took. */
   public void sweep() {
-    sessions.unclaimedFor(FIRST_WAKE_GRACE).forEach(this::wake);
+    sessions.unclaimedFor(FIRST_WAKE_GRACE).forEach(this::wakeDue);
   }
 
   void announceBusy(SessionId id) {

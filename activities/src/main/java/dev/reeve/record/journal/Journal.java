@@ -36,9 +36,12 @@ public final class Journal implements AutoCloseable {
     return new Claim(owner, advance(transaction, owner, 1), began);
   }
 
-  /** Locks the journal as a claim would, for a transaction that may yet decide against one. */
-  public static void lock(DSLContext transaction, String owner) {
-    var _ = advance(transaction, owner, 0);
+  /**
+   * Locks the journal as a claim would, for a transaction that may yet decide against one, and
+   * returns its epoch.
+   */
+  public static long lock(DSLContext transaction, String owner) {
+    return advance(transaction, owner, 0);
   }
 
   private static long advance(DSLContext transaction, String owner, long by) {

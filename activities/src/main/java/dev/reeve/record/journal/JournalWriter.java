@@ -33,6 +33,7 @@ public final class JournalWriter {
   private final History history;
   private final List<Batch.Row> unstored = new ArrayList<>();
   private volatile long claimProvenAt;
+  private volatile boolean releasing;
 
   JournalWriter(
       Database database, GroupCommit groupCommit, Bus bus, Claim claim, int turn, History history) {
@@ -103,6 +104,7 @@ public final class JournalWriter {
    */
   public <T> T release(BiFunction<DSLContext, Consumer<Event>, T> change) {
     T result;
+    releasing = true;
     try {
       result =
           database.transaction(transaction -> {
@@ -116,6 +118,7 @@ public final class JournalWriter {
             return changed;
           });
     } catch (RuntimeException e) {
+      releasing = false;
       enlistAgain();
       throw e;
     }
@@ -125,6 +128,11 @@ public final class JournalWriter {
     bus.publish(Topics.stored(owner()), "");
     bus.publish(Topics.released(owner()), "");
     return result;
+  }
+
+  /** Whether it is ending its epoch, or has. To others that looks as if it were superseded. */
+  public boolean isReleasing() {
+    return releasing;
   }
 
   /** Makes a change to other tables that happens only if the epoch still holds. */

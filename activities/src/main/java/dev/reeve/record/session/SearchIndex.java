@@ -6,12 +6,14 @@ import static dev.reeve.workflows.session.SessionAttributes.ROLE;
 import static dev.reeve.workflows.session.SessionAttributes.STATUS;
 
 import com.google.common.base.Throwables;
+import dev.reeve.base.config.Config;
 import dev.reeve.workflows.session.SessionAttributes;
 import dev.reeve.workflows.session.SessionStatus;
 import io.grpc.Status;
 import io.temporal.api.operatorservice.v1.AddSearchAttributesRequest;
 import io.temporal.api.operatorservice.v1.OperatorServiceGrpc;
 import io.temporal.client.WorkflowClient;
+import io.temporal.common.SearchAttributeKey;
 import io.temporal.common.SearchAttributes;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,11 +29,21 @@ public final class SearchIndex {
   private static final Logger log = LoggerFactory.getLogger(SearchIndex.class);
   private static final Duration TRY_AGAIN_AFTER = Duration.ofSeconds(2);
 
+  /**
+   * Temporal sets this after a run's first task, in a write that is a quarter of what a short
+   * session costs it. It is deprecated, so only the embedded server, whose version is known, gets
+   * it.
+   */
+  private static final SearchAttributeKey<List<String>> BUILD_IDS =
+      SearchAttributeKey.forKeywordList("BuildIds");
+
   private final WorkflowClient temporal;
+  private final boolean embedded;
   private final AtomicBoolean warned = new AtomicBoolean();
   private volatile Instant refusedAt = Instant.EPOCH;
 
-  public SearchIndex(WorkflowClient temporal) {
+  public SearchIndex(WorkflowClient temporal, Config.Servers servers) {
+    embedded = servers.temporalAddress() == null;
     this.temporal = temporal;
   }
 
@@ -69,12 +81,15 @@ public final class SearchIndex {
   }
 
   /** Each one that the workflow will set is here, so that a start proves that they all exist. */
-  private static SearchAttributes attributes(SessionLabel session) {
+  private SearchAttributes attributes(SessionLabel session) {
     var attributes =
         SearchAttributes.newBuilder()
             .set(ROLE, session.role())
             .set(STATUS, SessionStatus.IDLE)
             .set(APPROVAL, SessionAttributes.NO_APPROVAL);
+    if (embedded) {
+      attributes.set(BUILD_IDS, List.of("unversioned"));
+    }
     String project = session.project();
     return (project == null ? attributes : attributes.set(PROJECT, project)).build();
   }

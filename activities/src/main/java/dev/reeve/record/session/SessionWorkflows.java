@@ -1,6 +1,7 @@
 package dev.reeve.record.session;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Comparators;
 import dev.reeve.base.config.Config;
 import dev.reeve.workflows.session.SessionStart;
 import dev.reeve.workflows.session.SessionWorkflow;
@@ -10,6 +11,7 @@ import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.client.WorkflowStub;
 import io.temporal.common.SearchAttributes;
+import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,14 +22,16 @@ public final class SessionWorkflows {
   /** Temporal refuses a summary of more than 400 bytes. */
   private static final int LONGEST_SUMMARY = 120;
 
+  private static final Duration LONGEST_GLANCE = Duration.ofSeconds(2);
+
   private final WorkflowClient temporal;
   private final Config.Timing timing;
   private final SearchIndex index;
 
-  public SessionWorkflows(WorkflowClient temporal, Config.Timing timing) {
+  public SessionWorkflows(WorkflowClient temporal, Config config) {
     this.temporal = temporal;
-    this.timing = timing;
-    index = new SearchIndex(temporal);
+    timing = config.timing();
+    index = new SearchIndex(temporal, config.servers());
   }
 
   /** For a new session. An eager start hands the first task straight to this process's worker. */
@@ -62,6 +66,11 @@ public final class SessionWorkflows {
     }
   }
 
+  /** Signals wait while a workflow glances, and its task times out after ten seconds. */
+  static Duration glance(Duration heartbeatTimeout) {
+    return Comparators.min(heartbeatTimeout.dividedBy(5), LONGEST_GLANCE);
+  }
+
   private boolean signal(SessionId id, String name) {
     try {
       temporal.newUntypedWorkflowStub(id.owner()).signal(name);
@@ -89,6 +98,10 @@ public final class SessionWorkflows {
   }
 
   private SessionStart input(SessionLabel session) {
-    return new SessionStart(session.id().value(), timing.heartbeatTimeout(), timing.idle());
+    return new SessionStart(
+        session.id().value(),
+        timing.heartbeatTimeout(),
+        timing.idle(),
+        glance(timing.heartbeatTimeout()));
   }
 }

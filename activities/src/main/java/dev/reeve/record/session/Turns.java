@@ -9,7 +9,6 @@ import dev.reeve.base.db.Words;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import dev.reeve.migrations.jooq.tables.records.SessionsRecord;
-import dev.reeve.record.approval.Approvals;
 import dev.reeve.record.journal.Claim;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Journal;
@@ -29,14 +28,6 @@ import org.jspecify.annotations.Nullable;
  * Locks are always taken in the order journal, session, card.
  */
 public final class Turns {
-  /** What came of asking for a session's turn. */
-  public sealed interface Offer {
-    /** There is a turn to run or to close. */
-    record Held(HeldTurn turn) implements Offer {}
-
-    /** There is nothing to do now. */
-    record Nothing(Progress because) implements Offer {}
-  }
 
   /**
    * A turn's session, locked until the transaction ends, so that no more messages can join it.
@@ -62,38 +53,12 @@ public final class Turns {
   }
 
   /**
-   * Takes the current turn from whoever had it, unless it waits on a card that is still pending.
-   */
-  public Offer claim(SessionId id) {
-    return database.transaction(transaction -> {
-      Claim claim = Journal.claim(transaction, id.owner());
-      SessionsRecord session = lock(transaction, id);
-      Session.Status status = Words.to(Session.Status.class, session.getStatus());
-      if (status == Session.Status.IDLE) {
-        return new Offer.Nothing(Progress.IDLE);
-      }
-      if (status == Session.Status.WAITING
-          && !session.getStopping()
-          && session.getWaitingCall() != null
-          && Approvals.outcome(transaction, id.owner(), session.getWaitingCall()).isEmpty()) {
-        return new Offer.Nothing(Progress.PARKED);
-      }
-      set(transaction, Session.Status.RUNNING)
-          .setNull(SESSIONS.UNCLAIMED_SINCE)
-          .where(SESSIONS.ID.eq(id.value()))
-          .execute();
-      boolean takenOver = status == Session.Status.RUNNING && session.getUnclaimedSince() == null;
-      return new Offer.Held(held(transaction, session, claim, session.getStopping(), takenOver));
-    });
-  }
-
-  /**
    * Stores a stop and fences the current turn off, unless it is not the one named. If the caller
    * never closes it, a worker will.
    */
   public Optional<HeldTurn> stop(SessionId id, @Nullable Integer onlyTurn) {
     return database.transaction(transaction -> {
-      Journal.lock(transaction, id.owner());
+      var _ = Journal.lock(transaction, id.owner());
       SessionsRecord session = lock(transaction, id);
       if (Words.to(Session.Status.class, session.getStatus()) == Session.Status.IDLE
           || (onlyTurn != null && !onlyTurn.equals(session.getTurn()))) {
@@ -217,11 +182,11 @@ public final class Turns {
     return session;
   }
 
-  private static UpdateSetMoreStep<SessionsRecord> set(
-      DSLContext transaction, Session.Status status) {
+  static UpdateSetMoreStep<SessionsRecord> set(DSLContext transaction, Session.Status status) {
     return transaction
         .update(SESSIONS)
         .set(SESSIONS.STATUS, Words.of(status))
+        .setNull(SESSIONS.AHEAD_UNTIL)
         .setNull(SESSIONS.WAITING_CALL)
         .setNull(SESSIONS.WAITING_REASON)
         .setNull(SESSIONS.WAITING_UNTIL)
@@ -233,7 +198,7 @@ public final class Turns {
     return Json.write(journaled.lastingAtLeast(turn.workMillis()));
   }
 
-  private static HeldTurn held(
+  static HeldTurn held(
       DSLContext transaction,
       SessionsRecord session,
       Claim claim,

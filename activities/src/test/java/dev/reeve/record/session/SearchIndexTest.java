@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.protobuf.util.Durations;
 import dev.reeve.assembly.Connections;
+import dev.reeve.base.config.Config;
 import dev.reeve.base.config.ConfigFile;
 import dev.reeve.record.Stores;
 import dev.reeve.stack.fixture.TestServers;
@@ -35,12 +36,12 @@ class SearchIndexTest {
                     .setNamespace(namespace)
                     .setWorkflowExecutionRetentionPeriod(Durations.fromDays(1))
                     .build());
-    var workflows =
-        new SessionWorkflows(temporal, ConfigFile.load(home.resolve("reeve.yaml")).timing());
+    Config config = ConfigFile.load(home.resolve("reeve.yaml"));
+    var workflows = new SessionWorkflows(temporal, config);
     await().atMost(PATIENCE).ignoreExceptions().until(() -> !isIndexed(temporal, workflows));
 
-    new SearchIndex(temporal).register();
-    new SearchIndex(temporal).register();
+    new SearchIndex(temporal, config.servers()).register();
+    new SearchIndex(temporal, config.servers()).register();
 
     await()
         .atMost(PATIENCE)

@@ -175,7 +175,7 @@ class SessionOrderTest {
   }
 
   private HeldTurn claim() {
-    return ((Turns.Offer.Held) RECORDS.turns().claim(id)).turn();
+    return ((Claims.Offer.Held) RECORDS.claims().claim(id)).turn();
   }
 
   private Receipt send(String text, String key) {

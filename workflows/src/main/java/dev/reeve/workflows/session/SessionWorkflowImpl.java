@@ -2,6 +2,7 @@ package dev.reeve.workflows.session;
 
 import io.temporal.activity.ActivityCancellationType;
 import io.temporal.activity.ActivityOptions;
+import io.temporal.activity.LocalActivityOptions;
 import io.temporal.common.RetryOptions;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.CanceledFailure;
@@ -31,6 +32,7 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
   private final SessionStart start;
   private final SessionActivities turns;
   private final SessionActivities requests;
+  private final SessionActivities glances;
   private final Display display;
   private final Queue<SignalledDecision> decisions = new ArrayDeque<>();
   private boolean woken;
@@ -49,6 +51,13 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
                 .setRetryOptions(UNTIL_IT_WORKS)
                 .build());
     this.display = new Display(start.sessionId());
+    this.glances =
+        Workflow.newLocalActivityStub(
+            SessionActivities.class,
+            LocalActivityOptions.newBuilder()
+                .setStartToCloseTimeout(Duration.ofMinutes(1))
+                .setRetryOptions(UNTIL_IT_WORKS)
+                .build());
     this.requests =
         Workflow.newActivityStub(
             SessionActivities.class,
@@ -107,6 +116,10 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
     serveRequests();
     woken = false;
     display.running();
+    // A local activity spares a short turn two thirds of Temporal's writes.
+    if (start.glance() != null && glances.glance(start.sessionId(), start.glance())) {
+      return Standing.of(Progress.IDLE);
+    }
     Promise<Standing> turn = Async.function(turns::runTurn, start.sessionId());
     while (!turn.isCompleted()) {
       Workflow.await(() -> turn.isCompleted() || requested());

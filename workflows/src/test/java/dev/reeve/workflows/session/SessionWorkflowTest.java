@@ -218,7 +218,7 @@ class SessionWorkflowTest {
                   .setTypedSearchAttributes(attributes)
                   .setTaskQueue(SessionWorkflow.TASK_QUEUE)
                   .build());
-      workflow.start(new SessionStart(id, NEVER, idle));
+      workflow.start(new SessionStart(id, NEVER, idle, Duration.ofSeconds(1)));
     }
 
     void awaitIndexed(String status, String card) {
@@ -252,6 +252,11 @@ class SessionWorkflowTest {
   }
 
   private static final class Scripted implements SessionActivities {
+    @Override
+    public boolean glance(String sessionId, Duration wait) {
+      return false;
+    }
+
     @Override
     public Standing runTurn(String sessionId) {
       Session session = SESSIONS.get(sessionId);

@@ -101,6 +101,8 @@ public class Sessions extends TableImpl<SessionsRecord> {
 
     public final TableField<SessionsRecord, String> RUN_PLACE = createField(DSL.name("run_place"), SQLDataType.CLOB, this, "");
 
+    public final TableField<SessionsRecord, Instant> AHEAD_UNTIL = createField(DSL.name("ahead_until"), SQLDataType.INSTANT, this, "");
+
     private Sessions(Name alias, Table<SessionsRecord> aliased) {
         this(alias, aliased, (Field<?>[]) null, null);
     }

@@ -273,6 +273,14 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         return (String) get(31);
     }
 
+    public void setAheadUntil(Instant value) {
+        set(32, value);
+    }
+
+    public Instant getAheadUntil() {
+        return (Instant) get(32);
+    }
+
     // -------------------------------------------------------------------------
     // Primary key information
     // -------------------------------------------------------------------------
@@ -290,7 +298,7 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         super(Sessions.SESSIONS);
     }
 
-    public SessionsRecord(String id, Long position, String role, String project, Boolean worktree, Boolean pullRequest, String status, Integer turn, Integer lastTurn, Long lastInput, Boolean stopping, String waitingCall, Instant unclaimedSince, String usage, String parkedUsage, Instant createdAt, Instant updatedAt, String runtime, String waitingReason, Instant waitingUntil, Instant reservedUntil, String parent, String root, Integer parentTurn, String parentCall, Boolean reported, Integer children, String confines, String forkedFrom, Integer forkedAtTurn, Boolean deleting, String runPlace) {
+    public SessionsRecord(String id, Long position, String role, String project, Boolean worktree, Boolean pullRequest, String status, Integer turn, Integer lastTurn, Long lastInput, Boolean stopping, String waitingCall, Instant unclaimedSince, String usage, String parkedUsage, Instant createdAt, Instant updatedAt, String runtime, String waitingReason, Instant waitingUntil, Instant reservedUntil, String parent, String root, Integer parentTurn, String parentCall, Boolean reported, Integer children, String confines, String forkedFrom, Integer forkedAtTurn, Boolean deleting, String runPlace, Instant aheadUntil) {
         super(Sessions.SESSIONS);
 
         setId(id);
@@ -325,6 +333,7 @@ public class SessionsRecord extends UpdatableRecordImpl<SessionsRecord> {
         setForkedAtTurn(forkedAtTurn);
         setDeleting(deleting);
         setRunPlace(runPlace);
+        setAheadUntil(aheadUntil);
         resetTouchedOnNotNull();
     }
 }

@@ -1,0 +1,144 @@
+package dev.reeve.agent.turn;
+
+import dev.reeve.base.redis.Bus;
+import dev.reeve.record.journal.Topics;
+import dev.reeve.record.session.Claims;
+import dev.reeve.record.session.SessionId;
+import dev.reeve.workflows.session.Progress;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The two ways in which a turn comes to run here: an activity claims it, or it gets a head start on
+ * its workflow, whose activity then adopts it.
+ */
+public final class TurnStarts {
+  private static final Logger log = LoggerFactory.getLogger(TurnStarts.class);
+
+  /** Turns get no further ahead of Temporal than this, so its backlog cannot grow unseen. */
+  private static final int MOST_UNANNOUNCED = 32;
+
+  private static final Duration LOOK_EVERY = Duration.ofMillis(500);
+
+  private final Claims claims;
+  private final RunningTurns running;
+  private final Bus bus;
+  private final Duration lease;
+  private final Map<SessionId, RunningTurn> ahead = new ConcurrentHashMap<>();
+  private final Semaphore unannounced = new Semaphore(MOST_UNANNOUNCED, true);
+  private volatile boolean working;
+
+  /** The lease is how long a head start may be silent before another worker takes its turn. */
+  public TurnStarts(Claims claims, RunningTurns running, Bus bus, Duration lease) {
+    this.claims = claims;
+    this.running = running;
+    this.bus = bus;
+    this.lease = lease;
+  }
+
+  /** From now on this process is a worker. Others only wake workflows. */
+  public void allowHeadStarts() {
+    working = true;
+  }
+
+  /** Whether {@link #beside} would try to begin a turn. */
+  public boolean givesHeadStarts() {
+    return working && running.hasRoom();
+  }
+
+  /** Begins the session's turn if it is due and nobody has it, and then wakes its workflow. */
+  public void beside(SessionId id, Runnable wake) {
+    unannounced.acquireUninterruptibly();
+    try {
+      if (givesHeadStarts()) {
+        claims.claimAhead(id, lease).ifPresent(held -> begin(new RunningTurn(held, this::lead)));
+      }
+      wake.run();
+    } finally {
+      unannounced.release();
+    }
+  }
+
+  /** Waits up to this long for a head start here, and says whether the session is then idle. */
+  public boolean isIdleWithin(SessionId id, Duration time) {
+    RunningTurn here = ahead.get(id);
+    return here == null ? claims.isIdle(id) : here.leavesIdleWithin(time);
+  }
+
+  /**
+   * For an activity: sees the session's turn through until it ends or parks.
+   *
+   * @param heartbeat called at every interval, whatever the turn is doing. If it throws, the turn
+   *     is given up
+   */
+  public Progress run(SessionId id, Duration interval, Runnable heartbeat)
+      throws InterruptedException {
+    var released = new Semaphore(0);
+    try (var _ = bus.subscribe(Topics.released(id.owner()), _ -> released.release())) {
+      while (!running.isDraining()) {
+        RunningTurn here = ahead.get(id);
+        if (here != null && claims.adopt(id, here.claim())) {
+
+          return here.await(interval, heartbeat);
+        }
+        switch (claims.claim(id)) {
+          case Claims.Offer.Nothing(Progress because) -> {
+            return because;
+          }
+          case Claims.Offer.Held(var held) -> {
+            return new RunningTurn(held, turn -> running.drive(turn, () -> {}))
+                .start()
+                .await(interval, heartbeat);
+          }
+          case Claims.Offer.Elsewhere _ -> {
+            var _ = released.tryAcquire(LOOK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+            heartbeat.run();
+          }
+        }
+      }
+    }
+    throw RunningTurn.shuttingDown();
+  }
+
+  /** Keeps up the leases of head starts that no activity here has adopted. */
+  public void renewLeases() {
+
+    for (RunningTurn turn : ahead.values()) {
+      if (!turn.isAwaited() && turn.isOlderThan(lease.dividedBy(3))) {
+        claims.renew(turn.held().session(), turn.claim(), lease);
+      }
+    }
+  }
+
+  private void begin(RunningTurn turn) {
+    ahead.put(turn.held().session(), turn);
+    var _ = turn.start();
+  }
+
+  private Progress lead(RunningTurn turn) {
+    try {
+      return running.drive(turn, () -> giveUpLease(turn));
+    } catch (RuntimeException e) {
+      if (!turn.isAwaited()) {
+        log.warn("{} was interrupted, and will go on from its journal", turn.claim().owner(), e);
+      }
+      throw e;
+    } finally {
+      ahead.remove(turn.held().session(), turn);
+    }
+  }
+
+  private void giveUpLease(RunningTurn turn) {
+    var _ = Thread.interrupted();
+    try {
+      claims.renew(turn.held().session(), turn.claim(), Duration.ZERO);
+    } catch (RuntimeException e) {
+      log.debug("The lease on {} is left to run out: {}", turn.claim().owner(), e.toString());
+    }
+  }
+}
