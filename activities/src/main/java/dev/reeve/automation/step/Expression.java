@@ -30,7 +30,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * An expression in the Common Expression Language. It reaches nothing but its variables, always
- * ends, and matches patterns in linear time.
+ * ends, has a bound on its memory, and matches patterns in linear time.
  */
 public final class Expression {
   /** The variables of a scenario's expressions. */
@@ -54,6 +54,7 @@ public final class Expression {
   private final String text;
   private final CelRuntime.Program program;
   private final List<Reference> references;
+  private final List<CelExpr.CelCall> multiplying;
 
   /**
    * Compiles it.
@@ -73,6 +74,13 @@ public final class Expression {
               .filter(node -> node.getKind() == CelExpr.ExprKind.Kind.IDENT)
               .filter(node -> variables.contains(node.expr().ident().name()))
               .map(Reference::from)
+              .toList();
+      multiplying =
+          CelNavigableAst.fromAst(tree)
+              .getRoot()
+              .allNodes()
+              .map(node -> node.expr().callOrDefault())
+              .filter(Allowance::multiplies)
               .toList();
     } catch (CelValidationException e) {
       throw Failure.invalid(
@@ -117,6 +125,10 @@ public final class Expression {
    * @throws Failure {@code expression_failed}
    */
   public JsonNode evaluate(Scope scope) {
+    return evaluate(scope, new Allowance());
+  }
+
+  JsonNode evaluate(Scope scope, Allowance allowance) {
     Map<String, Object> values = new HashMap<>();
     references.stream()
         .map(Reference::variable)
@@ -131,7 +143,9 @@ public final class Expression {
           }
         });
     try {
-      return CelValues.toJson(program.eval(values));
+      Object result = program.trace(values, allowance.meter(multiplying));
+      allowance.charge(result);
+      return CelValues.toJson(result);
     } catch (CelEvaluationException | Failure e) {
       throw failed(Ascii.truncate(String.valueOf(e.getMessage()), 500, "..."));
     }

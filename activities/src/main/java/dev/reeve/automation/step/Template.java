@@ -8,7 +8,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -31,16 +31,16 @@ public final class Template {
   private static final Pattern BRACES =
       Pattern.compile("\\$\\{\\{|(\\{\\{|\\$\\{)(?=\\s*+(inputs|steps|vars)\\.)");
 
-  private final Function<Scope, JsonNode> filling;
+  private final BiFunction<Scope, Allowance, JsonNode> filling;
   private final List<Expression> expressions;
 
-  private Template(Function<Scope, JsonNode> filling, List<Expression> expressions) {
+  private Template(BiFunction<Scope, Allowance, JsonNode> filling, List<Expression> expressions) {
     this.filling = filling;
     this.expressions = expressions;
   }
 
   static Template constant(JsonNode value) {
-    return new Template(_ -> value, List.of());
+    return new Template((_, _) -> value, List.of());
   }
 
   public static Template read(YamlValue value, List<String> variables) {
@@ -57,7 +57,7 @@ public final class Template {
   }
 
   public JsonNode fill(Scope scope) {
-    return filling.apply(scope);
+    return filling.apply(scope, new Allowance());
   }
 
   public Stream<Expression> expressions() {
@@ -82,19 +82,20 @@ public final class Template {
       List<Template> items = value.valueStream().map(item -> of(item, variables)).toList();
       return from(
           items,
-          scope ->
+          (scope, allowance) ->
               Json.MAPPER
                   .createArrayNode()
-                  .addAll(items.stream().map(item -> item.fill(scope)).toList()));
+                  .addAll(
+                      items.stream().map(item -> item.filling.apply(scope, allowance)).toList()));
     }
     if (value.isObject()) {
       Map<String, Template> fields = new LinkedHashMap<>();
       value.forEachEntry((key, field) -> fields.put(key, of(field, variables)));
       return from(
           fields.values(),
-          scope -> {
+          (scope, allowance) -> {
             ObjectNode object = Json.MAPPER.createObjectNode();
-            fields.forEach((key, field) -> object.set(key, field.fill(scope)));
+            fields.forEach((key, field) -> object.set(key, field.filling.apply(scope, allowance)));
             return object;
           });
     }
@@ -124,10 +125,10 @@ public final class Template {
         ? parts.getFirst()
         : from(
             parts,
-            scope ->
+            (scope, allowance) ->
                 string(
                     parts.stream()
-                        .map(part -> textOf(part.fill(scope)))
+                        .map(part -> textOf(part.filling.apply(scope, allowance)))
                         .collect(Collectors.joining())));
   }
 
@@ -142,7 +143,8 @@ public final class Template {
     return constant(string(text));
   }
 
-  private static Template from(Collection<Template> parts, Function<Scope, JsonNode> filling) {
+  private static Template from(
+      Collection<Template> parts, BiFunction<Scope, Allowance, JsonNode> filling) {
     return new Template(filling, parts.stream().flatMap(Template::expressions).toList());
   }
 

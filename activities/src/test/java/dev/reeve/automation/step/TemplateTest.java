@@ -16,6 +16,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class TemplateTest {
@@ -57,6 +59,41 @@ class TemplateTest {
         .isInstanceOf(Failure.class)
         .hasMessageContaining("budget");
     assertThat(fill("\"${{ inputs.text.matches('^(a+)+$') }}\"", inputs).booleanValue()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "${{ inputs.text.replace('a', inputs.text) }}",
+        "${{ inputs.text.replace('', inputs.text) == '' || true }}",
+        "${{ inputs.list.map(i, 'x').join(inputs.text) }}",
+        "${{ inputs.list.map(i, inputs.text) }}",
+        "${{ inputs.list.map(i, inputs.text.split('')).size() }}",
+        "${{ inputs.list.map(i, bytes(inputs.text)).size() }}",
+        "${{ '%.2000000000f'.format([1.0]) }}",
+        "${{ [inputs.list]DOUBLED }}",
+        "MANY"
+      })
+  void whatWouldUseUpTheMemoryFails(String template) {
+    String inputs =
+        Json.write(Map.of("list", Collections.nCopies(5_000, 1), "text", "a".repeat(900_000)));
+    String text =
+        template
+            .replace("DOUBLED", ".map(x, [x, x])".repeat(40))
+            .replace("MANY", "${{ inputs.text }}".repeat(100));
+
+    assertThatThrownBy(() -> fill(Json.write(text), inputs))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining("more than 64 MiB");
+  }
+
+  @Test
+  void workInProportionToLargeInputsIsAllowed() {
+    String inputs = Json.write(Map.of("text", ("a".repeat(200) + "\n").repeat(4_000)));
+    String lines = "inputs.text.split('\\n').filter(l, l != '').map(l, l.replace('a', 'bc', 1))";
+
+    assertThat(fill(Json.write("${{ " + lines + ".join(', ') }}"), inputs).asString())
+        .hasSize(4_000 * 203 - 2);
   }
 
   @Test
