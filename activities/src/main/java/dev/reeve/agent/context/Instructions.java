@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A workspace's AGENTS.md files and their kin, from the widest scope to the narrowest. */
 public final class Instructions {
@@ -67,6 +68,11 @@ public final class Instructions {
     }
     var files = new WorkspaceText(workspace);
     AT_ROOT.forEach(path -> instructions.addWide(files, path, ""));
+    if (!files.hasFile(FILE)) {
+      Stream.of("agents.md", "Agents.md", "AGENTS.MD", "AGENTS.md.txt")
+          .filter(files::hasFile)
+          .forEach(path -> notices.accept(path + " was left out: name it exactly " + FILE + "."));
+    }
     instructions.addNested(files);
     return List.copyOf(instructions.documents);
   }

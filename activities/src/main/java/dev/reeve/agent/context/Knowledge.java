@@ -1,6 +1,7 @@
 package dev.reeve.agent.context;
 
 import dev.reeve.base.blob.Digests;
+import dev.reeve.base.config.NamedFiles;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.record.session.Confines;
 import dev.reeve.resource.brain.Role;
@@ -101,6 +102,7 @@ public final class Knowledge {
     return IN_JAIL + "/" + name + EXTENSION;
   }
 
+  /** A file such as {@code deploy.MD} goes by its whole name, and has no entry. */
   public List<String> names() {
     return names(_ -> true);
   }
@@ -146,10 +148,11 @@ public final class Knowledge {
     if (!Files.isDirectory(files.workspace())) {
       return List.of();
     }
-    return FileSearch.in(files.workspace(), entered, path -> path.endsWith(EXTENSION), MOST_ENTRIES)
+    return FileSearch.in(
+            files.workspace(), entered, NamedFiles.MARKDOWN.asPredicate(), MOST_ENTRIES)
         .paths()
         .stream()
-        .map(path -> path.substring(0, path.length() - EXTENSION.length()))
+        .map(path -> path.replaceFirst("\\.md$", ""))
         .sorted()
         .toList();
   }

@@ -37,7 +37,10 @@ record Skill(String name, String description) {
   }
 
   private static String field(List<String> front, String key) {
-    List<String> rest = front.stream().dropWhile(line -> !line.startsWith(key + ":")).toList();
+    List<String> rest =
+        front.stream()
+            .dropWhile(line -> !line.regionMatches(true, 0, key + ":", 0, key.length() + 1))
+            .toList();
     if (rest.isEmpty()) {
       return "";
     }

@@ -1,6 +1,7 @@
 package dev.reeve.agent.context;
 
 import com.google.common.base.CharMatcher;
+import dev.reeve.base.config.NamedFiles;
 import dev.reeve.resource.brain.Focus;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.project.Workplace;
@@ -156,8 +157,9 @@ public final class Skills {
           continue;
         }
         if (!shelf.files().hasFile(folder.file())) {
-          if (shelf.files().hasFile(folder.path() + "/skill.md")) {
-            notices.accept(shown + " was left out: the file's name must be in capitals.");
+          Path directory = shelf.files().workspace().resolve(folder.path());
+          if (NamedFiles.ofMarkdown(directory).lookalikeOf(FILE).isPresent()) {
+            notices.accept(shown + " was left out: the file's name must be exactly SKILL.md.");
           }
           continue;
         }

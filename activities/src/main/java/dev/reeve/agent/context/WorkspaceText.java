@@ -5,9 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reeve.resource.snapshot.Handle;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads a workspace on the host. A link counts only if it stays within the workspace. */
 record WorkspaceText(Path workspace) {
@@ -22,12 +25,25 @@ record WorkspaceText(Path workspace) {
   Start read(String path, int mostBytes) throws IOException {
     try (Handle file = Handle.at(locate(path));
         InputStream in = file.read()) {
-      String text = new String(in.readNBytes(mostBytes), UTF_8);
+      byte[] start = startOf(new UnicodeReader(in), mostBytes + 1).getBytes(UTF_8);
+      String text = new String(start, 0, Math.min(start.length, mostBytes), UTF_8);
       if (text.indexOf('\0') >= 0) {
-        throw new IOException("it is not UTF-8 text.");
+        throw new CharacterCodingException();
       }
-      return new Start(text.replace("\uFEFF", "").replace("\r\n", "\n"), in.read() < 0);
+      return new Start(
+          text.replace("\uFEFF", "").replaceAll("\r\n?", "\n"), start.length <= mostBytes);
+    } catch (CharacterCodingException e) {
+      throw new IOException("it is not UTF-8 text.", e);
     }
+  }
+
+  private static String startOf(Reader reader, int most) throws IOException {
+    var text = new StringBuilder();
+    char[] part = new char[4096];
+    for (int read; text.length() < most && (read = reader.read(part)) >= 0; ) {
+      text.append(part, 0, read);
+    }
+    return text.toString();
   }
 
   /** The names in a directory, in order. */

@@ -27,9 +27,17 @@ public record Notes(Knowledge knowledge, KnowledgeOrigins origins) {
   public Page<Knowledge.Entry> list(@Nullable String project, Paging paging) {
     Page<String> names =
         paging.slice(project == null ? knowledge.names() : knowledge.namesFor(project));
-    return new Page<>(
-        names.items().stream().flatMap(name -> knowledge.entry(name).stream()).toList(),
-        names.next());
+    return new Page<>(names.items().stream().map(this::entry).toList(), names.next());
+  }
+
+  private Knowledge.Entry entry(String name) {
+    return knowledge
+        .entry(name)
+        .orElseGet(() ->
+            new Knowledge.Entry(
+                name,
+                "Left out: a note is a UTF-8 file inside knowledge/, whose name ends in .md.",
+                Knowledge.pathOf(name)));
   }
 
   public Note show(String given) {

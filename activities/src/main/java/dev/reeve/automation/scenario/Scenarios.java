@@ -1,12 +1,10 @@
 package dev.reeve.automation.scenario;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.reeve.automation.step.Step;
 import dev.reeve.automation.step.Work;
-import dev.reeve.base.config.Suggestion;
+import dev.reeve.base.config.NamedFiles;
 import dev.reeve.base.config.YamlValue;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
@@ -124,7 +122,7 @@ public final class Scenarios {
       throw Failure.notFound(
           "scenario_not_found",
           "There is no scenario \"%s\" in brain/scenarios. %s"
-              .formatted(name, Suggestion.among(name, names(brain))));
+              .formatted(name, NamedFiles.ofYaml(directory(brain)).advice(name, names(brain))));
     }
     if (sources.size() > 1) {
       throw Failure.invalid(
@@ -193,15 +191,7 @@ public final class Scenarios {
   }
 
   private static List<String> names(Brain brain) {
-    return Stream.of(requireNonNullElse(directory(brain).toFile().list(), new String[0]))
-        .filter(file -> !file.startsWith("."))
-        .flatMap(file ->
-            EXTENSIONS.stream()
-                .filter(file::endsWith)
-                .map(end -> file.substring(0, file.length() - end.length())))
-        .distinct()
-        .sorted()
-        .toList();
+    return NamedFiles.ofYaml(directory(brain)).names();
   }
 
   private static Path directory(Brain brain) {
@@ -212,7 +202,7 @@ public final class Scenarios {
     if (!NAME.matcher(name).matches()) {
       throw Failure.invalid(
           "invalid_scenario",
-          "A scenario's name is up to 64 letters, digits, dots, hyphens and underscores.");
+          "A scenario's name is up to 64 letters from A to Z, digits, dots, hyphens and underscores.");
     }
   }
 }

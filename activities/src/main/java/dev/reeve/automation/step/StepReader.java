@@ -87,13 +87,7 @@ public final class StepReader {
   }
 
   public static boolean isSet(YamlValue.Fields fields, String key) {
-    return fields
-        .get(key)
-        .filter(value ->
-            value.json().isBoolean()
-                ? value.json().booleanValue()
-                : value.oneOf("value", List.of("true", "false")).equals("true"))
-        .isPresent();
+    return fields.get(key).filter(YamlValue::truth).isPresent();
   }
 
   public static String named(String name, YamlValue where) {

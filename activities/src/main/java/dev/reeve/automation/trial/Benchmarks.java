@@ -2,10 +2,9 @@ package dev.reeve.automation.trial;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.io.Resources;
-import dev.reeve.base.config.Suggestion;
+import dev.reeve.base.config.NamedFiles;
 import dev.reeve.base.config.TextFile;
 import dev.reeve.base.config.YamlValue;
 import dev.reeve.base.failure.Failure;
@@ -54,7 +53,10 @@ public final class Benchmarks {
                 Failure.notFound(
                     "benchmark_not_found",
                     "There is no benchmark \"%s\" in brain/%s. %s"
-                        .formatted(name, Brain.EVALUATION, Suggestion.among(name, names())))));
+                        .formatted(
+                            name,
+                            Brain.EVALUATION,
+                            NamedFiles.ofYaml(directory).advice(name, names())))));
   }
 
   Manifest foundry() {
@@ -80,10 +82,7 @@ public final class Benchmarks {
 
   private List<String> names() {
     Stream<String> own =
-        Stream.of(requireNonNullElse(directory.toFile().list(), new String[0]))
-            .filter(file -> !file.startsWith(".") && EXTENSIONS.stream().anyMatch(file::endsWith))
-            .map(file -> file.substring(0, file.lastIndexOf('.')))
-            .filter(name -> !name.equals(FOUNDRY));
+        NamedFiles.ofYaml(directory).names().stream().filter(name -> !name.equals(FOUNDRY));
     return Stream.concat(own, Stream.of(BUILT_IN)).distinct().sorted().toList();
   }
 
@@ -120,7 +119,7 @@ public final class Benchmarks {
     if (!Manifest.NAME.matcher(name).matches()) {
       throw Failure.invalid(
           "invalid_benchmark",
-          "A name is up to 64 letters, digits, dots, hyphens and underscores.");
+          "A name is up to 64 letters from A to Z, digits, dots, hyphens and underscores.");
     }
     return name;
   }

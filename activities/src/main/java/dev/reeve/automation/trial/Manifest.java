@@ -123,10 +123,7 @@ final class Manifest {
         name,
         task.require("prompt").as(prompt -> Fixture.ofPrompt(role, prompt, files)),
         checks(task),
-        task.get("protected")
-            .map(it -> it.oneOf("value", List.of("true", "false")))
-            .orElse("")
-            .equals("true"),
+        task.get("protected").filter(YamlValue::truth).isPresent(),
         null);
   }
 

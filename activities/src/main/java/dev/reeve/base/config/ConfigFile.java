@@ -4,6 +4,7 @@ import static java.util.Collections.unmodifiableMap;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reeve.base.config.YamlValue.Fields;
+import dev.reeve.base.failure.Failure;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,10 +21,18 @@ public final class ConfigFile {
   /**
    * A missing or empty file gives the defaults.
    *
-   * @throws dev.reeve.base.failure.Failure {@code invalid_config}, naming the line and key
+   * @throws Failure {@code invalid_config}, naming the line and key
    */
   public static Config load(Path file) {
     TextFile source = new TextFile(file.toString(), "invalid_config");
+    NamedFiles.ofYaml(file.resolveSibling("."))
+        .lookalikeOf(String.valueOf(file.getFileName()))
+        .ifPresent(other -> {
+          throw Failure.invalid(
+              "invalid_config",
+              "%s is not read. Move its settings to %s, and remove it."
+                  .formatted(file.resolveSibling(other), file.getFileName()));
+        });
     Fields root =
         YamlValue.parse(source, source.read(file).orElse(""))
             .fields(

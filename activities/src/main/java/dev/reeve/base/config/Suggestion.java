@@ -26,9 +26,9 @@ public final class Suggestion {
     String typed = given.toLowerCase(Locale.ROOT);
     return known.stream()
         .filter(name ->
-            distance(typed, name) <= Math.max(1, name.length() / 3)
+            distance(typed, name.toLowerCase(Locale.ROOT)) <= Math.max(1, name.length() / 3)
                 || (typed.length() > 2 && name.startsWith(typed)))
-        .min(comparingInt(name -> distance(typed, name)));
+        .min(comparingInt(name -> distance(typed, name.toLowerCase(Locale.ROOT))));
   }
 
   /** Edits between two names, where swapping neighbours counts as one. */

@@ -49,6 +49,9 @@ final class YamlSyntax {
     if (context.contains("alias") || e.getProblem().contains("alias")) {
       return "an unknown alias. Put quotes around a value that starts with *.";
     }
+    if (e.getProblem().contains("'`'")) {
+      return "remove the lines of ``` around it, or put quotes around a value that starts with `.";
+    }
     Mark start = e.getContextMark();
     String where =
         start == null ? "" : " (" + context + " from line " + (start.getLine() + 1) + ")";

@@ -211,6 +211,13 @@ public final class YamlValue {
     return text;
   }
 
+  /** True or false, in any letter case. */
+  public boolean truth() {
+    String text = text();
+    return Boolean.parseBoolean(
+        text.matches("(?i)true|false") ? text : oneOf("value", List.of("true", "false")));
+  }
+
   /** A constant of {@code type}, written in lower case with hyphens. */
   public <E extends Enum<E>> E choice(Class<E> type) {
     E[] constants = type.getEnumConstants();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.sandbox.Masks;
 import java.time.Instant;
+import java.util.List;
 
 /** What may be shown of a stored secret. */
 public record Secret(String name, Instant createdAt, Instant updatedAt) {
@@ -26,17 +27,18 @@ public record Secret(String name, Instant createdAt, Instant updatedAt) {
     return name.matches("(mcp|oauth)\\.[\\w.-]{1,100}") ? name : grantableName(name);
   }
 
-  /** The value without the byte order mark and the line end that a file or a paste adds. */
+  /** The value without the byte order mark and the line ends that a file or a paste adds. */
   static String cleaned(String pasted) {
-    String value = pasted.replaceFirst("\\A\\uFEFF", "").replaceFirst("\\r?\\n\\z|\\r\\z", "");
+    List<String> lines = pasted.replaceFirst("\\A\\uFEFF", "").lines().toList();
+    String value = lines.isEmpty() ? "" : lines.getFirst();
     if (value.getBytes(UTF_8).length > MOST_BYTES) {
       throw Failure.tooLarge("secret_too_large", "A secret has at most 16 KiB.");
     }
+    if (!lines.stream().skip(1).allMatch(String::isBlank)) {
+      throw invalid("The value has several lines, and a header takes only one.");
+    }
     if (value.isEmpty()) {
       throw invalid("The value is empty.");
-    }
-    if (value.contains("\n") || value.contains("\r")) {
-      throw invalid("The value has several lines, and a header takes only one.");
     }
     if (value.codePoints().anyMatch(Secret::isInvisible)) {
       throw invalid("The value holds a control character or an invisible one. Copy it again.");

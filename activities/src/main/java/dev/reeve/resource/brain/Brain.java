@@ -3,18 +3,13 @@ package dev.reeve.resource.brain;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.reeve.base.config.Config;
-import dev.reeve.base.config.Suggestion;
+import dev.reeve.base.config.NamedFiles;
 import dev.reeve.base.config.TextFile;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.git.Git;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The git repository that holds the roles. Safe for use by many threads. */
 public final class Brain {
@@ -93,7 +88,7 @@ public final class Brain {
     if (!ROLE_NAME.matcher(name).matches()) {
       throw Failure.invalid(
           "unknown_role",
-          "A role's name is up to 64 letters, digits, dots, hyphens and underscores.");
+          "A role's name is up to 64 letters from A to Z, digits, dots, hyphens and underscores.");
     }
     return parse(name, fileOf(name).read(pathOf(name)).orElseThrow(() -> unknown(name)));
   }
@@ -111,27 +106,14 @@ public final class Brain {
 
   /** In alphabetical order, valid or not. */
   public List<String> roleNames() {
-    try (Stream<Path> files = Files.list(roles)) {
-      return files
-          .filter(Files::isRegularFile)
-          .map(file -> String.valueOf(file.getFileName()))
-          .filter(file -> file.endsWith(EXTENSION))
-          .map(file -> file.substring(0, file.length() - EXTENSION.length()))
-          .filter(ROLE_NAME.asMatchPredicate())
-          .sorted()
-          .toList();
-    } catch (NoSuchFileException e) {
-      return List.of();
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot list " + roles, e);
-    }
+    return NamedFiles.ofMarkdown(roles).names();
   }
 
   private Failure unknown(String name) {
     return Failure.invalid(
         "unknown_role",
         "There is no role \"%s\" in %s. %s"
-            .formatted(name, roles, Suggestion.among(name, roleNames())));
+            .formatted(name, roles, NamedFiles.ofMarkdown(roles).advice(name, roleNames())));
   }
 
   private Path pathOf(String name) {

@@ -1,5 +1,6 @@
 package dev.reeve.agent.context;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -44,6 +45,8 @@ class SystemPromptTest {
     Files.writeString(workspace.resolve("AGENTS.md"), "x".repeat(70_000) + "the end");
     assertThat(prompt()).doesNotContain("the end");
     Files.writeString(workspace.resolve("AGENTS.md"), "Use tabs.", UTF_16);
+    assertThat(prompt()).contains("Use tabs.");
+    Files.writeString(workspace.resolve("AGENTS.md"), "Keep the caf\u00e9 open.", ISO_8859_1);
     assertThat(prompt()).doesNotContain("AGENTS.md");
 
     assertThat(notices)

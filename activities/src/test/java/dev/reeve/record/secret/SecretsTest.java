@@ -40,7 +40,7 @@ class SecretsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {VALUE, VALUE + "\n", VALUE + "\r\n", "\uFEFF" + VALUE + "\r\n"})
+  @ValueSource(strings = {VALUE, VALUE + "\n \n\n", VALUE + "\r\n", "\uFEFF" + VALUE + "\r\n"})
   void aPastedValueIsStoredCleanAndEncrypted(String pasted) throws IOException {
     secrets.set("A", pasted);
 
@@ -52,7 +52,7 @@ class SecretsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"\n", "012345", VALUE + "\n\n", VALUE + " ", VALUE + "\u200B", "a\0" + VALUE})
+      strings = {"\n", "012345", VALUE + "\nmore", VALUE + " ", VALUE + "\u200B", "a\0" + VALUE})
   void aBadValueIsRefusedUnquotedAndTheOldOneStays(String bad) {
     secrets.set("A", "the-old-value");
 

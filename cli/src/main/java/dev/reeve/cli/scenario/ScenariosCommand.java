@@ -158,7 +158,7 @@ public final class ScenariosCommand {
   }
 
   private JsonNode checked(String name, List<JsonNode> all) {
-    if (!name.contains("/") && !name.matches(".*\\.ya?ml")) {
+    if (!name.contains("/") && !name.matches("(?i).*\\.ya?ml")) {
       return all.stream()
           .filter(scenario -> scenario.path("name").asString().equals(name))
           .findFirst()
@@ -167,7 +167,7 @@ public final class ScenariosCommand {
                   "scenario_not_found", "There is no scenario " + name + " in brain/scenarios."));
     }
     Path path = Path.of(name);
-    String stem = String.valueOf(path.getFileName()).replaceFirst("\\.ya?ml$", "");
+    String stem = String.valueOf(path.getFileName()).replaceFirst("(?i)\\.ya?ml$", "");
     ObjectNode draft =
         Json.MAPPER
             .createObjectNode()

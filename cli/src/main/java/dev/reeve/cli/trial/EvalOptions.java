@@ -68,11 +68,11 @@ final class EvalOptions {
             .put("project", project)
             .put("canary", canary)
             .put("live", live);
-    if (benchmark != null && benchmark.matches(".*\\.ya?ml|.*/.*")) {
+    if (benchmark != null && benchmark.matches("(?i).*\\.ya?ml|.*/.*")) {
       String file = benchmark;
       String name =
           String.valueOf(Path.of(file).getFileName())
-              .replaceFirst("\\.ya?ml$", "")
+              .replaceFirst("(?i)\\.ya?ml$", "")
               .replaceAll("[^A-Za-z0-9]+", "-");
       request
           .put("benchmark", "%.64s".formatted(name.replaceFirst("^-|^$", "x")))
