@@ -16,6 +16,13 @@
   <name>Reeve</name>
   <description>A governed runtime for AI agents that work unattended</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
+    </license>
+  </licenses>
+
   <modules>
     <module>workflows</module>
     <module>sandbox</module>
