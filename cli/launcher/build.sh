@@ -1,6 +1,9 @@
 # shellcheck shell=bash disable=SC2154
-# Builds the checkout in $root. Each state of the sources gets a directory of its own, which never changes once it is
-# complete and is kept while anything runs from it.
+# Builds the checkout or the package in $root. Each state of the sources gets a directory of its own, which never
+# changes once it is complete and is kept while anything runs from it.
+
+# A package comes with its jars, and a list of their digests.
+is_package() { [[ -e $root/lib/MD5SUMS ]]; }
 
 maven() {
   hash mvn 2>/dev/null || fail "Reeve is built with Maven 3.10 or later. Put its mvn on the PATH."
@@ -10,6 +13,10 @@ maven() {
 
 # Lists the files under the current directory that the product is made from.
 sources() {
+  if is_package; then
+    printf '%s\0' lib/MD5SUMS cli/launcher/java.sh
+    return
+  fi
   find pom.xml .mvn {docs,e2e}/pom.xml workflows sandbox stack migrations activities worker api cli \
     -regextype posix-extended -regex '[^/]+/(target|src/test)|.*/node_modules' -prune -o -type f -print0 | sort -z
 }
@@ -22,8 +29,11 @@ fingerprint() {
 # Sets $build to a complete build of the sources, and marks it as in use on descriptor 9.
 ensure_build() {
   local builds=$root/target/builds digest
-  # Another user's checkout is built in this user's cache.
-  [[ -O $root ]] || builds=$cache/builds
+  # Nothing is written into a package, or into another user's checkout.
+  if is_package || [[ ! -O $root ]]; then
+    builds=$cache/builds
+  fi
+  [[ $builds != *:* ]] || fail "Java cannot load its classes from $builds, since that path has a colon."
   while true; do
     digest=$(fingerprint "$root")
     build=$builds/${digest:0:16}
@@ -40,20 +50,38 @@ use_build() {
 }
 
 make_build() {
+  rm -rf "$build"
+  mkdir "$build"
+  if is_package; then
+    copy_jars
+  else
+    compile_jars
+  fi
+  # The sources changed while they were copied.
+  [[ -d $build/lib ]] || return 0
+  [[ ${REEVE_REHEARSE:-} == no ]] || step "preparing a fast start" "$build/rehearsal.log" rehearse "$build" || true
+  sync --file-system "$build"
+  touch "$build/complete"
+  remove_unused_builds
+}
+
+# A copy lets the package be replaced under a running server, and leaves out the jars of an older one beneath it.
+copy_jars() {
+  mkdir "$build/lib"
+  (cd "$root/lib" && md5sum --check --quiet MD5SUMS >&2) || fail "The package in $root is damaged. Unpack it again."
+  (cd "$root/lib" && cut -d ' ' -f 3- MD5SUMS | xargs -d '\n' cp --target-directory "$build/lib")
+}
+
+compile_jars() {
   # A copy keeps this apart from a developer's own Maven runs, and from what they leave in target/.
   local copy=$build/sources
-  rm -rf "$build"
-  mkdir -p "$copy"
+  mkdir "$copy"
   (cd "$root" && sources | xargs -0 cp --parents --target-directory "$copy")
   [[ $(fingerprint "$copy") == "$digest" ]] || return 0
   step "building" "$build/build.log" maven --file "$copy/pom.xml" --projects cli --also-make \
     -Dmaven.test.skip=true package || exit 1
   mv "$copy/cli/target/lib" "$build/lib"
   rm -rf "$copy"
-  [[ ${REEVE_REHEARSE:-} == no ]] || step "preparing a fast start" "$build/rehearsal.log" rehearse "$build" || true
-  sync --file-system "$build"
-  touch "$build/complete"
-  remove_unused_builds
 }
 
 remove_unused_builds() {

@@ -38,6 +38,7 @@ import dev.reeve.cli.server.DoctorCommand;
 import dev.reeve.cli.server.HarnessCommand;
 import dev.reeve.cli.server.InitCommand;
 import dev.reeve.cli.server.UpCommand;
+import dev.reeve.cli.service.ServiceCommand;
 import dev.reeve.cli.trial.EvalCommand;
 import dev.reeve.cli.trial.ScorecardsCommand;
 import dev.reeve.cli.turn.ChatCommand;
@@ -74,6 +75,7 @@ public final class Main {
           UpCommand.class,
           StatusCommand.class,
           DownCommand.class,
+          ServiceCommand.class,
           PauseCommand.class,
           ResumeCommand.class,
           UsageCommand.class,

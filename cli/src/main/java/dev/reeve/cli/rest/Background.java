@@ -158,7 +158,7 @@ public final class Background {
     return true;
   }
 
-  private boolean isReady() {
+  public boolean isReady() {
     return home.runningServer().filter(api::isHealthy).isPresent();
   }
 
