@@ -72,8 +72,10 @@ public final class RunnerHarness implements Harness {
       try (var scratch = new Scratch(turn.workplace());
           var channel =
               new Channel(
-                  jails.startApart(
-                      turn.tools(), command, scratch.directory(), folders.mountsFor(turn)),
+                  jails
+                      .isolated()
+                      .start(
+                          turn.workplace(), command, scratch.directory(), folders.mountsFor(turn)),
                   silence)) {
         String report;
         try {

@@ -5,6 +5,7 @@ import dev.reeve.sandbox.ContainerSettings;
 import dev.reeve.sandbox.Containers;
 import dev.reeve.sandbox.Provenance;
 import dev.reeve.sandbox.Sandbox;
+import dev.reeve.sandbox.SharedLoopback;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,17 @@ public final class Backends {
     this.witness = witness;
   }
 
-  Sandbox forAgents() {
+  /** For a jail of this owner's that is about to start. */
+  Sandbox forAgent(String owner) throws InterruptedException {
+    announce(owner);
+    return ofAgents();
+  }
+
+  SharedLoopback newLoopback() {
+    return ofAgents().newLoopback();
+  }
+
+  private Sandbox ofAgents() {
     return containers == null ? bubblewrap : containers;
   }
 

@@ -22,7 +22,7 @@ public final class Furnishings {
   final List<Mount> mounts = new ArrayList<>();
   final List<Path> hidden = new ArrayList<>();
   final Set<Integer> hostPorts = new TreeSet<>();
-  boolean strict;
+  String prologue = "";
   private final boolean runsCommand;
 
   Furnishings(boolean runsCommand) {
@@ -38,9 +38,11 @@ public final class Furnishings {
     variables.put(name, value);
   }
 
-  /** A command ends at the first of its parts that fails, in a pipe too. */
-  public void stopAtFailures() {
-    strict = true;
+  /**
+   * Bash runs this before the shell tool's command. Policy never sees it, so it must be fixed text.
+   */
+  public void beforeCommand(String statement) {
+    prologue += statement + "; ";
   }
 
   /** A system property of every JVM in the jail. */

@@ -2,7 +2,6 @@ package dev.reeve.agent.tool;
 
 import dev.reeve.base.config.Config;
 import dev.reeve.base.failure.Failure;
-import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.project.Workplace;
 import dev.reeve.sandbox.HostService;
 import dev.reeve.sandbox.JailSpec;
@@ -14,8 +13,6 @@ import dev.reeve.sandbox.Sandbox;
 import dev.reeve.sandbox.SandboxException;
 import dev.reeve.sandbox.SharedLoopback;
 import dev.reeve.sandbox.Transcript;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -23,7 +20,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Runs processes for a session, each in a jail made of the session's directories. */
 public final class Jails {
@@ -44,18 +40,23 @@ public final class Jails {
       Supplier<Set<Integer>> ownPorts) {}
 
   private static final String CLI = "cli of ";
-  private static final Duration UNTIL_CLOSED = Duration.ofDays(36_500);
   private static final Duration OWN_SCRIPT_TIMEOUT = Duration.ofMinutes(2);
 
   private final Host host;
   private final Config.Jail settings;
   private final Backends backends;
+  private final JailSpecs specs;
   private final List<Furnisher> furnishers = new CopyOnWriteArrayList<>();
 
   public Jails(Host host, Config.Jail settings) {
     this.host = host;
     this.settings = settings;
     this.backends = new Backends(host, settings.containers());
+    this.specs = new JailSpecs(host, settings);
+  }
+
+  public IsolatedJails isolated() {
+    return new IsolatedJails(this, specs, settings.writable());
   }
 
   public Backends backends() {
@@ -130,7 +131,7 @@ public final class Jails {
   }
 
   SharedLoopback newLoopback() {
-    return backends.forAgents().newLoopback();
+    return backends.newLoopback();
   }
 
   /** Starts the bash script that runs an agent's command, with the user's toolchains. */
@@ -139,8 +140,7 @@ public final class Jails {
       throws InterruptedException {
     Furnishings jail = furnished(context, true);
     backends.announce(context.workplace().owner());
-    String options = jail.strict ? "set -eo pipefail; " : "";
-    return start(context.workplace(), starter, options + script, jail, network, timeout);
+    return start(context.workplace(), starter, jail.prologue + script, jail, network, timeout);
   }
 
   /** Gives a process all its input, and runs it to its end. */
@@ -165,9 +165,12 @@ public final class Jails {
 
   /** Runs a script of Reeve's own, on a PATH where no agent can have put a program. */
   Transcript runOwn(ToolContext context, Script script) throws InterruptedException {
-    Furnishings jail = furnished(context, false);
-    backends.announce(context.workplace().owner());
-    return run(backends.forAgents(), context.workplace(), script, jail);
+    return runForAgent(context.workplace(), script, furnished(context, false));
+  }
+
+  Transcript runForAgent(Workplace workplace, Script script, Furnishings jail)
+      throws InterruptedException {
+    return run(backends.forAgent(workplace.owner()), workplace, script, jail);
   }
 
   /**
@@ -188,59 +191,9 @@ public final class Jails {
     return run(backends.forHelpers(), workplace, new Script(script, input, outputLimit), jail);
   }
 
-  /** The same in an agent's kind of jail, which has no writable mount and not these paths. */
-  public Transcript examine(
-      Workplace workplace, Mount shown, List<Path> hidden, String script, int outputLimit)
-      throws InterruptedException {
-    var jail = new Furnishings(true);
-    jail.mount(shown);
-    hidden.forEach(jail::hide);
-    settings.writable().forEach(jail::hide);
-    return run(backends.forAgents(), workplace, new Script(script, new byte[0], outputLimit), jail);
-  }
-
-  /**
-   * Starts a program that has nothing of its session's and no network. It can write only in {@code
-   * scratch}.
-   */
-  public JailedProcess startApart(
-      ToolContext context, List<String> command, Path scratch, List<Mount> shown)
-      throws IOException, InterruptedException {
-    List<Mount> mounts = ConfiguredMounts.of(settings, host);
-    Path workspace = workspace(context.workplace());
-    mounts.removeIf(mount -> mount.writable() || mount.source().startsWith(workspace));
-    mounts.addAll(shown);
-    var storage =
-        new JailSpec.Storage(
-            created(scratch.resolve("work")),
-            created(scratch.resolve("home")),
-            created(scratch.resolve("tmp")),
-            mounts,
-            List.of(workspace));
-    String owner = context.workplace().owner();
-    var spec =
-        new JailSpec(owner, command, Map.of(), storage, new Network.None(), Set.of(), UNTIL_CLOSED);
-    backends.announce(owner);
-    return jailing(() -> backends.forAgents().start(spec));
-  }
-
   /** The workspace as the jail knows it, which is by its real path. */
   public Path workspace(Workplace workplace) {
-    Path workspace = workplace.workspace();
-    boolean scratch = workspace.startsWith(host.reeveHome());
-    try {
-      Path real = (scratch ? created(workspace) : workspace).toRealPath();
-      // An agent at work in a directory above could otherwise turn a project into any other place.
-      if (!scratch && !real.equals(workspace)) {
-        throw Failure.conflict(
-            "workspace_moved",
-            "The workspace %s leads through a link to %s. Use that directory as the project."
-                .formatted(workspace, real));
-      }
-      return real;
-    } catch (IOException e) {
-      throw unavailable("The workspace " + workspace + " is missing or cannot be opened.", e);
-    }
+    return specs.workspace(workplace);
   }
 
   /** Where commands start, which in a container may be a second name of the workspace. */
@@ -264,7 +217,7 @@ public final class Jails {
       Duration timeout)
       throws InterruptedException {
     List<String> command = List.of("/bin/bash", "--norc", "-c", script, "bash");
-    JailSpec spec = spec(workplace.owner(), workplace, command, jail, network, timeout);
+    JailSpec spec = specs.of(workplace.owner(), workplace, command, jail, network, timeout);
     return jailing(() -> starter.start(spec));
   }
 
@@ -274,12 +227,13 @@ public final class Jails {
     Furnishings jail = furnished(context, true);
     mounts.forEach(jail::mount);
     Workplace workplace = context.workplace();
-    return spec(CLI + workplace.owner(), workplace, command, jail, network, UNTIL_CLOSED);
+    return specs.of(
+        CLI + workplace.owner(), workplace, command, jail, network, JailSpecs.UNTIL_CLOSED);
   }
 
   ResidentJail startResident(JailSpec spec, HostService service) throws InterruptedException {
-    backends.announce(spec.owner().substring(CLI.length()));
-    return jailing(() -> backends.forAgents().startResident(spec, service));
+    String owner = spec.owner().substring(CLI.length());
+    return jailing(() -> backends.forAgent(owner).startResident(spec, service));
   }
 
   /** Something that the sandbox does. */
@@ -295,62 +249,7 @@ public final class Jails {
     }
   }
 
-  private JailSpec spec(
-      String owner,
-      Workplace workplace,
-      List<String> command,
-      Furnishings jail,
-      Network network,
-      Duration timeout) {
-    try {
-      return new JailSpec(
-          owner,
-          command,
-          environment(jail),
-          storage(workplace, jail),
-          network,
-          jail.hostPorts,
-          timeout);
-    } catch (IOException e) {
-      throw unavailable("The session's directories could not be created: " + e, e);
-    }
-  }
-
-  private Map<String, String> environment(Furnishings jail) {
-    return jail.runsCommand()
-        ? jail.environment(settings.env())
-        : Map.of("PATH", host.tools().resolve("bin") + ":/usr/bin:/bin", "LANG", "C");
-  }
-
-  private JailSpec.Storage storage(Workplace workplace, Furnishings jail) throws IOException {
-    List<Mount> mounts = ConfiguredMounts.of(settings, host);
-    // A cover hides only what a mount above it would show.
-    mounts.removeIf(mount -> mount.writable() && jail.hidden.contains(mount.source()));
-    for (Mount mount : jail.mounts) {
-      if (mount.source().equals(workplace.cache())) {
-        created(workplace.cache());
-      }
-      mounts.add(mount);
-    }
-    mounts.add(Mount.writable(created(workplace.artifacts())));
-    if (Files.isDirectory(host.brain())
-        && mounts.stream().noneMatch(mount -> mount.target().equals(Brain.IN_JAIL))) {
-      mounts.add(new Mount(host.brain(), Brain.IN_JAIL, false));
-    }
-    return new JailSpec.Storage(
-        workspace(workplace),
-        created(workplace.home()),
-        created(workplace.temp()),
-        mounts,
-        // The address of the brain's remote may hold a token.
-        Stream.concat(Stream.of(host.brain().resolve(".git")), jail.hidden.stream()).toList());
-  }
-
-  private static Path created(Path directory) throws IOException {
-    return Files.isDirectory(directory) ? directory : Files.createDirectories(directory);
-  }
-
-  private static Failure unavailable(String explanation, Exception cause) {
+  static Failure unavailable(String explanation, Exception cause) {
     return cause instanceof SandboxException refusal && refusal.isUnsupported()
         ? new Failure(
             Failure.Kind.UNAVAILABLE, "unsupported", "Unsupported: " + refusal.getMessage(), cause)

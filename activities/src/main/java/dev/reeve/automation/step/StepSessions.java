@@ -87,7 +87,8 @@ public final class StepSessions implements Furnisher {
           .ifPresent(assignment -> {
             assignment.environment().forEach(jail::variable);
             if (assignment.step().work().kind() == Work.Kind.RUN) {
-              jail.stopAtFailures();
+              // Within the command, it would need a rule of its own.
+              jail.beforeCommand("set -eo pipefail");
             }
             jail.variable("REEVE_ARTIFACTS", context.workplace().artifacts().toString());
           });

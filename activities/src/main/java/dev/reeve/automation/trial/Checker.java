@@ -52,12 +52,14 @@ public record Checker(Jails jails, Workplaces workplaces) {
       Files.write(home.resolve("answer.txt"), answer.getBytes(UTF_8));
       Files.write(home.resolve("inputs.json"), Json.MAPPER.writeValueAsBytes(inputs));
       Transcript ended =
-          jails.examine(
-              scratch.workplace(),
-              Mount.readOnly(source),
-              List.of(jails.host().brain()),
-              SCRIPT,
-              OUTPUT_LIMIT);
+          jails
+              .isolated()
+              .examine(
+                  scratch.workplace(),
+                  Mount.readOnly(source),
+                  List.of(jails.host().brain()),
+                  SCRIPT,
+                  OUTPUT_LIMIT);
       return new Finding(
           ended.exit().code() == 0 && !ended.exit().timedOut(), ended.stdout().text());
     } catch (IOException e) {
