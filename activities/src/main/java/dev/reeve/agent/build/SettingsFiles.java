@@ -1,15 +1,14 @@
 package dev.reeve.agent.build;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.MoreFiles;
 import dev.reeve.base.blob.Digests;
+import dev.reeve.base.blob.WholeDirectory;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 
 /** Keeps generated settings where no agent can write, in one directory for each content. */
@@ -24,26 +23,16 @@ final class SettingsFiles {
   }
 
   Path write(JailSettings settings) throws IOException {
-    Path directory = root.resolve(Digests.of(settings.files.toString()));
-    if (Files.isDirectory(directory)) {
-      return directory;
-    }
-    Path draft = Files.createTempDirectory(Files.createDirectories(root), "draft-");
-    for (var file : settings.files.entrySet()) {
-      Path path = draft.resolve(file.getKey());
-      Files.createDirectories(requireNonNull(path.getParent()));
-      Files.writeString(path, file.getValue());
-    }
-    Files.createSymbolicLink(draft.resolve(".m2/repository"), Maven.REPOSITORY);
-    try {
-      Files.move(draft, directory, StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException e) {
-      MoreFiles.deleteRecursively(draft);
-      if (!Files.isDirectory(directory)) {
-        throw e;
-      }
-    }
-    return directory;
+    return WholeDirectory.ensure(
+        root.resolve(Digests.of(settings.files.toString())),
+        draft -> {
+          for (var file : settings.files.entrySet()) {
+            Path path = draft.resolve(file.getKey());
+            MoreFiles.createParentDirectories(path);
+            Files.writeString(path, file.getValue());
+          }
+          Files.createSymbolicLink(draft.resolve(".m2/repository"), Maven.REPOSITORY);
+        });
   }
 
   /** Links rather than mounts: making one follows nothing that an agent has left in its place. */

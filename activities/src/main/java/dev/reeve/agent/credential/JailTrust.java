@@ -2,18 +2,17 @@ package dev.reeve.agent.credential;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import com.google.common.io.MoreFiles;
 import dev.reeve.agent.tool.Furnisher;
 import dev.reeve.agent.tool.Furnishings;
 import dev.reeve.agent.tool.ToolContext;
 import dev.reeve.base.blob.Digests;
+import dev.reeve.base.blob.WholeDirectory;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.sandbox.Mount;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.security.GeneralSecurityException;
 import java.security.cert.Certificate;
 import java.util.Base64;
@@ -56,12 +55,7 @@ public final class JailTrust implements Furnisher {
     List<Certificate> own = withOwn ? List.of(tls.authority().certificate()) : List.of();
     try {
       Path directory = cache.resolve(Digests.of(tls.host().stamp() + pem(own)).substring(0, 16));
-      if (!Files.isDirectory(directory)) {
-        Set<Certificate> all = tls.host().authorities();
-        all.addAll(own);
-        write(List.copyOf(all), directory);
-      }
-      return directory;
+      return WholeDirectory.ensure(directory, draft -> write(own, draft));
     } catch (IOException | GeneralSecurityException e) {
       throw new Failure(
           Failure.Kind.UNAVAILABLE,
@@ -71,20 +65,14 @@ public final class JailTrust implements Furnisher {
     }
   }
 
-  private void write(List<Certificate> authorities, Path directory)
+  private void write(List<Certificate> own, Path directory)
       throws IOException, GeneralSecurityException {
-    Path draft = Files.createTempDirectory(Files.createDirectories(cache), "draft-");
-    Files.writeString(draft.resolve(PEM), pem(authorities));
-    try (OutputStream out = Files.newOutputStream(draft.resolve(JKS))) {
+    Set<Certificate> all = tls.host().authorities();
+    all.addAll(own);
+    List<Certificate> authorities = List.copyOf(all);
+    Files.writeString(directory.resolve(PEM), pem(authorities));
+    try (OutputStream out = Files.newOutputStream(directory.resolve(JKS))) {
       HostTrust.keyStore(authorities).store(out, "changeit".toCharArray());
-    }
-    try {
-      Files.move(draft, directory, StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException e) {
-      MoreFiles.deleteRecursively(draft);
-      if (!Files.isDirectory(directory)) {
-        throw e;
-      }
     }
   }
 

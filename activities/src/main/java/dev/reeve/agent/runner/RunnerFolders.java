@@ -1,12 +1,12 @@
 package dev.reeve.agent.runner;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 
 import com.google.common.io.MoreFiles;
 import dev.reeve.agent.harness.Turn;
 import dev.reeve.base.blob.Digests;
+import dev.reeve.base.blob.WholeDirectory;
 import dev.reeve.record.journal.Event;
 import dev.reeve.resource.brain.Brain;
 import dev.reeve.resource.revision.TurnBrains;
@@ -63,25 +63,10 @@ final class RunnerFolders {
   private Path copyOf(Path folder) throws IOException {
     SortedMap<Path, String> files = list(folder);
     Path copy = copies.resolve(FOLDER + "." + Digests.of(files.toString()));
-    if (!Files.isDirectory(copy)) {
-      Path draft = Files.createTempDirectory(Files.createDirectories(copies), ".draft");
-      try {
-        copy(folder, files.keySet(), draft.resolve(FOLDER));
-        Files.move(draft.resolve(FOLDER), copy, ATOMIC_MOVE);
-      } catch (IOException e) {
-        // Another turn may have been quicker.
-        if (!Files.isDirectory(copy)) {
-          throw e;
-        }
-      } finally {
-        MoreFiles.deleteRecursively(draft);
-      }
-    }
-    return copy;
+    return WholeDirectory.ensure(copy, draft -> copy(folder, files.keySet(), draft));
   }
 
   private static void copy(Path folder, Set<Path> files, Path to) throws IOException {
-    Files.createDirectory(to);
     for (Path file : files) {
       Path target = to.resolve(folder.relativize(file));
       MoreFiles.createParentDirectories(target);

@@ -1,13 +1,12 @@
 package dev.reeve.resource.revision;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
-import com.google.common.io.MoreFiles;
+import dev.reeve.base.blob.WholeDirectory;
 import dev.reeve.base.db.Ids;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.git.Git;
@@ -22,7 +21,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -158,29 +156,25 @@ public final class Repository {
   void export(Tree tree, Path directory, List<String> folders) {
     String id = write(tree);
     try {
-      Path parent = Files.createDirectories(Objects.requireNonNull(directory.getParent()));
-      Path draft = Files.createDirectory(parent.resolve(Ids.next(".draft")));
-      var plain =
-          Map.of(
-              "GIT_WORK_TREE", draft.toString(),
-              "GIT_ATTR_SOURCE", hash(tree.origin(), "tree", new byte[0]));
-      try {
-        var _ =
-            withIndex(scratch ->
-                scratch.with(plain).run("read-tree", "--reset", "-u", "--no-sparse-checkout", id));
-        for (String folder : folders) {
-          Files.createDirectories(draft.resolve(folder));
-        }
-        Files.move(draft, directory, ATOMIC_MOVE);
-      } finally {
-        if (Files.exists(draft)) {
-          MoreFiles.deleteRecursively(draft);
-        }
-      }
+      var _ =
+          WholeDirectory.ensure(
+              directory,
+              draft -> {
+                var plain =
+                    Map.of(
+                        "GIT_WORK_TREE", draft.toString(),
+                        "GIT_ATTR_SOURCE", hash(tree.origin(), "tree", new byte[0]));
+                var _ =
+                    withIndex(scratch ->
+                        scratch
+                            .with(plain)
+                            .run("read-tree", "--reset", "-u", "--no-sparse-checkout", id));
+                for (String folder : folders) {
+                  Files.createDirectories(draft.resolve(folder));
+                }
+              });
     } catch (IOException e) {
-      if (!Files.isDirectory(directory)) {
-        throw new UncheckedIOException(e);
-      }
+      throw new UncheckedIOException(e);
     }
   }
 
