@@ -1,6 +1,7 @@
 package dev.reeve.agent.codex;
 
 import dev.reeve.base.json.Json;
+import dev.reeve.base.text.ShellWords;
 import dev.reeve.record.journal.ToolCall;
 import java.util.regex.Pattern;
 import tools.jackson.databind.node.ObjectNode;
@@ -31,7 +32,7 @@ final class BuiltInCalls {
 
   /** One word for bash. */
   static String quoted(String word) {
-    return PLAIN_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+    return PLAIN_WORD.matcher(word).matches() ? word : ShellWords.quoted(word);
   }
 
   private static ObjectNode arguments() {

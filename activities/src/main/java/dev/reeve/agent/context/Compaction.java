@@ -2,6 +2,7 @@ package dev.reeve.agent.context;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.reeve.base.text.Excerpt;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Event.ModelAnswered.Purpose;
 import dev.reeve.record.journal.History;

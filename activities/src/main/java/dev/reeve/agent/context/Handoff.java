@@ -1,5 +1,6 @@
 package dev.reeve.agent.context;
 
+import dev.reeve.base.text.Excerpt;
 import dev.reeve.record.action.ActionResult;
 import dev.reeve.record.journal.History;
 import dev.reeve.record.journal.Message;

@@ -6,6 +6,7 @@ import dev.reeve.agent.vendor.Setup;
 import dev.reeve.agent.vendor.Vendor.Use;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
+import dev.reeve.base.text.ShellWords;
 import dev.reeve.record.journal.ToolCall;
 import java.nio.file.InvalidPathException;
 import java.util.List;
@@ -150,7 +151,7 @@ record OpenCodeTools(Setup setup) {
   }
 
   private static String word(JsonNode arguments, String field) {
-    return "'" + text(arguments, field).replace("'", "'\\''") + "'";
+    return ShellWords.quoted(text(arguments, field));
   }
 
   private static String text(JsonNode arguments, String field) {

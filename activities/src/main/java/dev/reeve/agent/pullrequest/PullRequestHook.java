@@ -1,5 +1,7 @@
 package dev.reeve.agent.pullrequest;
 
+import static dev.reeve.base.text.ShellWords.quoted;
+
 import dev.reeve.agent.harness.Harness.Outcome;
 import dev.reeve.agent.harness.Turn;
 import dev.reeve.agent.tool.Tool;
@@ -169,10 +171,6 @@ public final class PullRequestHook implements TurnHook {
     return text.codePointCount(0, text.length()) <= length
         ? text
         : text.substring(0, text.offsetByCodePoints(0, length - 1)) + "…";
-  }
-
-  private static String quoted(String word) {
-    return "'" + word.replace("'", "'\\''") + "'";
   }
 
   private static Outcome adding(Outcome.Completed answer, String note) {

@@ -2,8 +2,8 @@ package dev.reeve.agent.runner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reeve.agent.context.Excerpt;
 import dev.reeve.base.json.Json;
+import dev.reeve.base.text.Excerpt;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;

@@ -1,6 +1,5 @@
 package dev.reeve.agent.runner;
 
-import dev.reeve.agent.context.Excerpt;
 import dev.reeve.agent.harness.Harness.Outcome;
 import dev.reeve.agent.harness.ModelSteps;
 import dev.reeve.agent.harness.ToolSteps;
@@ -9,6 +8,7 @@ import dev.reeve.agent.tool.ToolCalls;
 import dev.reeve.base.db.Words;
 import dev.reeve.base.json.Json;
 import dev.reeve.base.schema.JsonSchema;
+import dev.reeve.base.text.Excerpt;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.History;
 import dev.reeve.record.journal.Message;

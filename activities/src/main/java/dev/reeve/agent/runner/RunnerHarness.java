@@ -1,6 +1,5 @@
 package dev.reeve.agent.runner;
 
-import dev.reeve.agent.context.Excerpt;
 import dev.reeve.agent.harness.Harness;
 import dev.reeve.agent.harness.ToolSteps;
 import dev.reeve.agent.harness.Turn;
@@ -8,6 +7,7 @@ import dev.reeve.agent.tool.Jails;
 import dev.reeve.agent.tool.ToolCalls;
 import dev.reeve.agent.tool.Toolboxes;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.base.text.Excerpt;
 import dev.reeve.record.budget.MustWait;
 import dev.reeve.record.journal.RunnerLog;
 import dev.reeve.resource.model.Models;

@@ -2,7 +2,6 @@ package dev.reeve.agent.runner;
 
 import static java.util.Map.entry;
 
-import dev.reeve.agent.context.Excerpt;
 import dev.reeve.agent.harness.Harness.Outcome;
 import dev.reeve.agent.harness.ToolSteps;
 import dev.reeve.agent.harness.Turn;
@@ -10,6 +9,7 @@ import dev.reeve.agent.tool.ToolCalls;
 import dev.reeve.base.db.Words;
 import dev.reeve.base.json.Json;
 import dev.reeve.base.schema.JsonSchema;
+import dev.reeve.base.text.Excerpt;
 import dev.reeve.govern.gate.Ruling;
 import dev.reeve.record.action.ActionResult;
 import dev.reeve.record.journal.Event;

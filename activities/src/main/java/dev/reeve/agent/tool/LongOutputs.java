@@ -2,7 +2,7 @@ package dev.reeve.agent.tool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reeve.agent.context.Excerpt;
+import dev.reeve.base.text.Excerpt;
 import dev.reeve.record.action.ActionResult;
 import dev.reeve.record.artifact.Artifacts;
 import dev.reeve.record.journal.Event;

@@ -4,12 +4,12 @@ import static dev.reeve.migrations.jooq.Tables.ARTIFACTS;
 import static dev.reeve.migrations.jooq.Tables.RUNS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reeve.agent.context.Excerpt;
 import dev.reeve.automation.scenario.RunGraph;
 import dev.reeve.automation.scenario.Runs;
 import dev.reeve.base.db.Database;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
+import dev.reeve.base.text.Excerpt;
 import dev.reeve.control.conversation.Exports;
 import dev.reeve.record.artifact.Artifacts;
 import dev.reeve.record.session.RunPlace;

@@ -3,9 +3,9 @@ package dev.reeve.automation.improve;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
-import dev.reeve.agent.context.Excerpt;
 import dev.reeve.automation.trial.Foundry;
 import dev.reeve.base.json.Json;
+import dev.reeve.base.text.Excerpt;
 import dev.reeve.migrations.jooq.tables.records.ImprovementsRecord;
 import dev.reeve.record.artifact.Artifacts;
 import dev.reeve.resource.revision.Commits;

@@ -1,6 +1,6 @@
 package dev.reeve.control.child;
 
-import dev.reeve.agent.context.Excerpt;
+import dev.reeve.base.text.Excerpt;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Journal;
 import dev.reeve.record.session.Children;

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
+import dev.reeve.base.text.Excerpt;
 import dev.reeve.record.action.Action;
 import dev.reeve.record.action.Verdict;
 import dev.reeve.record.action.Verdict.Source;
@@ -62,7 +63,7 @@ final class ModelReview {
           Source.PROFILE, askPerson.reason() + " This one is too large for the policy model.");
     }
     String question =
-        Json.write(new Question(Excerpt.ends(subject.task().get(), LONGEST_TASK), shown));
+        Json.write(new Question(Excerpt.ends(subject.task().get(), LONGEST_TASK, "..."), shown));
     FutureTask<String> call = new FutureTask<>(() -> subject.model().ask(INSTRUCTIONS, question));
     Thread asking = Thread.ofVirtual().name("policy-model").start(call);
     try {

@@ -1,5 +1,7 @@
 package dev.reeve.govern.policy;
 
+import dev.reeve.base.text.Excerpt;
+
 /**
  * One thing that a command line runs, as rules see it.
  *

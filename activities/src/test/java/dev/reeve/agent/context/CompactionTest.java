@@ -4,6 +4,7 @@ import static dev.reeve.record.Stores.RECORDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.base.config.RuntimeChain;
+import dev.reeve.base.text.Excerpt;
 import dev.reeve.record.Stores;
 import dev.reeve.record.action.ActionResult;
 import dev.reeve.record.budget.Budget;
