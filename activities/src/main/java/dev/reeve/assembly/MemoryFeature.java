@@ -70,9 +70,9 @@ public final class MemoryFeature {
         return List.of(
             new RememberTool(memories),
             new RecallTool(memories),
-            new WriteKnowledgeTool(named(files, "write_file"), origins, running),
-            new ReadKnowledgeTool(named(files, "read_file")),
-            new ReadSkillTool(named(files, "read_file")));
+            new WriteKnowledgeTool(files.named("write_file"), origins, running),
+            new ReadKnowledgeTool(files.named("read_file")),
+            new ReadSkillTool(files.named("read_file")));
       }
 
       @Override
@@ -80,12 +80,5 @@ public final class MemoryFeature {
         return List.of(new BriefingHook(briefing()), new OriginsHook(origins, running));
       }
     };
-  }
-
-  private static Tool named(Feature feature, String name) {
-    return feature.tools().stream()
-        .filter(tool -> tool.spec().name().equals(name))
-        .findFirst()
-        .orElseThrow();
   }
 }

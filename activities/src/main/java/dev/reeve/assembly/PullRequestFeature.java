@@ -20,25 +20,20 @@ final class PullRequestFeature implements Feature {
   private final TurnHook hook;
 
   PullRequestFeature(
-      Foundation foundation, ToolCalls toolCalls, Feature builtIn, SecretsFeature secrets) {
+      Foundation foundation, ToolCalls toolCalls, ToolsFeature builtIn, SecretsFeature secrets) {
     Resources resources = foundation.resources();
     Site site = resources.site();
     Forges forges = resources.forges();
     Worktrees worktrees = WorkspaceFeature.worktrees(foundation);
     var remotes = new ProjectRemotes(forges, site.home().resolve("mirrors"));
-    var checkouts = new Checkouts(resources.jails(), worktrees, site.tools());
+    var checkouts = new Checkouts(resources.jails(), worktrees, WorkspaceFeature.git(foundation));
     tool =
         new OpenPullRequestTool(
             new Drafts(
                 checkouts, remotes, worktrees, foundation.records().sessions(), secrets::redact),
             new Publisher(forges, worktrees));
-    Tool shell =
-        builtIn.tools().stream()
-            .filter(known -> known.spec().name().equals("shell"))
-            .findFirst()
-            .orElseThrow();
     var work = new TurnWork(foundation.records().journal(), checkouts);
-    hook = new PullRequestHook(tool, shell, toolCalls, remotes, work);
+    hook = new PullRequestHook(tool, builtIn.named("shell"), toolCalls, remotes, work);
   }
 
   @Override

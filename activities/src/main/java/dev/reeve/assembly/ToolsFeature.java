@@ -33,6 +33,13 @@ final class ToolsFeature implements Feature {
     return builtIn.all();
   }
 
+  Tool named(String name) {
+    return tools().stream()
+        .filter(tool -> tool.spec().name().equals(name))
+        .findFirst()
+        .orElseThrow();
+  }
+
   @Override
   public List<Furnisher> furnishers() {
     return List.of(

@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reeve.agent.tool.Jails;
 import dev.reeve.agent.tool.MaskedFiles;
 import dev.reeve.agent.tool.ToolContext;
+import dev.reeve.agent.workspace.JailedGit;
 import dev.reeve.agent.workspace.Worktrees;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.resource.project.Workplace;
 import dev.reeve.sandbox.Transcript;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,13 +17,6 @@ import java.util.List;
 /** Reads the repository that an agent works in. Only a jailed git ever opens it. */
 public final class Checkouts {
   private static final int OUTPUT_LIMIT = 64 * 1024 * 1024;
-  private static final String PROLOGUE =
-      """
-      set -euo pipefail
-      read -r PATH
-      export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 GIT_NO_REPLACE_OBJECTS=1
-      git() { command git --no-optional-locks -c core.fsmonitor=false "$@"; }
-      """;
   private static final String STATE =
       """
       head=$(git rev-parse --quiet --verify 'HEAD^{commit}') ||
@@ -47,12 +40,12 @@ public final class Checkouts {
 
   private final Jails jails;
   private final Worktrees worktrees;
-  private final Path tools;
+  private final JailedGit git;
 
-  public Checkouts(Jails jails, Worktrees worktrees, Path tools) {
+  public Checkouts(Jails jails, Worktrees worktrees, JailedGit git) {
     this.jails = jails;
     this.worktrees = worktrees;
-    this.tools = tools;
+    this.git = git;
   }
 
   State state(ToolContext context) throws InterruptedException {
@@ -87,14 +80,9 @@ public final class Checkouts {
 
   private byte[] run(Workplace workplace, String script, List<String> lines)
       throws InterruptedException {
-    String input = tools.resolve("bin") + ":/usr/bin:/bin\n" + String.join("\n", lines) + "\n";
     Transcript ran =
-        jails.inspect(
-            workplace,
-            worktrees.mounts(workplace),
-            PROLOGUE + script,
-            input.getBytes(UTF_8),
-            OUTPUT_LIMIT);
+        git.transcript(
+            workplace, worktrees.mounts(workplace), script, lines, new byte[0], OUTPUT_LIMIT);
     if (ran.exit().code() != 0) {
       throw Failure.invalid(
           "git_failed", "the repository cannot be read: " + ran.stderr().text().strip());

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +71,7 @@ public final class Drafts {
         worktrees
             .branch(workplace)
             .map(Branch::name)
-            .orElse("reeve/" + session.value().replaceAll("\\.(?=\\.|lock$|$)", "-"));
+            .orElse(Branch.unusedName(session.value(), Set.of()));
 
     String folder =
         "asked/"

@@ -16,7 +16,7 @@ public record Branch(String name, String baseCommit, @Nullable String baseBranch
   }
 
   /** A valid name that is neither an existing branch nor a directory of them. */
-  static String unusedName(String session, Set<String> existing) {
+  public static String unusedName(String session, Set<String> existing) {
     String stem =
         (existing.contains("reeve") ? "reeve-" : "reeve/")
             + session.replaceAll("\\.(?=\\.|lock$|$)", "-");

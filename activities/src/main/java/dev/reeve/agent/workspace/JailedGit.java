@@ -57,15 +57,8 @@ public final class JailedGit {
   public byte[] run(
       Path directory, List<Mount> mounts, String script, List<String> arguments, byte[] data)
       throws InterruptedException {
-    var lines = new StringBuilder(tools.resolve("bin") + ":/usr/bin:/bin\n");
-    arguments.forEach(argument -> lines.append(argument).append('\n'));
-    Transcript ran =
-        jails.inspect(
-            new Workplace("git", null, directory, scratch, scratch, scratch, scratch),
-            mounts,
-            PROLOGUE + script,
-            Bytes.concat(lines.toString().getBytes(UTF_8), data),
-            OUTPUT_LIMIT);
+    var place = new Workplace("git", null, directory, scratch, scratch, scratch, scratch);
+    Transcript ran = transcript(place, mounts, script, arguments, data, OUTPUT_LIMIT);
     if (ran.exit().code() != 0) {
       throw Failure.conflict("git_failed", ran.stderr().text().strip());
     }
@@ -73,5 +66,20 @@ public final class JailedGit {
       throw Failure.tooLarge("git_failed", "git gave more than 256 MiB.");
     }
     return ran.stdout().bytes();
+  }
+
+  /** The same in this workplace, for a caller that words the failures itself. */
+  public Transcript transcript(
+      Workplace place,
+      List<Mount> mounts,
+      String script,
+      List<String> arguments,
+      byte[] data,
+      int outputLimit)
+      throws InterruptedException {
+    var lines = new StringBuilder(tools.resolve("bin") + ":/usr/bin:/bin\n");
+    arguments.forEach(argument -> lines.append(argument).append('\n'));
+    byte[] input = Bytes.concat(lines.toString().getBytes(UTF_8), data);
+    return jails.inspect(place, mounts, PROLOGUE + script, input, outputLimit);
   }
 }
