@@ -24,11 +24,8 @@ import dev.reeve.resource.project.Projects;
 import dev.reeve.resource.project.Workplaces;
 import dev.reeve.resource.project.WorkspaceGuard;
 import dev.reeve.resource.revision.Repository;
-import java.nio.file.Path;
 import java.time.Clock;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -76,7 +73,10 @@ public record Reeve(
 
     var repository =
         new Repository(resources.site().tools().resolve("bin/git"), resources.site().brain());
-    var projects = new Projects(database, guard(resources.site()), repository::head);
+    Site site = resources.site();
+    var guard =
+        WorkspaceGuard.of(site.home(), site.tools(), site.installation(), site.environment());
+    var projects = new Projects(database, guard, repository::head);
     var workplaces =
         new Workplaces(
             resources.site().sessions(), resources.site().home().resolve("caches"), projects);
@@ -177,16 +177,5 @@ public record Reeve(
         feed,
         stops,
         wakes);
-  }
-
-  private static WorkspaceGuard guard(Site site) {
-    Map<String, Path> guarded = new LinkedHashMap<>();
-    guarded.put("Reeve's home", site.home());
-    guarded.put("Reeve's tools", site.tools());
-    if (site.installation() != null) {
-      guarded.put("Reeve's own installation", site.installation());
-    }
-    return new WorkspaceGuard(
-        guarded, Path.of(site.environment().getOrDefault("HOME", System.getProperty("user.home"))));
   }
 }

@@ -2,6 +2,7 @@ package dev.reeve.agent.tool;
 
 import dev.reeve.base.config.Config;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.resource.project.WorkspaceGuard;
 import dev.reeve.sandbox.Mount;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,27 +32,24 @@ final class ConfiguredMounts {
     }
     for (Path path : settings.writable()) {
       String entry = setting.apply("writable") + " lists " + path;
-      Path real = readable(entry, path, host);
-      Path tools = real(host.tools());
-      Path userHome =
-          Path.of(host.environment().getOrDefault("HOME", System.getProperty("user.home")));
-      if (real.startsWith(tools)) {
-        throw refusal(entry + ", which is part of Reeve's tools. Remove it.");
-      }
-      String installation = host.environment().get("REEVE_INSTALL");
-      if (installation != null
-          && (real.startsWith(real(Path.of(installation)))
-              || real(Path.of(installation)).startsWith(real))) {
-        throw refusal(entry + ", through which an agent could change Reeve itself. Remove it.");
-      }
-      for (Path guarded : List.of(real(userHome), real(host.reeveHome()), tools)) {
-        if (guarded.startsWith(real)) {
-          throw refusal(entry + ", which holds " + guarded + ". List a narrower directory.");
-        }
-      }
+      guard(host)
+          .objection(readable(entry, path, host))
+          .ifPresent(objection -> {
+            throw refusal(
+                entry + ", which " + objection + ". Remove it, or list a narrower directory.");
+          });
       mounts.add(Mount.writable(path));
     }
     return mounts;
+  }
+
+  private static WorkspaceGuard guard(Jails.Host host) {
+    String installation = host.environment().get("REEVE_INSTALL");
+    return WorkspaceGuard.of(
+        host.reeveHome(),
+        host.tools(),
+        installation == null ? null : Path.of(installation),
+        host.environment());
   }
 
   private static Path readable(String entry, Path path, Jails.Host host) {

@@ -7,7 +7,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses workspaces through which an agent could reach what governs it.
@@ -15,25 +18,44 @@ import java.util.Map;
  * @param guarded directories that a workspace may neither hold nor lie in, by what users call them
  */
 public record WorkspaceGuard(Map<String, Path> guarded, Path userHome) {
+  public static WorkspaceGuard of(
+      Path reeveHome, Path tools, @Nullable Path installation, Map<String, String> environment) {
+    Map<String, Path> guarded = new LinkedHashMap<>();
+    guarded.put("Reeve's home", reeveHome);
+    guarded.put("Reeve's tools", tools);
+    if (installation != null) {
+      guarded.put("Reeve's own installation", installation);
+    }
+    return new WorkspaceGuard(
+        guarded, Path.of(environment.getOrDefault("HOME", System.getProperty("user.home"))));
+  }
+
   /** Returns the directory's real path. */
   Path admit(String path) {
     Path directory = real(path);
-    guarded.forEach((what, place) -> {
-      Path canonical = canonical(place);
-      if (canonical.startsWith(directory) || directory.startsWith(canonical)) {
-        throw refusal(
-            directory
-                + (canonical.startsWith(directory) ? " holds " : " is inside ")
-                + what
-                + " ("
-                + place
-                + ")");
-      }
-    });
-    if (canonical(userHome).startsWith(directory)) {
-      throw refusal(directory + " holds your whole home directory");
-    }
+    objection(directory)
+        .ifPresent(objection -> {
+          throw refusal(directory + " " + objection);
+        });
     return directory;
+  }
+
+  /** Why no agent may write at this real path, as in "holds Reeve's home (...)". */
+  public Optional<String> objection(Path real) {
+    for (var place : guarded.entrySet()) {
+      Path canonical = canonical(place.getValue());
+      if (canonical.startsWith(real) || real.startsWith(canonical)) {
+        return Optional.of(
+            "%s %s (%s)"
+                .formatted(
+                    canonical.startsWith(real) ? "holds" : "is inside",
+                    place.getKey(),
+                    place.getValue()));
+      }
+    }
+    return canonical(userHome).startsWith(real)
+        ? Optional.of("holds your whole home directory")
+        : Optional.empty();
   }
 
   private static Path real(String path) {
