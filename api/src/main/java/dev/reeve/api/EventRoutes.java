@@ -3,7 +3,6 @@ package dev.reeve.api;
 import dev.reeve.assembly.Reeve;
 import dev.reeve.base.db.Page;
 import dev.reeve.base.db.Paging;
-import dev.reeve.base.failure.Failure;
 import dev.reeve.record.session.SessionId;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -11,11 +10,8 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -28,7 +24,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping(ApiConfiguration.V1)
 @Tag(name = "Sessions")
 final class EventRoutes {
-  private static final Logger log = LoggerFactory.getLogger(EventRoutes.class);
 
   private final Reeve reeve;
 
@@ -50,19 +45,14 @@ final class EventRoutes {
       @RequestParam(defaultValue = "0") long afterSequence,
       @RequestHeader(name = "Last-Event-ID", required = false) @Nullable Long lastEventId,
       HttpServletResponse response) {
-    long after = lastEventId == null ? afterSequence : lastEventId;
-    SessionId session = existing(id, after);
-    try {
-      reeve
-          .feed()
-          .follow(
-              session.owner(),
-              after,
-              new EventStream(session, new ServerSentEvents(response), reeve.telegram()));
-    } catch (IOException | InterruptedException | RuntimeException e) {
-      // No problem can follow a started stream. The client reconnects from its last id.
-      log.debug("The event stream of {} ended: {}", session.owner(), e.toString());
-    }
+    long after = ServerSentEvents.after(afterSequence, lastEventId);
+    SessionId session = existing(id);
+    ServerSentEvents.follow(
+        reeve.feed(),
+        session.owner(),
+        after,
+        response,
+        out -> new EventStream(session, out, reeve.telegram()));
   }
 
   @GetMapping("/sessions/{id}/journal")
@@ -72,9 +62,9 @@ final class EventRoutes {
       @RequestParam(defaultValue = "0") long afterSequence,
       @RequestParam(required = false) @Nullable Long cursor,
       @RequestParam(required = false) @Nullable Integer limit) {
-    long after = cursor == null ? afterSequence : cursor;
+    long after = ServerSentEvents.after(afterSequence, cursor);
     int size = Paging.of(null, limit).limit();
-    SessionId session = existing(id, after);
+    SessionId session = existing(id);
     List<Frame> frames =
         reeve.records().journal().read(session.owner(), after, size + 1).stream()
             .map(event -> Frame.of(session, event))
@@ -84,10 +74,7 @@ final class EventRoutes {
         : new Page<>(frames, null);
   }
 
-  private SessionId existing(String id, long afterSequence) {
-    if (afterSequence < 0) {
-      throw Failure.invalid("invalid_query", "afterSequence must be 0 or more.");
-    }
+  private SessionId existing(String id) {
     return new SessionId(reeve.records().sessions().get(new SessionId(id)).id());
   }
 }

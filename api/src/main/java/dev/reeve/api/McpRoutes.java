@@ -7,7 +7,6 @@ import dev.reeve.resource.mcp.NewServer;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -85,15 +84,9 @@ final class McpRoutes {
     return new SignOut(registry.logout(name));
   }
 
-  /** The usual explanation quotes the body. */
   @ExceptionHandler(HttpMessageNotReadableException.class)
   ResponseEntity<Problem> unreadable() {
-    return ResponseEntity.badRequest()
-        .contentType(MediaType.APPLICATION_PROBLEM_JSON)
-        .body(
-            Problem.of(
-                HttpStatus.BAD_REQUEST,
-                "malformed_json",
-                "The body must be one JSON object, with only the fields of a server, each of its type."));
+    return Problem.unreadableBody(
+        "one JSON object, with only the fields of a server, each of its type.");
   }
 }

@@ -11,7 +11,6 @@ import java.util.stream.Stream;
 import org.apache.tomcat.util.http.InvalidParameterException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.web.ErrorResponse;
@@ -41,10 +40,7 @@ final class Problems {
 
   @ExceptionHandler(Exception.class)
   ResponseEntity<Problem> respond(Exception exception) {
-    Problem problem = problem(exception);
-    return ResponseEntity.status(problem.status())
-        .contentType(MediaType.APPLICATION_PROBLEM_JSON)
-        .body(problem);
+    return problem(exception).response();
   }
 
   private Problem problem(Exception exception) {

@@ -29,8 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -63,7 +61,6 @@ final class RunRoutes {
     }
   }
 
-  private static final Logger log = LoggerFactory.getLogger(RunRoutes.class);
   private static final int LONGEST_NAME = 200;
 
   private final Reeve reeve;
@@ -140,38 +137,30 @@ final class RunRoutes {
       @RequestParam(defaultValue = "0") long afterSequence,
       @RequestHeader(name = "Last-Event-ID", required = false) @Nullable Long lastEventId,
       HttpServletResponse response) {
-    long after = requireNonNullElse(lastEventId, afterSequence);
-    if (after < 0) {
-      throw Failure.invalid("invalid_query", "afterSequence must be 0 or more.");
-    }
+    long after = ServerSentEvents.after(afterSequence, lastEventId);
     String owner = RunPlace.OWNER_PREFIX + runs.get(id).id();
-    try {
-      var stream = new ServerSentEvents(response);
-      reeve
-          .feed()
-          .follow(
-              owner,
-              after,
-              new EventFeed.Reader() {
-                @Override
-                public void stored(StoredEvent event) throws IOException {
-                  stream.send(event.sequence(), new RunEvent(id, event));
-                }
+    ServerSentEvents.follow(
+        reeve.feed(),
+        owner,
+        after,
+        response,
+        stream ->
+            new EventFeed.Reader() {
+              @Override
+              public void stored(StoredEvent event) throws IOException {
+                stream.send(event.sequence(), new RunEvent(id, event));
+              }
 
-                @Override
-                public void live(Delta delta) {
-                  // Only sessions stream text.
-                }
+              @Override
+              public void live(Delta delta) {
+                // Only sessions stream text.
+              }
 
-                @Override
-                public Duration caughtUp() throws IOException {
-                  return stream.keepAlive();
-                }
-              });
-    } catch (IOException | InterruptedException | RuntimeException e) {
-      // No problem can follow a started stream. The client reconnects from its last id.
-      log.debug("The event stream of {} ended: {}", owner, e.toString());
-    }
+              @Override
+              public Duration caughtUp() throws IOException {
+                return stream.keepAlive();
+              }
+            });
   }
 
   private static Run.Status status(String word) {

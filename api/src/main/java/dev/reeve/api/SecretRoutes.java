@@ -10,7 +10,6 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -76,15 +75,8 @@ final class SecretRoutes {
     return new KeyRotation(secrets.rotateKey());
   }
 
-  /** The usual explanation quotes the body. */
   @ExceptionHandler(HttpMessageNotReadableException.class)
   ResponseEntity<Problem> unreadable() {
-    return ResponseEntity.badRequest()
-        .contentType(MediaType.APPLICATION_PROBLEM_JSON)
-        .body(
-            Problem.of(
-                HttpStatus.BAD_REQUEST,
-                "malformed_json",
-                "The body must be one JSON object with the texts name and value, and no more."));
+    return Problem.unreadableBody("one JSON object with the texts name and value, and no more.");
   }
 }
