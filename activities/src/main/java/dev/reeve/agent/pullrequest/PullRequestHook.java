@@ -1,7 +1,5 @@
 package dev.reeve.agent.pullrequest;
 
-import static dev.reeve.base.text.ShellWords.quoted;
-
 import dev.reeve.agent.harness.Harness.Outcome;
 import dev.reeve.agent.harness.Turn;
 import dev.reeve.agent.tool.Tool;
@@ -10,6 +8,7 @@ import dev.reeve.agent.tool.Toolbox;
 import dev.reeve.agent.turn.TurnHook;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
+import dev.reeve.base.text.ShellWords;
 import dev.reeve.govern.gate.Ruling;
 import dev.reeve.record.action.ActionResult;
 import dev.reeve.record.journal.CallState;
@@ -123,12 +122,12 @@ public final class PullRequestHook implements TurnHook {
 
   /** Naming the paths keeps out the masked ones, even if they are staged. */
   private static String commitCommand(String message, List<String> paths) {
-    String named = paths.stream().map(PullRequestHook::quoted).collect(Collectors.joining(" "));
+    String named = paths.stream().map(ShellWords::quoted).collect(Collectors.joining(" "));
     return """
     git update-index --add --remove -- %2$s &&
     git --literal-pathspecs commit --message %1$s -- %2$s\
     """
-        .formatted(quoted(message), named);
+        .formatted(ShellWords.quoted(message), named);
   }
 
   private Optional<Ruling.Parked> run(Turn turn, String id, Tool tool, Map<String, ?> arguments)
