@@ -11,17 +11,65 @@ public sealed interface Action {
   /** The name under which the model knows the tool. */
   String tool();
 
-  Set<Capability> capabilities();
+  default Set<Capability> capabilities() {
+    return switch (this) {
+      case Command _, ProcessInput _, ProcessRead _ -> EnumSet.of(Capability.START_PROCESS);
+      case FileRead _ -> EnumSet.of(Capability.READ_FILES);
+      case FileWrite _ -> EnumSet.of(Capability.WRITE_FILES);
+      case FileEdit _ -> EnumSet.of(Capability.READ_FILES, Capability.WRITE_FILES);
+      case McpCall _ -> EnumSet.of(Capability.CALL_MCP);
+      case Connection connection ->
+          connection.secrets().isEmpty()
+              ? EnumSet.of(Capability.NETWORK_EGRESS)
+              : EnumSet.of(Capability.NETWORK_EGRESS, Capability.USE_SECRET);
+      case PullRequest _ -> EnumSet.of(Capability.OPEN_PULL_REQUEST);
+      case Spawn _, Observation _ -> EnumSet.of(Capability.SPAWN_CHILD);
+      case TelegramRead _ -> EnumSet.of(Capability.READ_TELEGRAM);
+      case Remember _,
+          Recall _,
+          Proposal _,
+          Improvement _,
+          ArtifactRead _,
+          Question _,
+          Cancel _,
+          Bookkeeping _ ->
+          EnumSet.noneOf(Capability.class);
+    };
+  }
 
   /** One line for a progress display. It may leave things out, so nobody approves on it. */
-  String summary();
+  default String summary() {
+    return Wording.summary(this);
+  }
 
   /** The whole action as a person reads it on a card. Equal subjects mean the same action. */
-  String subject();
+  default String subject() {
+    return Wording.subject(this);
+  }
 
   /** Whether running it a second time is known to change nothing further. */
   default boolean idempotent() {
-    return false;
+    return switch (this) {
+      case Command _, ProcessInput _, FileWrite _, FileEdit _, McpCall _, Connection _ -> false;
+      case FileRead _,
+          ProcessRead _,
+          ArtifactRead _,
+          TelegramRead _,
+          Recall _,
+          Observation _,
+          Question _,
+          Cancel _,
+          Bookkeeping _ ->
+          true;
+      // The push is of a fixed commit, and an open request for the branch is reused.
+      case PullRequest _ -> true;
+      // Changes that are there already are not made again.
+      case Proposal _ -> true;
+      // A session's text is stored once.
+      case Remember _ -> true;
+      // One call has one child, improvement, item or installation, however often it runs.
+      case Spawn _, Improvement _ -> true;
+    };
   }
 
   /** An action on one file, whose path is absolute with its symbolic links resolved. */
@@ -46,75 +94,16 @@ public sealed interface Action {
     public Command(String tool, Path workspace, String command, Reach reach) {
       this(tool, workspace, command, reach, workspace);
     }
-
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.of(Capability.START_PROCESS);
-    }
-
-    @Override
-    public String summary() {
-      return "$ " + command.lines().findFirst().orElse("");
-    }
-
-    @Override
-    public String subject() {
-      String network =
-          switch (reach) {
-            case Reach.None _ -> "no network";
-            case Reach.Hosts hosts -> "network to " + String.join(", ", hosts.entries());
-            case Reach.Asking _ -> "network to granted hosts only";
-            case Reach.Unrestricted open ->
-                "unrestricted network"
-                    + (open.named().isEmpty() ? "" : " and " + String.join(", ", open.named()));
-          };
-      return "Run in " + workspace + ", with " + network + ":\n" + command;
-    }
   }
 
   /** Reading one file. */
-  record FileRead(String tool, Path workspace, Path path) implements OnFile {
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.of(Capability.READ_FILES);
-    }
-
-    @Override
-    public String summary() {
-      return "read " + shownPath();
-    }
-
-    @Override
-    public String subject() {
-      return "Read " + path;
-    }
-
-    @Override
-    public boolean idempotent() {
-      return true;
-    }
-  }
+  record FileRead(String tool, Path workspace, Path path) implements OnFile {}
 
   /** Creating or replacing one file. */
   record FileWrite(String tool, Path workspace, Path path, String content, boolean isOutput)
       implements OnFile {
     public FileWrite(String tool, Path workspace, Path path, String content) {
       this(tool, workspace, path, content, false);
-    }
-
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.of(Capability.WRITE_FILES);
-    }
-
-    @Override
-    public String summary() {
-      return "write " + shownPath();
-    }
-
-    @Override
-    public String subject() {
-      return "Write " + path + ":\n" + marked('+', content);
     }
   }
 
@@ -137,52 +126,11 @@ public sealed interface Action {
         boolean everywhere) {
       this(tool, workspace, path, oldText, newText, everywhere, false);
     }
-
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.of(Capability.READ_FILES, Capability.WRITE_FILES);
-    }
-
-    @Override
-    public String summary() {
-      return "edit " + shownPath();
-    }
-
-    @Override
-    public String subject() {
-      return "Edit "
-          + path
-          + (everywhere ? ", at every occurrence" : "")
-          + ":\n"
-          + marked('-', oldText)
-          + "\n"
-          + marked('+', newText);
-    }
   }
 
   /** A call to a tool of an MCP server, with its arguments as canonical JSON. */
   record McpCall(String tool, String server, String host, String name, String arguments)
-      implements Action {
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.of(Capability.CALL_MCP);
-    }
-
-    @Override
-    public String summary() {
-      boolean isLong = arguments.length() > 200;
-      return tool
-          + " "
-          + (isLong
-              ? arguments.substring(0, arguments.offsetByCodePoints(0, 100)) + "…"
-              : arguments);
-    }
-
-    @Override
-    public String subject() {
-      return "Call " + tool + " with:\n" + arguments;
-    }
-  }
+      implements Action {}
 
   /** Text for the standard input of a background process, which {@code command} started. */
   record ProcessInput(
@@ -191,78 +139,21 @@ public sealed interface Action {
     public ProcessInput(String tool, Path workspace, String command, String input) {
       this(tool, workspace, command, input, workspace);
     }
-
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.of(Capability.START_PROCESS);
-    }
-
-    @Override
-    public String summary() {
-      return "type " + input.lines().findFirst().orElse("");
-    }
-
-    @Override
-    public String subject() {
-      return "Give the process in "
-          + workspace
-          + " that runs\n"
-          + marked('$', command)
-          + "\nthis input:\n"
-          + marked('>', input);
-    }
   }
 
   /** Reading what a background process has written. */
-  record ProcessRead(String tool, String process) implements Action {
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.of(Capability.START_PROCESS);
-    }
-
-    @Override
-    public String summary() {
-      return "read process " + process;
-    }
-
-    @Override
-    public String subject() {
-      return "Read the output of process " + process;
-    }
-
-    @Override
-    public boolean idempotent() {
-      return true;
-    }
-  }
+  record ProcessRead(String tool, String process) implements Action {}
 
   /**
    * One connection that a running process opens through the proxy, which adds the named secrets.
    */
   record Connection(String tool, String host, int port, List<String> secrets) implements Action {
-    @Override
-    public Set<Capability> capabilities() {
-      return secrets.isEmpty()
-          ? EnumSet.of(Capability.NETWORK_EGRESS)
-          : EnumSet.of(Capability.NETWORK_EGRESS, Capability.USE_SECRET);
-    }
-
     /** All that a grant of it covers. */
     public String destination() {
       return (host.contains(":") ? "[" + host + "]" : host)
           + ":"
           + port
           + (secrets.isEmpty() ? "" : " with the secret " + String.join(" and ", secrets));
-    }
-
-    @Override
-    public String summary() {
-      return "connect to " + destination();
-    }
-
-    @Override
-    public String subject() {
-      return "Connect to " + destination();
     }
   }
 
@@ -280,30 +171,7 @@ public sealed interface Action {
       String title,
       String body,
       String diff)
-      implements Action {
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.of(Capability.OPEN_PULL_REQUEST);
-    }
-
-    @Override
-    public String summary() {
-      return "open a pull request: " + title;
-    }
-
-    @Override
-    public String subject() {
-      return "Open a pull request at %s\nCommit %s on the branch %s, into %s\n\n%s\n\n%s"
-          .formatted(
-              remote, commit, branch, base, marked('|', (title + "\n\n" + body).strip()), diff);
-    }
-
-    /** The push is of a fixed commit, and an open request for the branch is reused. */
-    @Override
-    public boolean idempotent() {
-      return true;
-    }
-  }
+      implements Action {}
 
   /**
    * Adding to the memory of a project, or with null of the sessions that have none.
@@ -311,55 +179,10 @@ public sealed interface Action {
    * @param replaces the id of a memory that is then forgotten
    */
   record Remember(String tool, @Nullable String project, String text, @Nullable String replaces)
-      implements Action {
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.noneOf(Capability.class);
-    }
-
-    @Override
-    public String summary() {
-      return "remember: " + text.lines().findFirst().orElse("");
-    }
-
-    @Override
-    public String subject() {
-      return "Remember for %s%s:\n%s"
-          .formatted(
-              project == null ? "the sessions that have no project" : "the project " + project,
-              replaces == null ? "" : ", and forget " + replaces,
-              marked('+', text));
-    }
-
-    /** A session's text is stored once. */
-    @Override
-    public boolean idempotent() {
-      return true;
-    }
-  }
+      implements Action {}
 
   /** Searching the memory of the caller's project. */
-  record Recall(String tool, String query) implements Action {
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.noneOf(Capability.class);
-    }
-
-    @Override
-    public String summary() {
-      return "recall: " + query.lines().findFirst().orElse("");
-    }
-
-    @Override
-    public String subject() {
-      return "Search memory for:\n" + marked('>', query);
-    }
-
-    @Override
-    public boolean idempotent() {
-      return true;
-    }
-  }
+  record Recall(String tool, String query) implements Action {}
 
   /**
    * Putting one commit forward as a change to the brain.
@@ -375,33 +198,6 @@ public sealed interface Action {
       CARD_THEN_FORGE,
       CARD
     }
-
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.noneOf(Capability.class);
-    }
-
-    @Override
-    public String summary() {
-      return "propose the branch " + branch + " of the brain";
-    }
-
-    @Override
-    public String subject() {
-      return "%s the brain at %s\nCommit %s on the branch %s\n\n%s"
-          .formatted(
-              review == Review.CARD ? "Merge into" : "Open a pull request for",
-              remote,
-              commit,
-              branch,
-              diff);
-    }
-
-    /** Changes that are there already are not made again. */
-    @Override
-    public boolean idempotent() {
-      return true;
-    }
   }
 
   /**
@@ -409,121 +205,19 @@ public sealed interface Action {
    *
    * @param reads whether it only looks
    */
-  record Improvement(String tool, boolean reads, String request) implements Action {
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.noneOf(Capability.class);
-    }
-
-    @Override
-    public String summary() {
-      return request.lines().findFirst().orElse("");
-    }
-
-    @Override
-    public String subject() {
-      return request;
-    }
-
-    /** One call has one improvement, item or installation, however often it runs. */
-    @Override
-    public boolean idempotent() {
-      return true;
-    }
-  }
+  record Improvement(String tool, boolean reads, String request) implements Action {}
 
   /** Reading part of an artifact, if it is the caller's to read. */
-  record ArtifactRead(String tool, String artifact) implements Action {
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.noneOf(Capability.class);
-    }
-
-    @Override
-    public String summary() {
-      return "read artifact " + artifact;
-    }
-
-    @Override
-    public String subject() {
-      return "Read the artifact " + artifact;
-    }
-
-    @Override
-    public boolean idempotent() {
-      return true;
-    }
-  }
+  record ArtifactRead(String tool, String artifact) implements Action {}
 
   /** Putting a question to a person, or asking for their sign-off. It grants nothing. */
-  record Question(String tool, String text) implements Action {
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.noneOf(Capability.class);
-    }
-
-    @Override
-    public String summary() {
-      return "ask: " + text.lines().findFirst().orElse("");
-    }
-
-    @Override
-    public String subject() {
-      return "Ask:\n" + text;
-    }
-
-    @Override
-    public boolean idempotent() {
-      return true;
-    }
-  }
+  record Question(String tool, String text) implements Action {}
 
   /** Starting a child session, which can do no more than its parent. */
-  record Spawn(String tool, Path workspace, String role, String task) implements Action {
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.of(Capability.SPAWN_CHILD);
-    }
-
-    @Override
-    public String summary() {
-      return "spawn " + role + ": " + task.lines().findFirst().orElse("");
-    }
-
-    @Override
-    public String subject() {
-      return "Start a child of the role " + role + " in " + workspace + ":\n" + marked('>', task);
-    }
-
-    /** One call has one child, however often it runs. */
-    @Override
-    public boolean idempotent() {
-      return true;
-    }
-  }
+  record Spawn(String tool, Path workspace, String role, String task) implements Action {}
 
   /** Looking at the caller's own children, or waiting for them. */
-  record Observation(String tool, String children) implements Action {
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.of(Capability.SPAWN_CHILD);
-    }
-
-    @Override
-    public String summary() {
-      return "observe " + children;
-    }
-
-    @Override
-    public String subject() {
-      return "Observe " + children;
-    }
-
-    @Override
-    public boolean idempotent() {
-      return true;
-    }
-  }
+  record Observation(String tool, String children) implements Action {}
 
   /**
    * Reading a logged-in Telegram account.
@@ -532,79 +226,11 @@ public sealed interface Action {
    * @param chat null for all of the account's chats
    */
   record TelegramRead(String tool, @Nullable String account, @Nullable Long chat, String what)
-      implements Action {
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.of(Capability.READ_TELEGRAM);
-    }
-
-    @Override
-    public String summary() {
-      return "read Telegram" + (chat == null ? "" : " chat " + chat);
-    }
-
-    @Override
-    public String subject() {
-      return "Read %s, from %s of the Telegram account%s"
-          .formatted(
-              what,
-              chat == null ? "all chats" : "the chat " + chat,
-              account == null ? "" : " " + account);
-    }
-
-    @Override
-    public boolean idempotent() {
-      return true;
-    }
-  }
+      implements Action {}
 
   /** Ending something that {@code owner} started. It only ever reduces authority. */
-  record Cancel(String tool, String owner, String target) implements Action {
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.noneOf(Capability.class);
-    }
-
-    @Override
-    public String summary() {
-      return "cancel " + target;
-    }
-
-    @Override
-    public String subject() {
-      return "Cancel " + target + " of " + owner;
-    }
-
-    @Override
-    public boolean idempotent() {
-      return true;
-    }
-  }
+  record Cancel(String tool, String owner, String target) implements Action {}
 
   /** A tool of a vendor's CLI that touches nothing but the CLI's own notes. */
-  record Bookkeeping(String tool) implements Action {
-    @Override
-    public Set<Capability> capabilities() {
-      return EnumSet.noneOf(Capability.class);
-    }
-
-    @Override
-    public String summary() {
-      return tool;
-    }
-
-    @Override
-    public String subject() {
-      return "Use " + tool;
-    }
-
-    @Override
-    public boolean idempotent() {
-      return true;
-    }
-  }
-
-  private static String marked(char mark, String text) {
-    return mark + text.replace("\n", "\n" + mark);
-  }
+  record Bookkeeping(String tool) implements Action {}
 }
