@@ -70,7 +70,7 @@ public final class RunDriver {
   }
 
   Scenario scenarioOf(RunsRecord run) {
-    return ofRun.get(run.getId(), _ -> scenarios.parse(run.getScenario(), run.getSource()));
+    return ofRun.get(run.getId(), _ -> scenarios.stored(run.getScenario(), run.getSource()));
   }
 
   void whenEnded(RunListener listener) {

@@ -49,7 +49,7 @@ public record Scenario(
    * @throws Failure {@code invalid_scenario}, with the line
    */
   public static Scenario parse(String name, String source) {
-    return ScenarioFile.parse(name, source);
+    return ScenarioFile.read(name, source).checked().get();
   }
 
   /** The names of the events that its steps wait for. */

@@ -1,5 +1,6 @@
 package dev.reeve.automation.scenario;
 
+import com.google.common.base.Suppliers;
 import dev.reeve.automation.step.Expression;
 import dev.reeve.automation.step.Step;
 import dev.reeve.automation.step.StepReader;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Reads a scenario's YAML. */
@@ -43,13 +45,20 @@ final class ScenarioFile {
   static final String ONLY_STEP = "main";
   private static final int MOST_STEPS = 1_000;
 
+  /** {@code checked} gives the same scenario, or throws what is wrong with its graph. */
+  record Reading(Scenario scenario, Supplier<Scenario> checked) {}
+
   private ScenarioFile() {}
 
   static TextFile fileOf(String name) {
     return new TextFile("brain/scenarios/" + name + ".yaml", "invalid_scenario");
   }
 
-  static Scenario parse(String name, String source) {
+  /**
+   * Stored runs are read by this again, so it must go on accepting what it once accepted. A new
+   * check belongs in {@link GraphCheck} or {@link Scenarios#checkWith}, which they skip.
+   */
+  static Reading read(String name, String source) {
     YamlValue root = YamlValue.parse(fileOf(name), source);
     YamlValue.Fields fields = fields(root, KEYS);
     Scenario.Kind kind = kind(root, fields);
@@ -78,8 +87,12 @@ final class ScenarioFile {
                 .orElse(null),
             fields.section("triggers"),
             fields.section("notify"));
-    new GraphCheck(scenario).run(fields.section("result"));
-    return scenario;
+    return new Reading(
+        scenario,
+        Suppliers.memoize(() -> {
+          new GraphCheck(scenario).run(fields.section("result"));
+          return scenario;
+        }));
   }
 
   private static Scenario.Kind kind(YamlValue root, YamlValue.Fields fields) {

@@ -50,11 +50,11 @@ public final class Scenarios {
 
   private final Brain running;
   private final List<Consumer<Scenario>> checks = new CopyOnWriteArrayList<>();
-  private final Cache<Text, Scenario> parsed =
+  private final Cache<Text, ScenarioFile.Reading> parsed =
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(CACHED_CHARACTERS)
-          .<Text, Scenario>weigher((text, _) -> text.source().length() + 1024)
+          .<Text, ScenarioFile.Reading>weigher((text, _) -> text.source().length() + 1024)
           .build();
 
   public Scenarios(Brain running) {
@@ -97,7 +97,16 @@ public final class Scenarios {
   /** The same text gives the same instance while it is in use. */
   public Scenario parse(String name, String source) {
     requireName(name);
-    return parsed.get(new Text(name, source), _ -> Scenario.parse(name, source));
+    return reading(name, source).checked().get();
+  }
+
+  /** The scenario of a stored run, which an earlier release may have checked less strictly. */
+  Scenario stored(String name, String source) {
+    return reading(name, source).scenario();
+  }
+
+  private ScenarioFile.Reading reading(String name, String source) {
+    return parsed.get(new Text(name, source), _ -> ScenarioFile.read(name, source));
   }
 
   /** Returns it, if the brain as it is now has its roles, tools and sub-scenarios. */

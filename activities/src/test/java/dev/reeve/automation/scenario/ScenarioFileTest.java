@@ -1,16 +1,20 @@
 package dev.reeve.automation.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ImmutableList;
+import dev.reeve.automation.trigger.TriggerReader;
 import dev.reeve.base.config.YamlValue;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.schema.JsonSchema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -22,6 +26,8 @@ import tools.jackson.databind.JsonNode;
 
 class ScenarioFileTest {
   private static final JsonSchema PUBLISHED = new JsonSchema(Scenarios.schema());
+  private static final Path STORED =
+      Path.of("src/test/resources/dev/reeve/automation/scenario/stored");
 
   @ParameterizedTest
   @CsvSource(
@@ -85,6 +91,32 @@ class ScenarioFileTest {
             assertThat(problems(Files.readString(file))).isEmpty();
           });
     }
+  }
+
+  @Test
+  void storedScenariosStayReadableAndUseEveryKey() throws IOException {
+    Set<String> used = new HashSet<>();
+    try (var files = Files.newDirectoryStream(STORED)) {
+      for (Path file : files) {
+        String source = Files.readString(file);
+        Scenario scenario = ScenarioFile.read("job", source).scenario();
+        assertThatCode(() -> TriggerReader.check(scenario)).doesNotThrowAnyException();
+        used.addAll(YamlValue.parse(ScenarioFile.fileOf("job"), source).entries().keySet());
+        scenario.steps().values().forEach(step -> used.addAll(step.source().entries().keySet()));
+      }
+    }
+    assertThat(used)
+        .containsAll(ScenarioFile.KEYS)
+        .containsAll(ScenarioFile.STEP_KEYS)
+        .containsAll(ScenarioFile.STATE_KEYS);
+  }
+
+  @Test
+  void aStoredScenarioIsNotHeldToTheChecksOfItsGraph() {
+    var reading = ScenarioFile.read("job", "states: {a: {end: succeeded}, b: {end: failed}}");
+
+    assertThat(reading.scenario().steps()).containsOnlyKeys("a", "b");
+    assertThatThrownBy(reading.checked()::get).hasMessageContaining("nothing leads to this state");
   }
 
   @Property(seed = "9", tries = 300)
