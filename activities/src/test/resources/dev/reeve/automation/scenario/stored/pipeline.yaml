@@ -15,7 +15,7 @@ steps:
     idempotent: true
     optional: "true"
   call: { tool: read_file, with: { path: README.md }, if: 1 < 2 }
-  ask: { approval: Go on?, needs: [list, call] }
+  ask: { approval: "Go on?", needs: [list, call] }
   sign: { sign-off: { subject: Ship it, scenario: ship } }
   sub: { scenario: ship, with: { version: 1 } }
   wait: { event: [merged, closed] }
