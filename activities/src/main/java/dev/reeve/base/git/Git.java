@@ -2,6 +2,7 @@ package dev.reeve.base.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.io.MoreFiles;
 import dev.reeve.base.failure.Failure;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,14 +11,12 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.stream.Stream;
 
 /** Runs git in one directory as Reeve, without the user's configuration, hooks or identity. */
 public final class Git {
@@ -80,7 +79,7 @@ public final class Git {
         run(gitDir, "--work-tree=.", "commit", "--quiet", "--allow-empty", "--message", message);
         Files.move(draft.resolve(".git"), repository);
       } finally {
-        deleteTree(draft);
+        MoreFiles.deleteRecursively(draft);
       }
     } catch (IOException e) {
       if (!Files.exists(repository)) {
@@ -189,13 +188,5 @@ public final class Git {
   private Failure failure(String command, String cause) {
     return Failure.unavailable(
         "git_failed", "git " + command + " failed in " + directory + ": " + cause);
-  }
-
-  private static void deleteTree(Path root) throws IOException {
-    try (Stream<Path> paths = Files.walk(root)) {
-      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
-      }
-    }
   }
 }
