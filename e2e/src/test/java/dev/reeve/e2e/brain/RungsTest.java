@@ -34,7 +34,7 @@ class RungsTest {
   void onEveryHarnessTheSurfaceTakesWritesWithoutACardAndTheRestRefusesThem(Reeve reeve) {
     UserRepository brain = brain(reeve);
     String folder = unique("memory/harnesses");
-    for (Agent agent : Agent.values()) {
+    for (Agent agent : Agent.quickOrAll().toList()) {
       String note = folder + "/" + agent.harness() + ".txt";
       Script script =
           reeve

@@ -89,7 +89,7 @@ class OperatingTest {
         reeve.session(
             reeve.provider().script(calls(fileIssue(issue)), calls(fileIssue(issue + " again"))),
             "profile: manual");
-    Card first = park(session, "File it.");
+    Card first = reeve.awaitWorkflowAt(session, session.park("File it."));
     decide(session, Map.of("approvalId", first.id(), "decision", "deny"), "denied");
     Card second = session.awaitCard(2);
     temporal.workflow("terminate", session).expect(0);
@@ -112,7 +112,7 @@ class OperatingTest {
                 calls(fileIssue(issue + " last")),
                 say("Done.").heldBy(answering));
     Session session = reeve.session(script, "profile: manual");
-    Card first = park(session, "File them.");
+    Card first = reeve.awaitWorkflowAt(session, session.park("File them."));
     decide(session, approval(first, code(first)), "approved");
     session.awaitCard(2);
     temporal.workflow("signal", session, "--name", "stop").expect(0);
@@ -138,15 +138,6 @@ class OperatingTest {
         .map(title -> reeve.tracker().effects(issue + title))
         .containsExactly(1, 0, 1);
     assertThat(script.steps()).containsOnlyOnce(0, 1, 2);
-  }
-
-  /** Also waits until the workflow, which may begin after its turn, knows of the card. */
-  private Card park(Session session, String text) {
-    Card card = session.park(text);
-    until(
-        "the workflow waits",
-        () -> reeve.workflow("query", session, "--name", "status").contains(card.id()));
-    return card;
   }
 
   private void reset(Session session, String... options) {

@@ -66,6 +66,7 @@ class CrashTest {
     insistent = turns(() -> turnInAnMcpCall(2));
     midCommand = turns(this::turnInACommand);
 
+    decided.forEach(turn -> reeve.awaitWorkflowAt(turn.session(), turn.session().awaitCard(1)));
     reeve.server().descendants("temporal").forEach(reeve.machine()::freeze);
     decided.forEach(turn -> turn.session().awaitCard(1).approve());
     acknowledged = turns(this::unansweredTurn);

@@ -49,7 +49,7 @@ class SharedSignOffTest {
             "states: {ask: {%s, next: act}, act: {%s, with: {title: flow}, end: succeeded}}"
                 .formatted(signOff, file));
     Session session = reeve.session(role);
-    Card card = session.park("Go.");
+    Card card = reeve.awaitWorkflowAt(session, session.park("Go."));
     assertThat(List.of(pipeline.awaitCard("ask"), flow.awaitCard("ask"))).containsOnly(card);
     assertThat(card.waiters())
         .containsExactlyInAnyOrder(session.owner(), "run/" + pipeline.id(), "run/" + flow.id());

@@ -165,6 +165,14 @@ public final class Reeve implements AutoCloseable {
     return workflow(verb, session.owner(), options);
   }
 
+  /** Waits until the workflow knows of the card, and so has nothing under way. */
+  public Card awaitWorkflowAt(Session session, Card card) {
+    Wait.until(
+        session.owner() + " waits",
+        () -> workflow("query", session, "--name", "status").contains(card.id()));
+    return card;
+  }
+
   public String workflow(String verb, String id, String... options) {
     // The CLI needs a name for a user whom the machine does not know.
     List<String> line = new ArrayList<>(List.of("env", "USER=tester"));
