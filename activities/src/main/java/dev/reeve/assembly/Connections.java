@@ -15,9 +15,11 @@ import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 public record Connections(Database database, Bus bus, WorkflowClient temporal)
     implements AutoCloseable {
   public static WorkflowClient temporal(String address, String namespace) {
-    var service =
-        WorkflowServiceStubs.newServiceStubs(
-            WorkflowServiceStubsOptions.newBuilder().setTarget(address).build());
+    return temporal(WorkflowServiceStubsOptions.newBuilder().setTarget(address), namespace);
+  }
+
+  static WorkflowClient temporal(WorkflowServiceStubsOptions.Builder options, String namespace) {
+    var service = WorkflowServiceStubs.newServiceStubs(options.build());
     return WorkflowClient.newInstance(
         service,
         WorkflowClientOptions.newBuilder()

@@ -77,7 +77,8 @@ public final class ControlFeature implements Feature {
             foundation.resources().jails(),
             folders,
             workspaces.snapshots().all(),
-            new WorkflowRuns(connections.temporal()));
+            new WorkflowRuns(connections.temporal()),
+            foundation.cluster().placements());
     route(Children.STOP, this::stopTask);
     route(Erasure.FINISH, deletions::resume);
   }
@@ -100,7 +101,11 @@ public final class ControlFeature implements Feature {
     var _ = requireNonNull(submissions).submit(task);
   }
 
-  public Forks forks() {
+  SessionFolders folders() {
+    return folders;
+  }
+
+  Forks forks() {
     return requireNonNull(forks);
   }
 

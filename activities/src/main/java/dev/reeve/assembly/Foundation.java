@@ -1,5 +1,7 @@
 package dev.reeve.assembly;
 
+import dev.reeve.record.host.Cluster;
+import dev.reeve.resource.project.ProjectHosts;
 import dev.reeve.resource.project.Projects;
 import dev.reeve.resource.project.Workplaces;
 
@@ -9,4 +11,6 @@ record Foundation(
     Connections connections,
     Records records,
     Projects projects,
-    Workplaces workplaces) {}
+    Workplaces workplaces,
+    Cluster cluster,
+    ProjectHosts projectHosts) {}

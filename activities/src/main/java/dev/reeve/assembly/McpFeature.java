@@ -25,7 +25,7 @@ public final class McpFeature implements Feature {
   private final Supplier<OAuth> oauth;
   private final McpRegistry registry;
 
-  McpFeature(Foundation foundation, SecretDocuments secrets) {
+  McpFeature(Foundation foundation, SecretDocuments secrets, KeyDirectory keys) {
     Resources resources = foundation.resources();
     Site site = resources.site();
     Database database = foundation.connections().database();
@@ -37,11 +37,7 @@ public final class McpFeature implements Feature {
         Suppliers.memoize(() ->
             OAuth.on(
                 new OAuth.Stores(
-                    secrets,
-                    new KeyDirectory(site.home().resolve("keys")),
-                    new OneShots(bus.redis()),
-                    foundation.records().leases(),
-                    cards),
+                    secrets, keys, new OneShots(bus.redis()), foundation.records().leases(), cards),
                 resources.http(),
                 URI.create(site.apiUrl().get() + OAuth.CALLBACK_PATH),
                 servers::resource));

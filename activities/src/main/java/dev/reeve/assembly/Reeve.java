@@ -15,15 +15,18 @@ import dev.reeve.control.reconcile.Executions;
 import dev.reeve.control.reconcile.Releases;
 import dev.reeve.control.reconcile.Wakes;
 import dev.reeve.record.approval.Decisions;
+import dev.reeve.record.host.Cluster;
 import dev.reeve.record.journal.Topics;
 import dev.reeve.record.session.RoleCheck;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.SessionWorkflows;
 import dev.reeve.record.session.Workstyle;
+import dev.reeve.resource.project.ProjectHosts;
 import dev.reeve.resource.project.Projects;
 import dev.reeve.resource.project.Workplaces;
 import dev.reeve.resource.project.WorkspaceGuard;
 import dev.reeve.resource.revision.Repository;
+import dev.reeve.resource.revision.SharedCommits;
 import java.time.Clock;
 import java.util.List;
 import java.util.function.Consumer;
@@ -41,6 +44,7 @@ public record Reeve(
     MemoryFeature memory,
     BrainFeature brain,
     ControlFeature control,
+    ClusterFeature cluster,
     TelegramFeature telegram,
     ScenariosFeature scenarios,
     TriggersFeature triggers,
@@ -71,22 +75,35 @@ public record Reeve(
     Bus bus = connections.bus();
     Records records = Records.on(database, bus, clock);
 
-    var repository =
-        new Repository(resources.site().tools().resolve("bin/git"), resources.site().brain());
     Site site = resources.site();
+    Cluster hosts = Cluster.on(database, bus, records.artifacts());
+    var repository =
+        new Repository(
+            site.tools().resolve("bin/git"),
+            site.brain(),
+            new SharedCommits(database, records.blobs(), hosts.self()));
     var guard =
         WorkspaceGuard.of(site.home(), site.tools(), site.installation(), site.environment());
-    var projects = new Projects(database, guard, repository::head);
+    var projects = new Projects(database, guard, repository::head, hosts.self()::isCluster);
     var workplaces =
         new Workplaces(
             resources.site().sessions(), resources.site().home().resolve("caches"), projects);
-    var foundation = new Foundation(resources, connections, records, projects, workplaces);
+    var foundation =
+        new Foundation(
+            resources,
+            connections,
+            records,
+            projects,
+            workplaces,
+            hosts,
+            new ProjectHosts(projects, hosts));
     var workspaces = new WorkspaceFeature(foundation);
     var secrets = new SecretsFeature(foundation);
-    var mcp = new McpFeature(foundation, secrets.documents());
+    var mcp = new McpFeature(foundation, secrets.documents(), secrets.keys());
     var brain = new BrainFeature(foundation, repository);
     var memory = new MemoryFeature(foundation, secrets, brain);
     var control = new ControlFeature(foundation, workspaces, brain);
+    var cluster = new ClusterFeature(foundation, workspaces, control.folders());
     var telegram = new TelegramFeature(foundation);
     Consumer<Workstyle> checkStyle =
         style -> {
@@ -112,10 +129,17 @@ public record Reeve(
     TurnDriver driver = agents.driver();
 
     var workflows = new SessionWorkflows(connections.temporal(), config);
-    var stops = new Stops(records.turns(), driver, records.journal(), workflows);
+    var stops =
+        new Stops(records.turns(), driver, records.journal(), workflows, cluster.distantStops());
     var running =
         new RunningTurns(driver, records.inbox(), records.pause(), records.journal(), bus);
-    var starts = new TurnStarts(records.claims(), running, bus, config.timing().heartbeatTimeout());
+    var starts =
+        new TurnStarts(
+            records.claims(),
+            running,
+            bus,
+            config.timing().heartbeatTimeout(),
+            cluster::mayRunHere);
     var wakes =
         new Wakes(
             workflows,
@@ -149,9 +173,10 @@ public record Reeve(
             starts,
             bus);
     control.connect(submissions, stops, checkRole);
+    cluster.connect(stops, driver, control);
     scenarios.connect(submissions, control.deletions());
     var feed = new EventFeed(records.journal(), bus);
-    telegram.connect(submissions, stops, feed, mcp);
+    telegram.connect(submissions, stops, feed, mcp, cluster.visits());
     return new Reeve(
         resources,
         connections,
@@ -163,6 +188,7 @@ public record Reeve(
         memory,
         brain,
         control,
+        cluster,
         telegram,
         scenarios,
         TriggersFeature.wire(foundation, scenarios, secrets.store(), telegram),

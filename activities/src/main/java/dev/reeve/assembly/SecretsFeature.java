@@ -14,6 +14,7 @@ import java.util.List;
 
 /** Stored secrets, and the proxy that adds them. */
 public final class SecretsFeature implements Feature {
+  private final KeyDirectory keys;
   private final Secrets store;
   private final SecretValues values;
   private final RoleCredentials credentials;
@@ -23,7 +24,11 @@ public final class SecretsFeature implements Feature {
   SecretsFeature(Foundation foundation) {
     Site site = foundation.resources().site();
     Connections connections = foundation.connections();
-    var keys = new KeyDirectory(site.home().resolve("keys"));
+    keys =
+        KeyDirectory.of(
+            site.home().resolve("keys"),
+            site.environment(),
+            foundation.cluster().self()::isCluster);
     var tls = new ProxyTls(keys, site.environment());
     store = new Secrets(connections.database(), connections.bus(), keys);
     values = new SecretValues(store, connections.bus());
@@ -53,6 +58,10 @@ public final class SecretsFeature implements Feature {
   @Override
   public List<Furnisher> furnishers() {
     return List.of(credentials, trust);
+  }
+
+  KeyDirectory keys() {
+    return keys;
   }
 
   SecretDocuments documents() {

@@ -1,8 +1,8 @@
 package dev.reeve.assembly;
 
+import dev.reeve.sandbox.ControlPlane;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,5 +21,5 @@ public record Site(
     Path tools,
     @Nullable Path installation,
     Map<String, String> environment,
-    Supplier<Set<Integer>> ownPorts,
+    ControlPlane ownPorts,
     Supplier<String> apiUrl) {}

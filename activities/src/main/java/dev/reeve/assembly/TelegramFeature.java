@@ -11,6 +11,7 @@ import dev.reeve.channel.telegram.mtproto.AccountTool;
 import dev.reeve.channel.telegram.mtproto.Accounts;
 import dev.reeve.channel.telegram.mtproto.BusinessFence;
 import dev.reeve.channel.telegram.mtproto.NativeTdJson;
+import dev.reeve.control.cluster.Visits;
 import dev.reeve.control.conversation.EventFeed;
 import dev.reeve.control.conversation.Stops;
 import dev.reeve.control.conversation.Submissions;
@@ -44,7 +45,8 @@ public final class TelegramFeature implements Feature {
   }
 
   /** The channel comes last, since it uses the driver that this feature is part of. */
-  void connect(Submissions submissions, Stops stops, EventFeed feed, McpFeature mcp) {
+  void connect(
+      Submissions submissions, Stops stops, EventFeed feed, McpFeature mcp, Visits visits) {
     if (settings == null) {
       return;
     }
@@ -66,6 +68,7 @@ public final class TelegramFeature implements Feature {
             resources.site().brain().resolve("roles"),
             foundation.projects(),
             foundation.workplaces(),
+            visits,
             submissions,
             stops,
             feed,

@@ -19,7 +19,6 @@ import dev.reeve.base.config.Config;
 import dev.reeve.base.db.Database;
 import dev.reeve.govern.policy.Restriction;
 import dev.reeve.record.outbox.Outbox;
-import dev.reeve.workflows.trial.ComparisonActivities;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,14 +29,19 @@ public record TrialsFeature(
     Comparisons comparisons,
     Benchmarks benchmarks,
     ComparisonWorkflows workflows,
-    ComparisonActivities activities) {
+    ComparisonTasks activities) {
 
   static TrialsFeature wire(Foundation foundation, BrainFeature brain, ScenariosFeature scenarios) {
     Resources resources = foundation.resources();
     Database database = foundation.connections().database();
     Outbox outbox = foundation.records().outbox();
     Blobs blobs = foundation.records().blobs();
-    var origins = new Origins(foundation.projects(), WorkspaceFeature.git(foundation));
+    var origins =
+        new Origins(
+            foundation.projects(),
+            foundation.projectHosts(),
+            foundation.cluster().errands(),
+            WorkspaceFeature.git(foundation));
     var benchmarks = new Benchmarks(resources.site().brain());
     var heldOut = new HeldOut(database, origins);
     var comparisons =
@@ -59,7 +63,14 @@ public record TrialsFeature(
         new ComparisonTasks(
             database,
             comparisons,
-            new Launcher(database, outbox, blobs, scenarios.isolatedRuns(), checker, origins),
+            new Launcher(
+                database,
+                outbox,
+                blobs,
+                scenarios.isolatedRuns(),
+                checker,
+                origins,
+                foundation.cluster().placements()),
             new Grader(database, blobs, checker, brain.brains(), resources.config().sandbox()),
             scenarios.runs(),
             foundation.records().pause()));

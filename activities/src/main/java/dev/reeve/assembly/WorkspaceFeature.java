@@ -3,6 +3,7 @@ package dev.reeve.assembly;
 import dev.reeve.agent.tool.ChangedFiles;
 import dev.reeve.agent.tool.Furnisher;
 import dev.reeve.agent.turn.TurnHook;
+import dev.reeve.agent.workspace.FolderCopies;
 import dev.reeve.agent.workspace.JailedGit;
 import dev.reeve.agent.workspace.Masks;
 import dev.reeve.agent.workspace.Safekeeping;
@@ -11,8 +12,10 @@ import dev.reeve.agent.workspace.WorkspaceSnapshots;
 import dev.reeve.agent.workspace.WorktreeHook;
 import dev.reeve.agent.workspace.Worktrees;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.record.host.Membership;
 import dev.reeve.record.session.Workstyle;
 import dev.reeve.resource.project.Projects;
+import dev.reeve.resource.snapshot.Parcels;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +25,8 @@ public final class WorkspaceFeature implements Feature {
   private final Projects projects;
   private final Worktrees worktrees;
   private final Safekeeping safekeeping;
+  private final FolderCopies copies;
+  private final Membership self;
   private final Masks masks;
   private final SessionChanges changes;
   private final WorkspaceSnapshots snapshots;
@@ -33,6 +38,13 @@ public final class WorkspaceFeature implements Feature {
     projects = foundation.projects();
     worktrees = worktrees(foundation);
     safekeeping = new Safekeeping(snapshots, worktrees);
+    self = foundation.cluster().self();
+    copies =
+        new FolderCopies(
+            safekeeping,
+            foundation.cluster().placements(),
+            new Parcels(snapshots.all()),
+            foundation.resources().site().sessions());
     masks = new Masks(snapshots, git, worktrees);
     changes =
         new SessionChanges(
@@ -74,11 +86,15 @@ public final class WorkspaceFeature implements Feature {
 
   @Override
   public List<TurnHook> hooks() {
-    return List.of(new WorktreeHook(worktrees), safekeeping);
+    return List.of(copies, new WorktreeHook(worktrees), safekeeping);
   }
 
   ChangedFiles changedFiles() {
-    return safekeeping;
+    return copies;
+  }
+
+  FolderCopies copies() {
+    return copies;
   }
 
   /** Throws if a session could not work so. */
@@ -89,6 +105,10 @@ public final class WorkspaceFeature implements Feature {
     if (style.project() == null) {
       throw Failure.invalid(
           "no_repository", "A worktree needs a project. Name one that is a git repository.");
+    }
+    if (self.isCluster()) {
+      // The repository may be on another host, whose turn then says what is wrong with it.
+      return;
     }
     try {
       worktrees.check(projects.usable(style.project()));

@@ -43,6 +43,7 @@ import tools.jackson.databind.type.LogicalType;
   McpRoutes.class,
   ConsentRoutes.class,
   ProjectRoutes.class,
+  HostRoutes.class,
   BrainRoutes.class,
   ScenarioRoutes.class,
   RunRoutes.class,

@@ -6,6 +6,7 @@ import dev.reeve.assembly.ControlFeature;
 import dev.reeve.assembly.Reeve;
 import dev.reeve.base.db.Page;
 import dev.reeve.base.db.Paging;
+import dev.reeve.control.cluster.SessionVisits;
 import dev.reeve.control.conversation.Exports;
 import dev.reeve.control.conversation.Forks;
 import dev.reeve.record.session.Session;
@@ -37,10 +38,12 @@ final class ControlRoutes {
   private static final int LONGEST_RUNTIME = 2_000;
 
   private final ControlFeature control;
+  private final SessionVisits visits;
   private final Sessions sessions;
 
   ControlRoutes(Reeve reeve) {
     control = reeve.control();
+    visits = reeve.cluster().sessions();
     sessions = reeve.records().sessions();
   }
 
@@ -49,15 +52,13 @@ final class ControlRoutes {
   @Operation(summary = "Start a new session from the end of a turn")
   Forks.Forked forkSession(
       @PathVariable String id, @RequestBody(required = false) @Nullable NewFork body)
-      throws IOException, InterruptedException {
+      throws InterruptedException {
     NewFork fork = body == null ? new NewFork(null, null, null) : body;
-    return control
-        .forks()
-        .fork(
-            new SessionId(id),
-            fork.turn(),
-            fork.id() == null ? null : new SessionId(fork.id()),
-            Fields.text("runtime", fork.runtime(), LONGEST_RUNTIME));
+    return visits.fork(
+        new SessionId(id),
+        fork.turn(),
+        fork.id() == null ? null : new SessionId(fork.id()),
+        Fields.text("runtime", fork.runtime(), LONGEST_RUNTIME));
   }
 
   @GetMapping("/sessions/{id}/export")

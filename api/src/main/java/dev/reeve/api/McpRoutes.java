@@ -1,5 +1,6 @@
 package dev.reeve.api;
 
+import dev.reeve.assembly.ClusterFeature;
 import dev.reeve.assembly.Reeve;
 import dev.reeve.base.db.Page;
 import dev.reeve.resource.mcp.McpRegistry;
@@ -30,9 +31,11 @@ final class McpRoutes {
   record SignOut(boolean revoked) {}
 
   private final McpRegistry registry;
+  private final ClusterFeature cluster;
 
   McpRoutes(Reeve reeve) {
     registry = reeve.mcp().registry();
+    cluster = reeve.cluster();
   }
 
   @GetMapping
@@ -45,6 +48,7 @@ final class McpRoutes {
   @ResponseStatus(HttpStatus.CREATED)
   @Operation(summary = "Add an MCP server")
   McpRegistry.ServerView addMcpServer(@RequestBody NewServer body) {
+    cluster.requireOneHost("Put the server under mcp in every host's reeve.yaml.");
     return registry.add(Fields.required("name", body.name()), body);
   }
 

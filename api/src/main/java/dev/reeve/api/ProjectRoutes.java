@@ -4,6 +4,7 @@ import dev.reeve.assembly.Reeve;
 import dev.reeve.base.db.Page;
 import dev.reeve.base.db.Paging;
 import dev.reeve.resource.project.Project;
+import dev.reeve.resource.project.ProjectHosts;
 import dev.reeve.resource.project.Projects;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -28,15 +29,17 @@ final class ProjectRoutes {
   private static final int LONGEST_PATH = 1_024;
 
   private final Projects projects;
+  private final ProjectHosts hosts;
 
   ProjectRoutes(Reeve reeve) {
     projects = reeve.projects();
+    hosts = reeve.cluster().projects();
   }
 
   @PostMapping("/projects")
   @Operation(summary = "Register a directory, or find it if it is known")
-  Project registerProject(@RequestBody NewProject body) {
-    return projects.register(
+  Project registerProject(@RequestBody NewProject body) throws InterruptedException {
+    return hosts.register(
         Fields.required("path", Fields.text("path", body.path(), LONGEST_PATH)), body.name());
   }
 

@@ -1,15 +1,16 @@
 package dev.reeve.api;
 
-import dev.reeve.agent.workspace.SessionChanges;
 import dev.reeve.assembly.Reeve;
 import dev.reeve.base.db.Page;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.control.cluster.SessionVisits;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.resource.snapshot.Patch;
 import dev.reeve.resource.snapshot.Undone;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -26,10 +27,10 @@ import org.springframework.web.bind.annotation.RestController;
 final class WorkspaceRoutes {
   record UndoRequest(@Nullable Integer turn, boolean force, boolean revert) {}
 
-  private final SessionChanges changes;
+  private final SessionVisits changes;
 
   WorkspaceRoutes(Reeve reeve) {
-    changes = reeve.workspaces().changes();
+    changes = reeve.cluster().sessions();
   }
 
   @GetMapping("/sessions/{id}/changes")
@@ -37,7 +38,7 @@ final class WorkspaceRoutes {
   Page<Patch.Stat> listChanges(
       @PathVariable String id, @RequestParam(required = false) @Nullable Integer turn)
       throws InterruptedException {
-    return new Page<>(changes.patch(new SessionId(id), turn, Patch::stats), null);
+    return new Page<>(changes.changes(new SessionId(id), turn), null);
   }
 
   /** Never served as anything that a browser would render. */
@@ -48,16 +49,15 @@ final class WorkspaceRoutes {
       @RequestParam(required = false) @Nullable Integer turn,
       @RequestParam(defaultValue = "true") boolean binaries,
       HttpServletResponse response)
-      throws InterruptedException {
-    var _ =
-        changes.patch(
-            new SessionId(id),
-            turn,
-            patch -> {
-              response.setContentType(MediaType.APPLICATION_OCTET_STREAM_VALUE);
-              patch.write(response.getOutputStream(), binaries);
-              return patch;
-            });
+      throws IOException, InterruptedException {
+    changes.diff(
+        new SessionId(id),
+        turn,
+        binaries,
+        () -> {
+          response.setContentType(MediaType.APPLICATION_OCTET_STREAM_VALUE);
+          return response.getOutputStream();
+        });
   }
 
   @PostMapping("/sessions/{id}/undo")

@@ -8,6 +8,7 @@ import dev.reeve.cli.resource.ApprovalsCommand;
 import dev.reeve.cli.resource.BrainCommand;
 import dev.reeve.cli.resource.BudgetsCommand;
 import dev.reeve.cli.resource.DownCommand;
+import dev.reeve.cli.resource.HostsCommand;
 import dev.reeve.cli.resource.ImproveCommand;
 import dev.reeve.cli.resource.KnowledgeCommand;
 import dev.reeve.cli.resource.LoginCommand;
@@ -90,6 +91,7 @@ public final class Main {
           PlansCommand.class,
           TriggersCommand.class,
           ProjectsCommand.class,
+          HostsCommand.class,
           RolesCommand.class,
           SkillsCommand.class,
           KnowledgeCommand.class,

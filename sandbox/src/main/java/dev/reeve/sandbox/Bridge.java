@@ -7,8 +7,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +28,8 @@ final class Bridge implements Closeable {
   }
 
   /** The jail reaches {@code socket} at {@code port} of its loopback. */
-  static @Nullable Bridge open(
-      Network network, Supplier<Set<Integer>> ownPorts, Path socket, int port) throws IOException {
+  static @Nullable Bridge open(Network network, ControlPlane ownPorts, Path socket, int port)
+      throws IOException {
     EgressRules rules =
         switch (network) {
           case Network.None _ -> null;
@@ -44,7 +42,7 @@ final class Bridge implements Closeable {
   }
 
   private static EgressRules rules(
-      List<String> entries, boolean anyPublic, Network.Hook hook, Supplier<Set<Integer>> ownPorts) {
+      List<String> entries, boolean anyPublic, Network.Hook hook, ControlPlane ownPorts) {
     return new EgressRules(
         new HostList(entries), anyPublic, hook, ownPorts, InetAddress::getAllByName);
   }

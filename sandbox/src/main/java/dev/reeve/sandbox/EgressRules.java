@@ -6,8 +6,6 @@ import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,7 +15,7 @@ record EgressRules(
     HostList hosts,
     boolean anyPublic,
     Network.Hook hook,
-    Supplier<Set<Integer>> ownPorts,
+    ControlPlane ownPorts,
     Resolver resolver) {
   private static final Logger LOG = LoggerFactory.getLogger(EgressRules.class);
   private static final Pattern NUMERIC = Pattern.compile("(.*\\.)?(\\d+|0x[0-9a-f]*)|.*:.*");
@@ -89,6 +87,8 @@ record EgressRules(
       boolean local = Addresses.isThisMachine(address);
       if (local) {
         refuseOwnPort(target);
+      } else if (ownPorts.isAt(address, target.port())) {
+        throw Refusal.forbidden("that port is Reeve's own");
       }
       if (hosts.names(target) || (!local && Addresses.isPublic(address))) {
         admitted.add(address);
@@ -108,7 +108,7 @@ record EgressRules(
   }
 
   private void refuseOwnPort(Endpoint target) throws Refusal {
-    if (ownPorts.get().contains(target.port())) {
+    if (ownPorts.ports().contains(target.port())) {
       throw Refusal.forbidden("that port is Reeve's own");
     }
   }

@@ -2,8 +2,6 @@ package dev.reeve.sandbox;
 
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Supplier;
 
 /** Runs processes in a jail, or not at all. */
 public interface Sandbox {
@@ -21,7 +19,7 @@ public interface Sandbox {
       Path runDirectory,
       Path tools,
       Map<String, String> environment,
-      Supplier<Set<Integer>> ownPorts) {}
+      ControlPlane ownPorts) {}
 
   /**
    * Returns once the jail stands and its command is released.

@@ -9,7 +9,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,7 +25,7 @@ final class Switchboard implements AutoCloseable {
   private static final int MOST_LINGERING = 64;
 
   private final NetworkNamespace namespace;
-  private final Supplier<Set<Integer>> ownPorts;
+  private final ControlPlane ownPorts;
   private final Deque<Bridge> running = new ArrayDeque<>();
 
   /** Of ended jails. A running one may have a connection through them, by the usual port. */
@@ -34,7 +33,7 @@ final class Switchboard implements AutoCloseable {
 
   private long opened;
 
-  Switchboard(NetworkNamespace namespace, Supplier<Set<Integer>> ownPorts) {
+  Switchboard(NetworkNamespace namespace, ControlPlane ownPorts) {
     this.namespace = namespace;
     this.ownPorts = ownPorts;
   }

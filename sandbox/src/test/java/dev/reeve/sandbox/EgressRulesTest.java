@@ -33,6 +33,34 @@ class EgressRulesTest {
   private final List<String> lookedUp = new ArrayList<>();
   private final List<String> asked = new ArrayList<>();
 
+  @Test
+  void theControlPlaneOnAnotherMachineIsRefusedThoughItsHostIsNamed() throws Refusal {
+    InetAddress server = InetAddress.ofLiteral("192.0.2.7");
+    var plane =
+        new ControlPlane() {
+          @Override
+          public Set<Integer> ports() {
+            return Set.of();
+          }
+
+          @Override
+          public boolean isAt(InetAddress address, int port) {
+            return address.equals(server) && port == OWN_PORT;
+          }
+        };
+    var rules =
+        new EgressRules(
+            new HostList(List.of("api.corp.test")),
+            false,
+            (_, _) -> Optional.empty(),
+            plane,
+            _ -> new InetAddress[] {server});
+
+    assertThatThrownBy(() -> admit(rules, "api.corp.test:" + OWN_PORT))
+        .hasMessageContaining("Reeve's own");
+    assertThat(admit(rules, "api.corp.test:80")).containsExactly(server);
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

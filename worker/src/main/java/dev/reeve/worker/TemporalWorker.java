@@ -2,10 +2,10 @@ package dev.reeve.worker;
 
 import dev.reeve.agent.turn.RunningTurns;
 import dev.reeve.assembly.Reeve;
-import dev.reeve.assembly.TemporalFeature;
 import dev.reeve.workflows.improve.ImprovementWorkflowImpl;
 import dev.reeve.workflows.plan.PlanWorkflowImpl;
 import dev.reeve.workflows.run.RunWorkflowImpl;
+import dev.reeve.workflows.session.HostQueue;
 import dev.reeve.workflows.session.SessionWorkflow;
 import dev.reeve.workflows.session.SessionWorkflowImpl;
 import dev.reeve.workflows.trial.ComparisonWorkflowImpl;
@@ -15,6 +15,8 @@ import io.temporal.worker.WorkerFactory;
 import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import org.springframework.context.SmartLifecycle;
 
@@ -23,13 +25,16 @@ final class TemporalWorker implements SmartLifecycle {
   /** A task may spend two seconds on a glance, which only waits. */
   private static final int MOST_WORKFLOW_TASKS = 500;
 
-  private static final Duration GRACE = Duration.ofSeconds(5);
-
   /** The default of one second fires on a cold JVM that shares two cores. */
   private static final Duration DEADLOCK_TIMEOUT = Duration.ofSeconds(8);
 
   private final Reeve reeve;
   private final WorkerFactory factory;
+  private final WorkerOptions options;
+  private final Object routed;
+
+  /** The second polls this host's own queue, once it is one of several. */
+  private final List<WorkerFactory> factories = new CopyOnWriteArrayList<>();
 
   TemporalWorker(Reeve reeve) {
     this.reeve = reeve;
@@ -37,27 +42,26 @@ final class TemporalWorker implements SmartLifecycle {
         WorkerFactory.newInstance(
             reeve.connections().temporal(),
             WorkerFactoryOptions.newBuilder().setUsingVirtualWorkflowThreads(true).build());
-    Worker worker =
-        factory.newWorker(
-            SessionWorkflow.TASK_QUEUE,
-            WorkerOptions.newBuilder()
-                .setUsingVirtualThreads(true)
-                .setMaxConcurrentActivityExecutionSize(RunningTurns.MOST)
-                .setMaxConcurrentWorkflowTaskExecutionSize(MOST_WORKFLOW_TASKS)
-                .setMaxConcurrentLocalActivityExecutionSize(MOST_WORKFLOW_TASKS)
-                .setMaxHeartbeatThrottleInterval(
-                    reeve.resources().config().timing().heartbeatTimeout().dividedBy(3))
-                .setDefaultDeadlockDetectionTimeout(DEADLOCK_TIMEOUT.toMillis())
-                .build());
+    factories.add(factory);
+    options =
+        WorkerOptions.newBuilder()
+            .setUsingVirtualThreads(true)
+            .setMaxConcurrentActivityExecutionSize(RunningTurns.MOST)
+            .setMaxConcurrentWorkflowTaskExecutionSize(MOST_WORKFLOW_TASKS)
+            .setMaxConcurrentLocalActivityExecutionSize(MOST_WORKFLOW_TASKS)
+            .setMaxHeartbeatThrottleInterval(
+                reeve.resources().config().timing().heartbeatTimeout().dividedBy(3))
+            .setDefaultDeadlockDetectionTimeout(DEADLOCK_TIMEOUT.toMillis())
+            .build();
+    Worker worker = factory.newWorker(SessionWorkflow.TASK_QUEUE, options);
+    routed = reeve.cluster().activities(reeve);
+    worker.registerActivitiesImplementations(routed);
     worker.registerWorkflowImplementationTypes(SessionWorkflowImpl.class);
     worker.registerWorkflowImplementationTypes(RunWorkflowImpl.class);
-    worker.registerActivitiesImplementations(reeve.scenarios().activities());
     worker.registerWorkflowImplementationTypes(ComparisonWorkflowImpl.class);
-    worker.registerActivitiesImplementations(reeve.trials().activities());
     worker.registerWorkflowImplementationTypes(PlanWorkflowImpl.class, TickWorkflowImpl.class);
     worker.registerActivitiesImplementations(
         reeve.planner().activities(), reeve.triggers().activities());
-    worker.registerActivitiesImplementations(new TemporalFeature(reeve).activities());
     worker.registerWorkflowImplementationTypes(ImprovementWorkflowImpl.class);
     worker.registerActivitiesImplementations(reeve.improvement().activities());
   }
@@ -66,14 +70,25 @@ final class TemporalWorker implements SmartLifecycle {
   public void start() {
     factory.start();
     reeve.turnStarts().allowHeadStarts();
+    reeve.cluster().onceInCluster(this::pollOwnQueue);
+  }
+
+  private synchronized void pollOwnQueue() {
+    if (!factory.isShutdown()) {
+      var own = WorkerFactory.newInstance(reeve.connections().temporal());
+      own.newWorker(HostQueue.of(reeve.cluster().stores().self().host()), options)
+          .registerActivitiesImplementations(routed);
+      factories.add(own);
+      own.start();
+    }
   }
 
   @Override
-  public void stop() {
-    factory.suspendPolling();
-    reeve.runningTurns().drain(GRACE);
-    factory.shutdown();
-    factory.awaitTermination(2, TimeUnit.SECONDS);
+  public synchronized void stop() {
+    factories.forEach(WorkerFactory::suspendPolling);
+    reeve.runningTurns().drain(reeve.resources().config().timing().drain());
+    factories.forEach(WorkerFactory::shutdown);
+    factories.forEach(stopping -> stopping.awaitTermination(2, TimeUnit.SECONDS));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.reeve.agent.tool;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.resource.project.Workplace;
+import dev.reeve.sandbox.ControlPlane;
 import dev.reeve.sandbox.HostService;
 import dev.reeve.sandbox.JailSpec;
 import dev.reeve.sandbox.JailedProcess;
@@ -17,9 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Supplier;
 
 /** Runs processes for a session, each in a jail made of the session's directories. */
 public final class Jails {
@@ -37,7 +36,7 @@ public final class Jails {
       Path brain,
       Path tools,
       Map<String, String> environment,
-      Supplier<Set<Integer>> ownPorts) {}
+      ControlPlane ownPorts) {}
 
   private static final String CLI = "cli of ";
   private static final Duration OWN_SCRIPT_TIMEOUT = Duration.ofMinutes(2);

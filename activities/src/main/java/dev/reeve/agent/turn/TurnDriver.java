@@ -78,10 +78,7 @@ public final class TurnDriver {
 
   Progress drive(HeldTurn held, JournalWriter writer, LiveSteering steering)
       throws InterruptedException {
-    if (held.takenOver() && writer.history().start().isPresent()) {
-      writer.append(INTERRUPTED);
-      hooks.forEach(hook -> hook.recovering(writer));
-    }
+    noteTakeover(held, writer);
 
     while (true) {
       Optional<Progress> progress = attempt(held, writer, steering);
@@ -90,6 +87,20 @@ public final class TurnDriver {
         return progress.get();
       }
       steering.expectMessages();
+    }
+  }
+
+  /** Parks a turn that this host cannot run, until it is woken. */
+  public Progress putOff(HeldTurn held, String reason) throws InterruptedException {
+    JournalWriter writer = open(held);
+    noteTakeover(held, writer);
+    return exits.rest(held, writer, new Event.TurnResting(reason, null));
+  }
+
+  private void noteTakeover(HeldTurn held, JournalWriter writer) {
+    if (held.takenOver() && writer.history().start().isPresent()) {
+      writer.append(INTERRUPTED);
+      hooks.forEach(hook -> hook.recovering(writer));
     }
   }
 

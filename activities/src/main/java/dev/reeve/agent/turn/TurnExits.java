@@ -82,9 +82,12 @@ public final class TurnExits {
   /** Sleeps on the workflow's timer. Any wake ends that, and the turn looks again. */
   Progress sleep(HeldTurn held, JournalWriter journal, Outcome.Limited limited) {
     String reason = "No runtime can serve for now. " + limited.reason();
-    return journal.release((transaction, record) ->
-        rest(
-            transaction, record, held, journal, new Event.TurnResting(reason, limited.resetsAt())));
+    return rest(held, journal, new Event.TurnResting(reason, limited.resetsAt()));
+  }
+
+  Progress rest(HeldTurn held, JournalWriter journal, Event.TurnResting resting) {
+    return journal.release(
+        (transaction, record) -> rest(transaction, record, held, journal, resting));
   }
 
   /** A pause that has ended meanwhile will wake nobody, so the turn is then run again at once. */

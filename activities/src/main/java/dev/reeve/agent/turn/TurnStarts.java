@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,12 +30,19 @@ public final class TurnStarts {
   private final RunningTurns running;
   private final Bus bus;
   private final Duration lease;
+  private final Predicate<SessionId> mayRunHere;
   private final Map<SessionId, RunningTurn> ahead = new ConcurrentHashMap<>();
   private final Semaphore unannounced = new Semaphore(MOST_UNANNOUNCED, true);
   private volatile boolean working;
 
   /** The lease is how long a head start may be silent before another worker takes its turn. */
-  public TurnStarts(Claims claims, RunningTurns running, Bus bus, Duration lease) {
+  public TurnStarts(
+      Claims claims,
+      RunningTurns running,
+      Bus bus,
+      Duration lease,
+      Predicate<SessionId> mayRunHere) {
+    this.mayRunHere = mayRunHere;
     this.claims = claims;
     this.running = running;
     this.bus = bus;
@@ -55,7 +63,7 @@ public final class TurnStarts {
   public void beside(SessionId id, Runnable wake) {
     unannounced.acquireUninterruptibly();
     try {
-      if (givesHeadStarts()) {
+      if (givesHeadStarts() && mayRunHere.test(id)) {
         claims.claimAhead(id, lease).ifPresent(held -> begin(new RunningTurn(held, this::lead)));
       }
       wake.run();

@@ -59,11 +59,7 @@ public final class Safekeeping implements ChangedFiles, TurnHook {
   @Override
   public void before(Action action, JournalWriter journal, Workplace workplace)
       throws InterruptedException {
-    boolean mayWrite =
-        action instanceof Action.Spawn
-            || action.capabilities().contains(Capability.WRITE_FILES)
-            || action.capabilities().contains(Capability.START_PROCESS);
-    if (!mayWrite) {
+    if (!mayWrite(action)) {
       return;
     }
     if (!writing.contains(journal)) {
@@ -75,6 +71,12 @@ public final class Safekeeping implements ChangedFiles, TurnHook {
         snapshots.of(workplace).writes(path);
       }
     }
+  }
+
+  static boolean mayWrite(Action action) {
+    return action instanceof Action.Spawn
+        || action.capabilities().contains(Capability.WRITE_FILES)
+        || action.capabilities().contains(Capability.START_PROCESS);
   }
 
   private void begin(JournalWriter journal, Workplace workplace) throws InterruptedException {

@@ -72,7 +72,7 @@ public final class WorkspaceSnapshots {
         .toList();
   }
 
-  private static boolean isInPlace(Workplace workplace) {
+  static boolean isInPlace(Workplace workplace) {
     return workplace.project() != null && !workplace.isWorktree();
   }
 

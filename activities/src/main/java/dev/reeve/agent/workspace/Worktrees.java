@@ -13,6 +13,7 @@ import dev.reeve.record.session.SessionId;
 import dev.reeve.resource.project.Project;
 import dev.reeve.resource.project.Workplace;
 import dev.reeve.resource.snapshot.DurableFiles;
+import dev.reeve.resource.snapshot.SharedTree;
 import dev.reeve.sandbox.Mount;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,7 +82,9 @@ public final class Worktrees {
    */
   static final String SEED = "workspace.seed";
 
-  static final String BRANCH_FILE = "branch.json";
+  public static final String BRANCH_FILE = "branch.json";
+
+  private static final String MIRROR = "origin.git";
 
   private record Head(
       String commit, String branch, String author, String email, Set<String> branches) {}
@@ -146,17 +149,38 @@ public final class Worktrees {
       throws InterruptedException {
     Head head = describe(project(origin));
     Optional<Branch> own = branch(origin);
-    boolean known =
-        commit != null
-            && jailed.run(project(origin), List.of(), HAS_COMMIT, List.of(commit), new byte[0])
-                    .length
-                > 0;
+    boolean known = commit != null && hasCommit(project(origin), commit);
     String start = commit != null && known ? commit : own.map(Branch::commit).orElse(head.commit());
     return new Branch(
         Branch.unusedName(fork.value(), head.branches()),
         own.map(Branch::baseCommit).orElse(start),
         own.isPresent() ? own.get().baseBranch() : head.branch().isEmpty() ? null : head.branch(),
         start);
+  }
+
+  /** Whether the project is a repository that has this commit. */
+  public boolean has(Project project, String commit) throws InterruptedException {
+    return hasCommit(Path.of(project.path()), commit);
+  }
+
+  private boolean hasCommit(Path project, String commit) throws InterruptedException {
+    return jailed.run(project, List.of(), HAS_COMMIT, List.of(commit), new byte[0]).length > 0;
+  }
+
+  /** Gives the worktree in a folder that came from another host a mirror of this host's. */
+  public void relink(Project project, Path folder) throws IOException {
+    Path workspace = folder.resolve("workspace");
+    if (Files.isDirectory(workspace.resolve(".git"), NOFOLLOW_LINKS)) {
+      Path mirror = folder.toRealPath().resolve(MIRROR);
+      cloneBare(Path.of(project.path()), mirror);
+      new SharedTree(workspace.toRealPath())
+          .write(".git/objects/info/alternates", (mirror + "/objects\n").getBytes(UTF_8));
+    }
+  }
+
+  private void cloneBare(Path project, Path mirror) {
+    new Git(jailed.program(), Objects.requireNonNull(mirror.getParent()))
+        .run("clone", "-q", "--bare", "--template=", "--", project.toString(), mirror.toString());
   }
 
   /** What git needs in a jail of this workplace. */
@@ -206,7 +230,7 @@ public final class Worktrees {
     }
     Path project = project(workplace);
     var own = new Git(jailed.program(), Objects.requireNonNull(draft.getParent()));
-    own.run("clone", "-q", "--bare", "--template=", "--", project.toString(), mirror.toString());
+    cloneBare(project, mirror);
     // The jail knows the mirror by its real path, and the project not at all.
     own.run(
         "clone", "-q", "--shared", "-n", "--template=", "--", mirror.toRealPath() + "", draft + "");
@@ -273,7 +297,7 @@ public final class Worktrees {
   }
 
   private static Path mirror(Workplace workplace) {
-    return workplace.workspace().resolveSibling("origin.git");
+    return workplace.workspace().resolveSibling(MIRROR);
   }
 
   private static Path branchFile(Workplace workplace) {

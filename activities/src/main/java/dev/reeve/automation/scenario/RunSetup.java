@@ -50,23 +50,27 @@ public record RunSetup(
 
   /** The run makes it, since steps that begin together would each try to. */
   void makeWorktree(String id) throws InterruptedException {
-    Optional<String> project =
-        database
-            .sql()
-            .select(RUNS.PROJECT)
-            .from(RUNS)
-            .where(
-                RUNS.ID.eq(id),
-                DSL.condition(RUNS.WORKTREE),
-                RUNS.PARENT.isNull(),
-                RUNS.ATTEMPTS.eq(0),
-                RUNS.ENDED_AT.isNull())
-            .fetchOptional(RUNS.PROJECT);
+    Optional<String> project = worktreeToMake(database, id);
     if (project.isPresent()) {
       var _ =
           worktrees.createIfMissing(
               workplaces.of(new SessionId(id), new Workstyle(project.get(), true, false)));
     }
+  }
+
+  /** The project of a run whose worktree may be yet to make. */
+  public static Optional<String> worktreeToMake(Database database, String id) {
+    return database
+        .sql()
+        .select(RUNS.PROJECT)
+        .from(RUNS)
+        .where(
+            RUNS.ID.eq(id),
+            DSL.condition(RUNS.WORKTREE),
+            RUNS.PARENT.isNull(),
+            RUNS.ATTEMPTS.eq(0),
+            RUNS.ENDED_AT.isNull())
+        .fetchOptional(RUNS.PROJECT);
   }
 
   private String usualRevision(Start start) {

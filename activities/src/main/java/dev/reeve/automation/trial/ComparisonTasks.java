@@ -48,6 +48,14 @@ public record ComparisonTasks(
             Comparison.OWNER_PREFIX + id, false, () -> comparisons.cancel(id).hasEnded());
   }
 
+  /** The directory that its trials clone, if they do. */
+  public Optional<String> repository(String id) {
+    return Plan.of(comparisons.row(id)).tasks().stream()
+        .findFirst()
+        .map(task -> task.fixtureIn(launcher.blobs()).origin())
+        .map(Fixture.Origin::directory);
+  }
+
   private Standing advance(String id) throws InterruptedException {
     ComparisonsRecord row = comparisons.row(id);
     if (row.getEndedAt() != null) {

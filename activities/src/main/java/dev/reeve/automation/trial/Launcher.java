@@ -12,6 +12,8 @@ import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
 import dev.reeve.migrations.jooq.tables.records.RunsRecord;
 import dev.reeve.migrations.jooq.tables.records.TrialsRecord;
+import dev.reeve.record.host.Placement;
+import dev.reeve.record.host.Placements;
 import dev.reeve.record.outbox.Outbox;
 import java.io.IOException;
 import java.time.Instant;
@@ -28,7 +30,8 @@ public record Launcher(
     Blobs blobs,
     IsolatedRuns runs,
     Checker checker,
-    Origins origins) {
+    Origins origins,
+    Placements placements) {
   private static final Logger log = LoggerFactory.getLogger(Launcher.class);
 
   /** Does nothing if the pair has begun, or the comparison has ended. */
@@ -48,6 +51,10 @@ public record Launcher(
                 fixture.start(plan.revision(side), Comparison.OWNER_PREFIX + comparison),
                 TrialFence.isolation(plan));
         fixture.unpack(checker.workspaceOf(run.getId()), origins);
+        if (placements.self().isCluster()) {
+          // It is graded on this host.
+          var _ = placements.place(run.getId(), Placement.Copy.NEVER);
+        }
         trial.setRunId(run.getId());
         drafts.add(run);
       } catch (Failure impossible) {

@@ -2,6 +2,9 @@ package dev.reeve.automation.trial;
 
 import dev.reeve.agent.workspace.JailedGit;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.record.host.Errands;
+import dev.reeve.record.host.Route;
+import dev.reeve.resource.project.ProjectHosts;
 import dev.reeve.resource.project.Projects;
 import dev.reeve.sandbox.Mount;
 import java.nio.file.Path;
@@ -11,7 +14,7 @@ import java.util.List;
  * The repositories that trials start from. Agents have written to them, so only a jailed git opens
  * one: on the host, it could be led to the brain's objects.
  */
-public record Origins(Projects projects, JailedGit git) {
+public final class Origins {
   private static final String HEAD =
       "if [ -e .git ]; then git rev-parse --quiet --verify 'HEAD^{commit}' || true; fi";
 
@@ -29,9 +32,33 @@ public record Origins(Projects projects, JailedGit git) {
       git config user.email reeve@localhost
       """;
 
+  private final Projects projects;
+  private final ProjectHosts hosts;
+  private final JailedGit git;
+  private final Errands.Errand<String, Fixture.Origin> head;
+
+  public Origins(Projects projects, ProjectHosts hosts, Errands errands, JailedGit git) {
+    this.projects = projects;
+    this.hosts = hosts;
+    this.git = git;
+    head = errands.define("head of project", String.class, Fixture.Origin.class, this::here);
+  }
+
+  Projects projects() {
+    return projects;
+  }
+
   /** The project as it is committed now. */
   Fixture.Origin of(String project) throws InterruptedException {
-    String directory = projects.usable(project).path();
+    return switch (hosts.route(project)) {
+      case Route.Here _ -> here(project);
+      case Route.There(String host) -> head.askOf(host, project);
+      case Route.Nowhere nowhere -> throw nowhere.failure();
+    };
+  }
+
+  private Fixture.Origin here(String project) throws InterruptedException {
+    String directory = projects.here(project).path();
     return git.lines(Path.of(directory), HEAD).stream()
         .findFirst()
         .map(commit -> new Fixture.Origin(directory, commit))

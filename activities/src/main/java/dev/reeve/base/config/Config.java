@@ -93,7 +93,8 @@ public record Config(
       @Nullable String postgresUrl,
       @Nullable String redisUrl,
       @Nullable String temporalAddress,
-      String temporalNamespace) {}
+      String temporalNamespace,
+      ServerSettings settings) {}
 
   /**
    * How soon lost work is noticed.
@@ -104,6 +105,7 @@ public record Config(
    * @param connectionWait for which a connection is held while a person is asked about its host
    * @param harnessSilence before a vendor's CLI that owes the next step is killed
    * @param harnessWarm for which an idle CLI is kept for its session's next turn
+   * @param drain for which a worker that is told to stop lets each turn finish its step
    */
   public record Timing(
       Duration sweep,
@@ -111,5 +113,6 @@ public record Config(
       Duration idle,
       Duration connectionWait,
       Duration harnessSilence,
-      Duration harnessWarm) {}
+      Duration harnessWarm,
+      Duration drain) {}
 }

@@ -24,6 +24,11 @@ public final class ConfigFile {
    * @throws Failure {@code invalid_config}, naming the line and key
    */
   public static Config load(Path file) {
+    return load(file, Map.of());
+  }
+
+  /** The same, with the servers that the environment names. */
+  public static Config load(Path file, Map<String, String> environment) {
     TextFile source = new TextFile(file.toString(), "invalid_config");
     NamedFiles.ofYaml(file.resolveSibling("."))
         .lookalikeOf(String.valueOf(file.getFileName()))
@@ -56,7 +61,7 @@ public final class ConfigFile {
         forges(root.section("forges")),
         policy(root.section("policy"), providers.keySet()),
         sandbox(root.section("sandbox")),
-        servers(root.section("servers")),
+        ServerSettings.read(root.section("servers"), environment),
         EmbeddingSettings.read(root.section("memory"), providers),
         timing(root.section("timing")),
         AdmissionSettings.read(root.section("admission")),
@@ -180,15 +185,6 @@ public final class ConfigFile {
     return Path.of(path).normalize();
   }
 
-  private static Config.Servers servers(YamlValue section) {
-    Fields servers = section.fields("postgres", "redis", "temporal", "temporal-namespace");
-    return new Config.Servers(
-        servers.get("postgres").map(Endpoints::postgresUrl).orElse(null),
-        servers.get("redis").map(Endpoints::redisUrl).orElse(null),
-        servers.get("temporal").map(Endpoints::hostAndPort).orElse(null),
-        servers.get("temporal-namespace").map(YamlValue::text).orElse("default"));
-  }
-
   private static Config.Timing timing(YamlValue section) {
     Fields timing =
         section.fields(
@@ -197,14 +193,16 @@ public final class ConfigFile {
             "idle",
             "connection-wait",
             "harness-silence",
-            "harness-warm");
+            "harness-warm",
+            "drain");
     return new Config.Timing(
         duration(timing, "sweep", Duration.ofSeconds(15)),
         duration(timing, "heartbeat-timeout", Duration.ofSeconds(10)),
         duration(timing, "idle", Duration.ofHours(1)),
         duration(timing, "connection-wait", Duration.ofSeconds(20)),
         duration(timing, "harness-silence", Duration.ofMinutes(2)),
-        duration(timing, "harness-warm", Duration.ofMinutes(2)));
+        duration(timing, "harness-warm", Duration.ofMinutes(2)),
+        duration(timing, "drain", Duration.ofSeconds(5)));
   }
 
   private static Duration duration(Fields fields, String key, Duration otherwise) {

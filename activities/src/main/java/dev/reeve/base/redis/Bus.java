@@ -1,9 +1,11 @@
 package dev.reeve.base.redis;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Live fan-out: at once within this process, and through Redis to the others. A notice can be lost,
@@ -23,7 +25,12 @@ public final class Bus implements AutoCloseable {
 
   /** Processes hear each other when they name the same deployment. */
   public Bus(String redisUrl, String deployment) {
-    redis = new Redis(redisUrl, deployment);
+    this(redisUrl, deployment, null);
+  }
+
+  /** The same, for a server whose certificate is signed by the authority in this PEM file. */
+  public Bus(String redisUrl, String deployment, @Nullable Path ca) {
+    redis = new Redis(redisUrl, deployment, ca);
     relay = new RedisRelay(redis, this::deliver);
   }
 

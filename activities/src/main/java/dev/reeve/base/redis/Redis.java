@@ -8,12 +8,15 @@ import io.lettuce.core.RedisConnectionException;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
+import io.lettuce.core.SslOptions;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One deployment's part of a Redis server. Nothing connects until it is used. */
 public final class Redis implements AutoCloseable {
@@ -24,9 +27,9 @@ public final class Redis implements AutoCloseable {
   private final Supplier<StatefulRedisConnection<String, String>> connection;
   private volatile long failedAt = System.nanoTime() - PATIENCE.toNanos();
 
-  Redis(String url, String deployment) {
+  Redis(String url, String deployment, @Nullable Path ca) {
     this.deployment = deployment;
-    client = Suppliers.memoize(() -> client(url));
+    client = Suppliers.memoize(() -> client(url, ca));
     connection = Suppliers.memoize(this::connect);
   }
 
@@ -62,7 +65,7 @@ public final class Redis implements AutoCloseable {
     return client.get().connect();
   }
 
-  private static RedisClient client(String url) {
+  private static RedisClient client(String url, @Nullable Path ca) {
     var address = RedisURI.create(url);
     address.setTimeout(PATIENCE);
     RedisClient client = RedisClient.create(address);
@@ -70,6 +73,10 @@ public final class Redis implements AutoCloseable {
         ClientOptions.builder()
             .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
             .socketOptions(SocketOptions.builder().connectTimeout(PATIENCE).build())
+            .sslOptions(
+                ca == null
+                    ? SslOptions.create()
+                    : SslOptions.builder().trustManager(ca.toFile()).build())
             .requestQueueSize(10_000)
             .build());
     return client;

@@ -81,7 +81,7 @@ final class Reports {
     post.lanes().discard(unattendedLane(session.value(), turn));
   }
 
-  void report(Letter.Ended letter, Sequel sequel) {
+  void report(Letter.Ended letter, Sequel sequel) throws InterruptedException {
     Optional<Ending> ending = read(letter);
     if (ending.isEmpty()) {
       return;
@@ -113,7 +113,8 @@ final class Reports {
         .formatted(Dollars.of(microUsd, unpricedCalls), calls, tokens);
   }
 
-  private void answer(TelegramChatsRecord chat, Event.TurnEnded ending, Sequel sequel) {
+  private void answer(TelegramChatsRecord chat, Event.TurnEnded ending, Sequel sequel)
+      throws InterruptedException {
     Place place = Place.of(chat);
     Styled result = result(ending);
     if (isTooLong(ending) || result.parts().size() > MOST_PARTS) {

@@ -7,6 +7,7 @@ import com.pengrad.telegrambot.model.Message;
 import com.pengrad.telegrambot.model.PhotoSize;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.channel.telegram.markup.Styled;
+import dev.reeve.control.cluster.Visits;
 import dev.reeve.migrations.jooq.tables.records.TelegramChatsRecord;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.Workstyle;
@@ -49,16 +50,52 @@ final class SessionFiles {
 
   private record Enclosure(String fileId, String name) {}
 
-  private record Found(Path path, Instant changed) {}
+  private record Found(String path, Instant changed) {}
+
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record Saving(SessionId session, String name, byte[] content) {}
+
+  private record Since(SessionId session, Instant time) {}
+
+  private record Listing(String directory, List<Found> files) {}
+
+  private record Reading(SessionId session, String path) {}
 
   private final BotApi api;
   private final Speaker speaker;
   private final Workplaces workplaces;
+  private final Visits.Visit<Saving, String> saving;
+  private final Visits.Visit<Since, Listing> listing;
+  private final Visits.Visit<Reading, byte[]> reading;
 
-  SessionFiles(BotApi api, Speaker speaker, Workplaces workplaces) {
+  SessionFiles(BotApi api, Speaker speaker, Workplaces workplaces, Visits visits) {
     this.api = api;
     this.speaker = speaker;
     this.workplaces = workplaces;
+    saving =
+        visits.define(
+            "save file",
+            Visits.Access.WRITE,
+            Saving.class,
+            String.class,
+            Saving::session,
+            this::save);
+    listing =
+        visits.define(
+            "list files",
+            Visits.Access.READ,
+            Since.class,
+            Listing.class,
+            Since::session,
+            this::list);
+    reading =
+        visits.define(
+            "read file",
+            Visits.Access.READ,
+            Reading.class,
+            byte[].class,
+            Reading::session,
+            SessionFiles::read);
   }
 
   /** Saves the message's file, if it has one, where the agent can read it. */
@@ -68,43 +105,42 @@ final class SessionFiles {
       return Optional.empty();
     }
     byte[] content = api.download(enclosure.fileId());
-    String name = safe(enclosure.name());
+    String name = RECEIVED + message.messageId() + "-" + safe(enclosure.name());
+    return Optional.of(Path.of(saving.pay(new Saving(new SessionId(session), name, content))));
+  }
+
+  private String save(Saving file) {
     try {
-      Path directory = Files.createDirectories(directory(session));
+      Path directory = Files.createDirectories(directory(file.session()));
       // The agent can leave a link at the name. A move replaces one, where a write would follow it.
-      Path staged = Files.write(directory.resolveSibling("receiving"), content);
-      return Optional.of(
-          Files.move(
-              staged,
-              directory.resolve(RECEIVED + message.messageId() + "-" + name),
-              StandardCopyOption.ATOMIC_MOVE));
+      Path staged = Files.write(directory.resolveSibling("receiving"), file.content());
+      return Files.move(staged, directory.resolve(file.name()), StandardCopyOption.ATOMIC_MOVE)
+          .toString();
     } catch (IOException e) {
       throw Failure.unavailable("file_not_saved", "The file could not be saved: " + e.getMessage());
     }
   }
 
   /** Queues the files that are new or changed since the chat was last sent any. */
-  void queueNew(TelegramChatsRecord chat, Sequel sequel) {
+  void queueNew(TelegramChatsRecord chat, Sequel sequel) throws InterruptedException {
     Instant since = requireNonNullElse(chat.getFilesSentUntil(), Instant.EPOCH);
     String session = chat.getSessionId();
     Place place = Place.of(chat);
-    List<Found> found;
+    Listing listed;
     try {
-      found =
-          Files.isDirectory(directory(session))
-              ? changedSince(directory(session).toRealPath(), since)
-              : List.of();
-    } catch (IOException | UncheckedIOException e) {
+      listed = listing.pay(new Since(new SessionId(session), since));
+    } catch (Failure e) {
       sequel.say(place, "The session's files could not be listed: " + e.getMessage());
       return;
     }
+    List<Found> found = listed.files();
     found.stream()
         .limit(MOST_PER_TURN)
-        .forEach(file -> sequel.send(new Letter.Upload(place, session, file.path().toString())));
+        .forEach(file -> sequel.send(new Letter.Upload(place, session, file.path())));
     if (found.size() > MOST_PER_TURN) {
       sequel.say(
           place,
-          "%d more files are in %s.".formatted(found.size() - MOST_PER_TURN, directory(session)));
+          "%d more files are in %s.".formatted(found.size() - MOST_PER_TURN, listed.directory()));
     }
     found.stream()
         .map(Found::changed)
@@ -117,15 +153,14 @@ final class SessionFiles {
       throws BotFailure, InterruptedException {
     Path path = Path.of(letter.path());
     String why;
-    try (Handle file = Handle.at(path);
-        InputStream in = file.read()) {
-      byte[] content = in.readNBytes(LARGEST_UPLOAD + 1);
+    try {
+      byte[] content = reading.pay(new Reading(new SessionId(letter.session()), letter.path()));
       if (content.length > 0 && content.length <= LARGEST_UPLOAD) {
         speaker.attach(letter.place(), safe(String.valueOf(path.getFileName())), content);
         return;
       }
       why = content.length == 0 ? "It is empty" : "It is larger than the 50 MB that a bot may send";
-    } catch (IOException _) {
+    } catch (Failure _) {
       why = "It can no longer be read";
     } catch (BotFailure failure) {
       // One that keeps timing out must not hold up the chat's cards for good.
@@ -139,6 +174,28 @@ final class SessionFiles {
         letter.place(), Styled.plain(path + " was not sent. " + why + "."), letter.session());
   }
 
+  private Listing list(Since asked) {
+    Path directory = directory(asked.session());
+    try {
+      return new Listing(
+          directory.toString(),
+          Files.isDirectory(directory)
+              ? changedSince(directory.toRealPath(), asked.time())
+              : List.of());
+    } catch (IOException | UncheckedIOException e) {
+      throw Failure.unavailable("files_unreadable", String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static byte[] read(Reading asked) {
+    try (Handle file = Handle.at(Path.of(asked.path()));
+        InputStream in = file.read()) {
+      return in.readNBytes(LARGEST_UPLOAD + 1);
+    } catch (IOException e) {
+      throw Failure.unavailable("files_unreadable", String.valueOf(e.getMessage()));
+    }
+  }
+
   /** By the time of the last change to a file's status, which a move or a copy cannot set back. */
   private static List<Found> changedSince(Path directory, Instant since) throws IOException {
     List<Found> found = new ArrayList<>();
@@ -149,7 +206,7 @@ final class SessionFiles {
           var time = (FileTime) Files.getAttribute(path, "unix:ctime", LinkOption.NOFOLLOW_LINKS);
           Instant changed = time.toInstant().truncatedTo(ChronoUnit.MICROS);
           if (changed.isAfter(since)) {
-            found.add(new Found(path, changed));
+            found.add(new Found(path.toString(), changed));
           }
         }
       }
@@ -157,8 +214,8 @@ final class SessionFiles {
     return found;
   }
 
-  private Path directory(String session) {
-    return workplaces.of(new SessionId(session), Workstyle.SCRATCH).artifacts();
+  private Path directory(SessionId session) {
+    return workplaces.of(session, Workstyle.SCRATCH).artifacts();
   }
 
   /** The end of a long name has its extension. */

@@ -8,6 +8,7 @@ import dev.reeve.base.failure.Failure;
 import dev.reeve.base.http.Http;
 import dev.reeve.base.lease.Leases;
 import dev.reeve.base.redis.Bus;
+import dev.reeve.control.cluster.Visits;
 import dev.reeve.control.conversation.EventFeed;
 import dev.reeve.control.conversation.Stops;
 import dev.reeve.control.conversation.Submissions;
@@ -57,6 +58,7 @@ public final class Telegram {
       Path roles,
       Projects projects,
       Workplaces workplaces,
+      Visits visits,
       Submissions submissions,
       Stops stops,
       EventFeed feed,
@@ -117,7 +119,7 @@ public final class Telegram {
     var addresses = new Addresses(database, owners, chats, business);
     var copies = new CardCopies(database, core.cards(), post, speaker, addresses, bot);
     var answers = new CardAnswers(core.cards(), core.decisions(), core.consents(), copies);
-    var files = new SessionFiles(api, speaker, core.workplaces());
+    var files = new SessionFiles(api, speaker, core.workplaces(), core.visits());
     var desk = new BusinessDesk(core, api, owners, chats, business, settings.business().role());
     var messages =
         new OwnerMessages(

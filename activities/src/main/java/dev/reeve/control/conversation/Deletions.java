@@ -3,6 +3,7 @@ package dev.reeve.control.conversation;
 import com.google.common.util.concurrent.Striped;
 import dev.reeve.agent.tool.Jails;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.record.host.Placements;
 import dev.reeve.record.session.Children;
 import dev.reeve.record.session.Erasure;
 import dev.reeve.record.session.SessionId;
@@ -36,6 +37,7 @@ public final class Deletions {
   private final SessionFolders folders;
   private final Snapshots snapshots;
   private final WorkflowRuns runs;
+  private final Placements placements;
   private final Striped<Lock> underway = Striped.lazyWeakLock(64);
 
   public Deletions(
@@ -45,7 +47,8 @@ public final class Deletions {
       Jails jails,
       SessionFolders folders,
       Snapshots snapshots,
-      WorkflowRuns runs) {
+      WorkflowRuns runs,
+      Placements placements) {
     this.erasure = erasure;
     this.children = children;
     this.stops = stops;
@@ -53,6 +56,7 @@ public final class Deletions {
     this.folders = folders;
     this.snapshots = snapshots;
     this.runs = runs;
+    this.placements = placements;
   }
 
   public void delete(SessionId id) throws InterruptedException {
@@ -73,6 +77,7 @@ public final class Deletions {
 
   /** Removes a directory among the sessions' that is no session's, such as a run's workspace. */
   public void deleteDirectory(SessionId name) throws InterruptedException {
+    placements.forget(name.value());
     folders.discard(folders.of(name));
     try {
       folders.emptyTrash();

@@ -1,7 +1,6 @@
 package dev.reeve.control.conversation;
 
 import dev.reeve.agent.workspace.WorkspaceCopies;
-import dev.reeve.base.db.Ids;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.record.session.Branchings;
 import dev.reeve.record.session.RoleCheck;
@@ -41,16 +40,12 @@ public final class Forks {
     this.checkRole = checkRole;
   }
 
-  /** By default it is from the last turn that ended, has a new id, and keeps the runtime. */
+  /** By default it is from the last turn that ended, and keeps the runtime. */
   public Forked fork(
-      SessionId originId,
-      @Nullable Integer atTurn,
-      @Nullable SessionId named,
-      @Nullable String runtime)
+      SessionId originId, @Nullable Integer atTurn, SessionId id, @Nullable String runtime)
       throws IOException, InterruptedException {
     Session origin = sessions.get(originId);
     int turn = endedTurn(origin, atTurn);
-    SessionId id = named == null ? new SessionId(Ids.next("fork")) : named;
     if (sessions.find(id).isPresent()) {
       throw Branchings.taken(id);
     }
@@ -78,6 +73,12 @@ public final class Forks {
         folders.emptyTrash();
       }
     }
+  }
+
+  /** The session whose snapshots hold that turn. */
+  public SessionId source(SessionId originId, @Nullable Integer atTurn) {
+    Session origin = sessions.get(originId);
+    return new SessionId(whoTook(origin, endedTurn(origin, atTurn)).id());
   }
 
   private static int endedTurn(Session origin, @Nullable Integer wanted) {

@@ -34,29 +34,29 @@ public final class SessionFolders {
     this.sessions = sessions;
   }
 
-  Path of(SessionId id) {
+  public Path of(SessionId id) {
     return sessions.resolve(id.value());
   }
 
-  Path newDraft() throws IOException {
+  public Path newDraft() throws IOException {
     return Files.createTempDirectory(Files.createDirectories(sessions.resolve(DRAFTS)), "");
   }
 
   /** Makes the draft the session's directory, in one step. */
-  void install(Path draft, SessionId id) {
+  public void install(Path draft, SessionId id) {
     discard(of(id));
     move(draft, of(id));
   }
 
   /** Takes the path out of use in one step, if it exists. */
-  void discard(Path path) {
+  public void discard(Path path) {
     if (Files.exists(path, NOFOLLOW_LINKS)) {
       move(path, sessions.resolve(TRASH).resolve(Ids.next("old")));
     }
   }
 
   /** Removes what was discarded, and the drafts that a crash left. It follows no link. */
-  synchronized void emptyTrash() throws IOException, InterruptedException {
+  public synchronized void emptyTrash() throws IOException, InterruptedException {
     for (Path draft : MoreFiles.listFiles(Files.createDirectories(sessions.resolve(DRAFTS)))) {
       if (draft.toFile().lastModified() < System.currentTimeMillis() - ABANDONED_AFTER.toMillis()) {
         discard(draft);

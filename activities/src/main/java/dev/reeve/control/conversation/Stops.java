@@ -15,6 +15,12 @@ import org.slf4j.LoggerFactory;
 
 /** Ends turns. A stop is stored first, and needs neither Temporal nor a live worker. */
 public final class Stops {
+  /** The other hosts of a cluster. */
+  public interface Elsewhere {
+    /** Whether one of them has the session, and has closed this turn. */
+    boolean closes(SessionId id, int turn) throws InterruptedException;
+  }
+
   private static final Logger log = LoggerFactory.getLogger(Stops.class);
   private static final Duration LOOK_EVERY = Duration.ofMillis(20);
   private static final int LOOKS = 250;
@@ -23,12 +29,19 @@ public final class Stops {
   private final TurnDriver driver;
   private final Journal journal;
   private final SessionWorkflows workflows;
+  private final Elsewhere elsewhere;
 
-  public Stops(Turns turns, TurnDriver driver, Journal journal, SessionWorkflows workflows) {
+  public Stops(
+      Turns turns,
+      TurnDriver driver,
+      Journal journal,
+      SessionWorkflows workflows,
+      Elsewhere elsewhere) {
     this.turns = turns;
     this.driver = driver;
     this.journal = journal;
     this.workflows = workflows;
+    this.elsewhere = elsewhere;
   }
 
   /**
@@ -48,7 +61,9 @@ public final class Stops {
       return false;
     }
     try {
-      var _ = driver.closeStopped(held.get());
+      if (!elsewhere.closes(id, held.get().number())) {
+        var _ = driver.closeStopped(held.get());
+      }
     } catch (Fenced _) {
       // A worker saw the stop first and is closing the turn.
       for (int look = 0;

@@ -28,6 +28,10 @@ public final class Releases {
 
   public void resetBreakers(List<RuntimeChain.Link> runtimes) {
     runtimes.forEach(runtime -> breakers.of(runtime).reset());
+    lookAgain();
+  }
+
+  public void lookAgain() {
     wake(database.transaction(Turns::rouse));
   }
 

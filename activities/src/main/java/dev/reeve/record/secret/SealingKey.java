@@ -3,6 +3,7 @@ package dev.reeve.record.secret;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import dev.reeve.base.blob.Digests;
 import dev.reeve.base.failure.Failure;
@@ -35,8 +36,20 @@ final class SealingKey {
     key = new SecretKeySpec(HexFormat.of().parseHex(hex), "AES");
   }
 
+  /** The key that secrets get from now on: the operator's, or else a new one. */
   static SealingKey create(KeyDirectory keys) {
-    String hex = HexFormat.of().formatHex(random(KEY_BYTES));
+    if (keys.givenId() != null) {
+      return read(keys, keys.givenId());
+    }
+    if (keys.inCluster().getAsBoolean()) {
+      throw unusable(
+          "The other hosts would lack a key that is made here. Give them all the same %s, as from `openssl rand -hex 32`."
+              .formatted(KeyDirectory.VARIABLE));
+    }
+    return keep(keys, HexFormat.of().formatHex(random(KEY_BYTES)));
+  }
+
+  static SealingKey keep(KeyDirectory keys, String hex) {
     try {
       keys.create(fileName(idOf(hex)), (hex + "\n").getBytes(UTF_8));
     } catch (IOException e) {
@@ -55,7 +68,10 @@ final class SealingKey {
       }
       problem = "holds something else";
     } catch (NoSuchFileException _) {
-      problem = "is missing";
+      problem =
+          keys.inCluster().getAsBoolean()
+              ? "is missing, since this host has another " + KeyDirectory.VARIABLE + " or none"
+              : "is missing";
     } catch (IOException _) {
       problem = "cannot be read";
     }
@@ -76,6 +92,14 @@ final class SealingKey {
 
   String id() {
     return id;
+  }
+
+  byte[] derive(String purpose) {
+    return Hashing.hmacSha512(key).hashString(purpose, UTF_8).asBytes();
+  }
+
+  boolean isIn(Path file) {
+    return file.endsWith(fileName(id));
   }
 
   /** The nonce, then the ciphertext. It opens only under the same name. */

@@ -131,6 +131,12 @@ public final class Secrets {
     // Listed under the lock, so that the key of a later rotation is not among them.
     List<Path> retired = SealingKey.files(keys);
     SealingKey key = SealingKey.create(keys);
+    if (keyInUse(sql).filter(old -> old.id().equals(key.id())).isPresent()) {
+      throw Failure.conflict(
+          "same_key",
+          "The secrets are under %s. Start every host with a new one first."
+              .formatted(KeyDirectory.VARIABLE));
+    }
     opened
         .values()
         .forEach((name, value) ->
@@ -139,7 +145,8 @@ public final class Secrets {
                 .set(SECRETS.SEALED, key.seal(name, value))
                 .where(SECRETS.NAME.eq(name))
                 .execute());
-    return new Rotation(opened.values().size(), retired);
+    return new Rotation(
+        opened.values().size(), retired.stream().filter(file -> !key.isIn(file)).toList());
   }
 
   Opened open() {

@@ -93,6 +93,13 @@ public final class Logins {
     return unlessFailed(show(issuer));
   }
 
+  /** Takes in the logins and logouts that were made on other hosts. */
+  public void followStore() {
+    for (Issuer issuer : Issuer.values()) {
+      subscriptions.mark(issuer, store.get().find(issuer).isPresent());
+    }
+  }
+
   /** Also ends a sign-in that waits. It does no harm where there is no login. */
   public Logout logOut(String name) throws InterruptedException {
     Issuer issuer = Issuer.named(name);

@@ -59,7 +59,7 @@ final class Attempts {
   Attempts(OneShots redis, KeyDirectory directory, InstantSource clock) {
     this.redis = redis;
     this.clock = clock;
-    keys = Suppliers.memoize(() -> keysIn(directory));
+    keys = Suppliers.memoize(() -> directory.derived(KEY_FILE).orElseGet(() -> keysIn(directory)));
   }
 
   /** Returns its {@code state}. */

@@ -7,8 +7,11 @@ import dev.reeve.base.db.Page;
 import dev.reeve.base.db.Paging;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.migrations.jooq.tables.records.ProjectsRecord;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +24,15 @@ public final class Projects {
   private final Database database;
   private final WorkspaceGuard guard;
   private final Supplier<Optional<String>> head;
+  private final BooleanSupplier inCluster;
 
   /** {@code head} gives the latest revision of the brain. */
-  public Projects(Database database, WorkspaceGuard guard, Supplier<Optional<String>> head) {
+  public Projects(
+      Database database,
+      WorkspaceGuard guard,
+      Supplier<Optional<String>> head,
+      BooleanSupplier inCluster) {
+    this.inCluster = inCluster;
     this.head = head;
     this.database = database;
     this.guard = guard;
@@ -107,19 +116,39 @@ public final class Projects {
         database.sql().selectFrom(PROJECTS).where(), PROJECTS.POSITION, this::project);
   }
 
+  public Optional<Project> at(String path) {
+    return database.sql().fetchOptional(PROJECTS, PROJECTS.PATH.eq(path)).map(this::project);
+  }
+
+  /** The names of those whose directories this host has. */
+  List<String> onThisDisk() {
+    return database.sql().selectFrom(PROJECTS).fetch().stream()
+        .filter(row -> Files.isDirectory(Path.of(row.getPath())))
+        .map(ProjectsRecord::getName)
+        .toList();
+  }
+
+  /** The project, for work that may begin. In a cluster, its own host checks the directory. */
+  public Project usable(String name) {
+    return inCluster.getAsBoolean() ? known(name) : here(name);
+  }
+
+  private Project known(String name) {
+    return find(name)
+        .orElseThrow(() ->
+            Failure.invalid(
+                "unknown_project",
+                "There is no project "
+                    + name
+                    + ". Register its directory with `reeve projects add`."));
+  }
+
   /**
    * The project, with its directory checked again, since that may have been moved or replaced by a
    * link.
    */
-  public Project usable(String name) {
-    Project project =
-        find(name)
-            .orElseThrow(() ->
-                Failure.invalid(
-                    "unknown_project",
-                    "There is no project "
-                        + name
-                        + ". Register its directory with `reeve projects add`."));
+  public Project here(String name) {
+    Project project = known(name);
     String path = project.path();
     Path directory = guard.admit(path);
     if (!directory.toString().equals(path)) {

@@ -16,12 +16,17 @@ public final class Workplaces {
     this.projects = projects;
   }
 
+  /** The folder that holds the session's workspace, unless that is a project's own directory. */
+  public static String folderOf(SessionId session, Workstyle style) {
+    String sharer = style.runPlace() == null ? style.root() : style.runPlace().workspace();
+    return sharer == null ? session.value() : sharer;
+  }
+
   /** A session without a project has a scratch workspace, where a worktree would otherwise be. */
   public Workplace of(SessionId session, Workstyle style) {
     Path own = sessions.resolve(session.value());
-    String sharer = style.runPlace() == null ? style.root() : style.runPlace().workspace();
-    Path shared = sharer == null ? own : sessions.resolve(sharer);
-    Project project = style.project() == null ? null : projects.usable(style.project());
+    Path shared = sessions.resolve(folderOf(session, style));
+    Project project = style.project() == null ? null : projects.here(style.project());
     return new Workplace(
         session.owner(),
         project,

@@ -33,7 +33,7 @@ public record Candidates(
   /** A null project stands for the sessions that have none. */
   public String active(@Nullable String project) {
     String revision = project == null ? null : projects.get(project).revision();
-    return revision == null ? repository.requireHead() : revision;
+    return repository.share(revision == null ? repository.requireHead() : revision);
   }
 
   /**

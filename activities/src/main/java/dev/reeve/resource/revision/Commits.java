@@ -103,7 +103,7 @@ public record Commits(Repository repository) {
 
   String keep(String commit) {
     repository.git().run("update-ref", "refs/reeve/candidates/" + commit, commit);
-    return commit;
+    return repository.share(commit);
   }
 
   /** A file system takes no name of more than 255 bytes. */

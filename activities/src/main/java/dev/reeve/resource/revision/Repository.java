@@ -31,6 +31,16 @@ import java.util.stream.Stream;
  * agent can write, nor takes attributes or a nested repository from one.
  */
 public final class Repository {
+  /** The brains of a cluster's other hosts. */
+  public interface Peers {
+    Peers NONE = new Peers() {};
+
+    default void offer(Supplier<Git> git, String commit) {}
+
+    default void takeIn(Supplier<Git> git) {}
+  }
+
+  private final Peers peers;
   private final Path program;
   private final Path checkout;
   private final Supplier<Path> gitDirectory = Suppliers.memoize(this::locate);
@@ -38,6 +48,11 @@ public final class Repository {
 
   /** Starts no process. */
   public Repository(Path program, Path checkout) {
+    this(program, checkout, Peers.NONE);
+  }
+
+  public Repository(Path program, Path checkout, Peers peers) {
+    this.peers = peers;
     this.program = program;
     this.checkout = checkout;
   }
@@ -69,7 +84,14 @@ public final class Repository {
     }
   }
 
+  /** Makes sure that every host can read the commit, and returns it. */
+  String share(String commit) {
+    peers.offer(git, commit);
+    return commit;
+  }
+
   Git git() {
+    peers.takeIn(git);
     return git.get();
   }
 

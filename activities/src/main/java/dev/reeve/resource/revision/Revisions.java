@@ -122,7 +122,7 @@ public final class Revisions {
   public String keep(String revision) {
     String commit = resolve(revision);
     repository.git().run("update-ref", "refs/reeve/pinned/" + commit, commit);
-    return commit;
+    return repository.share(commit);
   }
 
   private Project pin(Project project, String commit) {

@@ -100,6 +100,17 @@ public final class Sync {
     }
   }
 
+  /** The same for a host whose checkout no other host's round would bring up to date. */
+  public void sweepInTurn() throws InterruptedException {
+    if (head().isPresent() && !isAtRest()) {
+      var _ = now();
+    }
+  }
+
+  public Optional<String> head() {
+    return repository.head();
+  }
+
   /** Runs a round, after the one that is under way. */
   public Status now() throws InterruptedException {
     try (var _ = leases.acquire(LEASE)) {

@@ -81,7 +81,7 @@ public final class TurnBrains {
 
   /** Read-only, and shared by all that are pinned to it. */
   public Brain at(String revision) {
-    Path directory = exports.resolve(revision);
+    Path directory = exports.resolve(repository.share(revision));
     if (!Files.isDirectory(directory)) {
       repository.export(repository.tree(revision), directory, List.of());
     }
@@ -102,7 +102,10 @@ public final class TurnBrains {
     boolean proposes = role.rung() == Rung.PROPOSE;
     Path clone =
         clones.open(
-            workplace, turn, revision == null ? repository.requireHead() : revision, proposes);
+            workplace,
+            turn,
+            repository.share(revision == null ? repository.requireHead() : revision),
+            proposes);
     return role.in(clone, role.rung(), role.prompt() + "\n\n" + (proposes ? PROPOSE : ISOLATED));
   }
 }

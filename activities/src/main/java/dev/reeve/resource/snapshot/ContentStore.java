@@ -10,6 +10,7 @@ import com.google.common.hash.HashingOutputStream;
 import com.google.common.io.ByteStreams;
 import com.google.common.io.MoreFiles;
 import dev.reeve.base.blob.Digests;
+import dev.reeve.record.host.CopiedObjects;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Bytes by their SHA-256, each stored once. A name appears only when its bytes are on disk. */
 final class ContentStore {
@@ -104,6 +106,13 @@ final class ContentStore {
         added.add(entry.content());
       }
       return entry;
+    }
+
+    /** Adds what the copy has and this store lacks. */
+    void receive(CopiedObjects copy) throws IOException {
+      Set<String> lacking = copy.whole().stream().filter(this::isNew).collect(Collectors.toSet());
+      copy.download(lacking, directory);
+      added.addAll(lacking);
     }
 
     /** Where content is, whether or not it is committed yet. */

@@ -42,6 +42,12 @@ public record Copy(boolean exact, @Nullable String head) {
       return new Copy(!lost, null);
     }
     Snapshot source = id == null ? snapshots.take(workspace, List.of()) : snapshots.load(id);
+    write(snapshots, source, directory, withGit);
+    return new Copy(!lost, head(snapshots.store, source));
+  }
+
+  static void write(Snapshots snapshots, Snapshot source, Path directory, boolean withGit)
+      throws IOException {
     NavigableMap<String, Entry> entries = source.entries(_ -> true);
     entries
         .entrySet()
@@ -53,7 +59,6 @@ public record Copy(boolean exact, @Nullable String head) {
           .apply(holding(snapshots, new TreeMap<>()), holding(snapshots, entries));
       Handle.syncFileSystemOf(root.itself());
     }
-    return new Copy(!lost, head(snapshots.store, source));
   }
 
   private static Snapshot holding(Snapshots snapshots, NavigableMap<String, Entry> entries)

@@ -13,7 +13,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Forgets the spans that are too old, or the oldest of too many, and deletes what only they hold.
@@ -26,9 +25,6 @@ final class Retention {
   private final Path root;
   private final ContentStore store;
   private final long mostBytes;
-  private final Set<String> live = new HashSet<>();
-  private final Set<String> visited = new HashSet<>();
-  private long bytes;
 
   Retention(Path root, ContentStore store, long mostBytes) {
     this.root = root;
@@ -57,24 +53,25 @@ final class Retention {
         timelines.put(file, DurableFiles.read(file, Timeline.class).orElseThrow());
       }
     }
+    var live = new Reach(store);
     Set<Span> expired = new HashSet<>();
     for (Span span :
         timelines.values().stream()
             .flatMap(timeline -> timeline.spans.stream())
             .sorted(Comparator.comparing(Span::at).reversed())
             .toList()) {
-      if (!span.open() && (bytes > mostBytes || span.at().plus(KEPT_FOR).isBefore(now))) {
+      if (!span.open() && (live.bytes() > mostBytes || span.at().plus(KEPT_FOR).isBefore(now))) {
         expired.add(span);
       } else {
-        mark(span.before());
-        mark(span.after());
+        live.add(span.before());
+        live.add(span.after());
       }
     }
     timelines.forEach((file, timeline) -> forget(file, timeline, expired));
     for (Path workspace : list("workspaces")) {
-      StatCache.dropUnless(workspace.resolve("stats"), visited);
+      StatCache.dropUnless(workspace.resolve("stats"), live.visited());
     }
-    store.keepOnly(live);
+    store.keepOnly(live.objects());
   }
 
   private static void forget(Path file, Timeline timeline, Set<Span> expired) {
@@ -85,20 +82,6 @@ final class Retention {
     }
     if (timeline.spans.removeIf(expired::contains)) {
       DurableFiles.write(file, timeline);
-    }
-  }
-
-  private void mark(@Nullable String id) throws IOException {
-    if (id == null || !visited.add(id)) {
-      return;
-    }
-    var snapshot = new Snapshot(store, id);
-    live.add(id);
-    live.addAll(snapshot.manifest.chunks().values());
-    for (Entry entry : snapshot.entries(visited::add).values()) {
-      if (entry.kind() == Entry.Kind.FILE && live.add(entry.content())) {
-        bytes += entry.size();
-      }
     }
   }
 

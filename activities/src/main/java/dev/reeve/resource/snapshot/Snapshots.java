@@ -81,7 +81,8 @@ public final class Snapshots {
   }
 
   Snapshot take(Path workspace, List<Snapshot> peers) throws IOException, InterruptedException {
-    var cache = new StatCache(state(workspace).resolve("stats"), clock.instant());
+    var cache =
+        new StatCache(Files.createDirectories(state(workspace)).resolve("stats"), clock.instant());
     var index = new FutureTask<>(() -> git.read(workspace));
     Thread.startVirtualThread(index);
     try (Handle top = Handle.at(workspace);

@@ -51,7 +51,8 @@ class ConfigFileTest {
         .isEqualTo(new Config.Policy(null, Config.Uncertainty.DENY, Duration.ofSeconds(30)));
     assertThat(config.sandbox())
         .isEqualTo(new Config.Jail(Duration.ofMinutes(30), List.of(), List.of(), Map.of()));
-    assertThat(config.servers()).isEqualTo(new Config.Servers(null, null, null, "default"));
+    assertThat(config.servers())
+        .isEqualTo(new Config.Servers(null, null, null, "default", ServerSettings.PLAIN));
     assertThat(config.timing())
         .isEqualTo(
             new Config.Timing(
@@ -60,7 +61,8 @@ class ConfigFileTest {
                 Duration.ofHours(1),
                 Duration.ofSeconds(20),
                 Duration.ofMinutes(2),
-                Duration.ofMinutes(2)));
+                Duration.ofMinutes(2),
+                Duration.ofSeconds(5)));
   }
 
   @ParameterizedTest
@@ -109,7 +111,12 @@ class ConfigFileTest {
                 Duration.ofDays(3), List.of(Path.of("/opt/data")), List.of(), Map.of()));
     assertThat(config.servers())
         .isEqualTo(
-            new Config.Servers("jdbc:postgresql://db/reeve", "redis://cache", "t:7233", "default"));
+            new Config.Servers(
+                "jdbc:postgresql://db/reeve",
+                "redis://cache",
+                "t:7233",
+                "default",
+                ServerSettings.PLAIN));
     assertThat(config.timing())
         .isEqualTo(
             new Config.Timing(
@@ -118,7 +125,8 @@ class ConfigFileTest {
                 Duration.ofDays(3),
                 Duration.ofSeconds(20),
                 Duration.ofMinutes(2),
-                Duration.ofMinutes(2)));
+                Duration.ofMinutes(2),
+                Duration.ofSeconds(5)));
   }
 
   @Test

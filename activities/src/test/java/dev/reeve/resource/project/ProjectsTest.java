@@ -24,7 +24,8 @@ class ProjectsTest {
             DATABASE,
             new WorkspaceGuard(
                 Map.of("Reeve's home", root.resolve("state/reeve")), root.resolve("users/me")),
-            Optional::empty);
+            Optional::empty,
+            () -> false);
   }
 
   @Test

@@ -1,11 +1,11 @@
 package dev.reeve.cli.server;
 
 import com.google.common.base.Throwables;
-import com.google.common.collect.Sets;
 import dev.reeve.api.ApiSettings;
 import dev.reeve.assembly.Connections;
 import dev.reeve.assembly.Reeve;
 import dev.reeve.assembly.Resources;
+import dev.reeve.assembly.TemporalAccess;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.db.Database;
 import dev.reeve.base.failure.Failure;
@@ -13,9 +13,10 @@ import dev.reeve.base.redis.Bus;
 import dev.reeve.stack.Home;
 import dev.reeve.stack.HomeLock;
 import dev.reeve.stack.StackFailure;
+import io.temporal.client.WorkflowClient;
+import java.net.InetSocketAddress;
 import java.util.Deque;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Supplier;
@@ -68,25 +69,32 @@ final class Daemon {
     routeLogging();
 
     var database = beside(() -> keep(new Database(servers.postgresUrl())));
-    var temporal =
-        beside(() ->
-            Connections.temporal(servers.temporalAddress(), config.servers().temporalNamespace()));
-    var resources =
-        beside(() ->
-            probed(keep(host.resources(config, () -> Sets.union(servers.ports(), Set.of(port))))));
+    var temporal = beside(() -> temporal(servers, config.servers()));
+    var own = new OwnAddresses(servers, port);
+    var resources = beside(() -> probed(keep(host.resources(config, own))));
     var reeve =
         beside(() -> {
           Resources probed = resources.join();
-          var bus = new Bus(servers.redisUrl(), config.servers().temporalNamespace());
-          return Reeve.assemble(
-              probed, keep(new Connections(database.join(), bus, temporal.join())), worker);
+          var bus =
+              new Bus(
+                  servers.redisUrl(),
+                  config.servers().temporalNamespace(),
+                  config.servers().settings().redisCa());
+          Reeve assembled =
+              Reeve.assemble(
+                  probed, keep(new Connections(database.join(), bus, temporal.join())), worker);
+          if (config.servers().postgresUrl() != null) {
+            keep(assembled.cluster().join(assembled, worker, api ? host.listener() : null));
+            own.include(assembled.cluster().stores().hosts());
+          }
+          return assembled;
         });
     String version = String.valueOf(Daemon.class.getPackage().getImplementationVersion());
     keep(
         SpringHost.start(
             api,
             worker,
-            port,
+            new InetSocketAddress(host.bind(), port),
             reeve::join,
             () ->
                 new ApiSettings(
@@ -104,6 +112,13 @@ final class Daemon {
     if (servers.temporalUi() != null) {
       System.out.println("  Temporal UI  " + servers.temporalUi());
     }
+  }
+
+  private WorkflowClient temporal(Servers servers, Config.Servers named) {
+    return named.temporalAddress() == null
+        ? Connections.temporal(servers.temporalAddress(), named.temporalNamespace())
+        : new TemporalAccess(named.settings(), host.env())
+            .connect(named.temporalAddress(), named.temporalNamespace());
   }
 
   /** The boot gate: a worker that cannot jail must not start. */

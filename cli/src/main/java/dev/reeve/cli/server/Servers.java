@@ -3,8 +3,10 @@ package dev.reeve.cli.server;
 import dev.reeve.base.config.Config;
 import dev.reeve.stack.EmbeddedStack;
 import dev.reeve.stack.Server;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Servers implements AutoCloseable {
   private static final Pattern PORT = Pattern.compile(":([0-9]{1,5})(?=[/,?]|$)");
+  private static final Pattern HOST = Pattern.compile("(\\[[^]]+]|[^,:]+)(?::([0-9]{1,5}))?");
   private static final Set<Integer> USUAL_PORTS = Set.of(5432, 6379, 7233);
 
   private final Config.Servers named;
@@ -65,6 +68,24 @@ final class Servers implements AutoCloseable {
               .forEach(port -> ports.add(Integer.valueOf(port.group(1))));
         });
     return ports;
+  }
+
+  /** The hosts of the named servers that listen on this port. */
+  List<String> hostsOn(int port) {
+    List<String> hosts = new ArrayList<>();
+    addHosts(named.postgresUrl(), 5432, port, hosts);
+    addHosts(named.redisUrl(), 6379, port, hosts);
+    addHosts(named.temporalAddress(), 7233, port, hosts);
+    return hosts;
+  }
+
+  private static void addHosts(@Nullable String url, int usual, int port, List<String> hosts) {
+    String authority = url == null ? "" : url.replaceFirst("^[\\w:]*//([^/?]*@)?([^/?]*).*", "$2");
+    HOST.matcher(authority)
+        .results()
+        .filter(
+            found -> port == (found.group(2) == null ? usual : Integer.parseInt(found.group(2))))
+        .forEach(found -> hosts.add(found.group(1)));
   }
 
   private EmbeddedStack embedded() {

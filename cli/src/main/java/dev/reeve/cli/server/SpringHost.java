@@ -4,6 +4,7 @@ import dev.reeve.api.ApiConfiguration;
 import dev.reeve.api.ApiSettings;
 import dev.reeve.assembly.Reeve;
 import dev.reeve.worker.WorkerConfiguration;
+import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -31,7 +32,7 @@ final class SpringHost {
   static ConfigurableApplicationContext start(
       boolean api,
       boolean worker,
-      int port,
+      InetSocketAddress address,
       Supplier<Reeve> reeve,
       Supplier<ApiSettings> settings) {
     var application =
@@ -56,9 +57,9 @@ final class SpringHost {
                 "reeve",
                 Map.of(
                     "server.address",
-                    "127.0.0.1",
+                    address.getAddress().getHostAddress(),
                     "server.port",
-                    port,
+                    address.getPort(),
                     "spring.config.location",
                     "optional:classpath:/dev/reeve/")));
     application.setEnvironment(environment);

@@ -20,9 +20,10 @@ import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
+import java.util.function.UnaryOperator;
 
 /** Stands between Reeve and a real Temporal. It counts calls, and can spoil the listing alone. */
-final class TemporalProxy implements AutoCloseable {
+public final class TemporalProxy implements AutoCloseable {
   enum Visibility {
     SOUND,
     EMPTY,
@@ -52,6 +53,11 @@ final class TemporalProxy implements AutoCloseable {
   private volatile byte[] lastListing = {};
 
   TemporalProxy(String address) {
+    this(address, UnaryOperator.identity());
+  }
+
+  /** With a front of the caller's making, such as TLS. */
+  public TemporalProxy(String address, UnaryOperator<NettyServerBuilder> front) {
     temporal =
         ManagedChannelBuilder.forTarget(address)
             .usePlaintext()
@@ -73,15 +79,17 @@ final class TemporalProxy implements AutoCloseable {
         };
     server =
         Unchecked.get(
-            NettyServerBuilder.forAddress(
-                        new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0))
+            front
+                    .apply(
+                        NettyServerBuilder.forAddress(
+                            new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0)))
                     .executor(Executors.newVirtualThreadPerTaskExecutor())
                     .fallbackHandlerRegistry(everyMethod)
                     .build()
                 ::start);
   }
 
-  String address() {
+  public String address() {
     return "127.0.0.1:" + server.getPort();
   }
 

@@ -26,11 +26,11 @@ class ArchitectureTest {
   private static final String LAYERS =
       """
       base        failure text json http config db redis lease blob git schema
-      record      action secret artifact journal outbox approval budget session
+      record      action secret artifact journal outbox approval budget session host
       resource    breaker program login model forge brain project snapshot revision memory oauth mcp
       govern      policy gate
       agent       context tool gateway relay harness vendor claude codex opencode runner turn memory prefix workspace build credential pullrequest brain
-      control     admission conversation child reconcile
+      control     admission conversation child reconcile cluster
       automation  step scenario trigger planner trial improve marketplace
       channel     telegram webhook
       assembly

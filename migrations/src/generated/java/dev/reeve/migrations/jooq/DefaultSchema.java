@@ -9,23 +9,30 @@ import dev.reeve.migrations.jooq.tables.ApprovalCodes;
 import dev.reeve.migrations.jooq.tables.Approvals;
 import dev.reeve.migrations.jooq.tables.Artifacts;
 import dev.reeve.migrations.jooq.tables.Blobs;
+import dev.reeve.migrations.jooq.tables.BrainPacks;
 import dev.reeve.migrations.jooq.tables.BrainWrites;
 import dev.reeve.migrations.jooq.tables.Comparisons;
+import dev.reeve.migrations.jooq.tables.CopiedObjects;
 import dev.reeve.migrations.jooq.tables.DailySpend;
+import dev.reeve.migrations.jooq.tables.Errands;
 import dev.reeve.migrations.jooq.tables.Events;
 import dev.reeve.migrations.jooq.tables.Firings;
 import dev.reeve.migrations.jooq.tables.Grants;
 import dev.reeve.migrations.jooq.tables.HandedArtifacts;
+import dev.reeve.migrations.jooq.tables.HostProcesses;
+import dev.reeve.migrations.jooq.tables.Hosts;
 import dev.reeve.migrations.jooq.tables.Improvements;
 import dev.reeve.migrations.jooq.tables.Installations;
 import dev.reeve.migrations.jooq.tables.Journals;
 import dev.reeve.migrations.jooq.tables.KnowledgeOrigins;
 import dev.reeve.migrations.jooq.tables.Leases;
+import dev.reeve.migrations.jooq.tables.Leftovers;
 import dev.reeve.migrations.jooq.tables.Memories;
 import dev.reeve.migrations.jooq.tables.Messages;
 import dev.reeve.migrations.jooq.tables.OauthChallenges;
 import dev.reeve.migrations.jooq.tables.Outbox;
 import dev.reeve.migrations.jooq.tables.Pause;
+import dev.reeve.migrations.jooq.tables.Placements;
 import dev.reeve.migrations.jooq.tables.Plans;
 import dev.reeve.migrations.jooq.tables.Projects;
 import dev.reeve.migrations.jooq.tables.RunSignals;
@@ -73,11 +80,17 @@ public class DefaultSchema extends SchemaImpl {
 
     public final Blobs BLOBS = Blobs.BLOBS;
 
+    public final BrainPacks BRAIN_PACKS = BrainPacks.BRAIN_PACKS;
+
     public final BrainWrites BRAIN_WRITES = BrainWrites.BRAIN_WRITES;
 
     public final Comparisons COMPARISONS = Comparisons.COMPARISONS;
 
+    public final CopiedObjects COPIED_OBJECTS = CopiedObjects.COPIED_OBJECTS;
+
     public final DailySpend DAILY_SPEND = DailySpend.DAILY_SPEND;
+
+    public final Errands ERRANDS = Errands.ERRANDS;
 
     public final Events EVENTS = Events.EVENTS;
 
@@ -86,6 +99,10 @@ public class DefaultSchema extends SchemaImpl {
     public final Grants GRANTS = Grants.GRANTS;
 
     public final HandedArtifacts HANDED_ARTIFACTS = HandedArtifacts.HANDED_ARTIFACTS;
+
+    public final HostProcesses HOST_PROCESSES = HostProcesses.HOST_PROCESSES;
+
+    public final Hosts HOSTS = Hosts.HOSTS;
 
     public final Improvements IMPROVEMENTS = Improvements.IMPROVEMENTS;
 
@@ -97,6 +114,8 @@ public class DefaultSchema extends SchemaImpl {
 
     public final Leases LEASES = Leases.LEASES;
 
+    public final Leftovers LEFTOVERS = Leftovers.LEFTOVERS;
+
     public final Memories MEMORIES = Memories.MEMORIES;
 
     public final Messages MESSAGES = Messages.MESSAGES;
@@ -106,6 +125,8 @@ public class DefaultSchema extends SchemaImpl {
     public final Outbox OUTBOX = Outbox.OUTBOX;
 
     public final Pause PAUSE = Pause.PAUSE;
+
+    public final Placements PLACEMENTS = Placements.PLACEMENTS;
 
     public final Plans PLANS = Plans.PLANS;
 
@@ -165,23 +186,30 @@ public class DefaultSchema extends SchemaImpl {
             Approvals.APPROVALS,
             Artifacts.ARTIFACTS,
             Blobs.BLOBS,
+            BrainPacks.BRAIN_PACKS,
             BrainWrites.BRAIN_WRITES,
             Comparisons.COMPARISONS,
+            CopiedObjects.COPIED_OBJECTS,
             DailySpend.DAILY_SPEND,
+            Errands.ERRANDS,
             Events.EVENTS,
             Firings.FIRINGS,
             Grants.GRANTS,
             HandedArtifacts.HANDED_ARTIFACTS,
+            HostProcesses.HOST_PROCESSES,
+            Hosts.HOSTS,
             Improvements.IMPROVEMENTS,
             Installations.INSTALLATIONS,
             Journals.JOURNALS,
             KnowledgeOrigins.KNOWLEDGE_ORIGINS,
             Leases.LEASES,
+            Leftovers.LEFTOVERS,
             Memories.MEMORIES,
             Messages.MESSAGES,
             OauthChallenges.OAUTH_CHALLENGES,
             Outbox.OUTBOX,
             Pause.PAUSE,
+            Placements.PLACEMENTS,
             Plans.PLANS,
             Projects.PROJECTS,
             RunSignals.RUN_SIGNALS,

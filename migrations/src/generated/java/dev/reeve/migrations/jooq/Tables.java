@@ -9,23 +9,30 @@ import dev.reeve.migrations.jooq.tables.ApprovalCodes;
 import dev.reeve.migrations.jooq.tables.Approvals;
 import dev.reeve.migrations.jooq.tables.Artifacts;
 import dev.reeve.migrations.jooq.tables.Blobs;
+import dev.reeve.migrations.jooq.tables.BrainPacks;
 import dev.reeve.migrations.jooq.tables.BrainWrites;
 import dev.reeve.migrations.jooq.tables.Comparisons;
+import dev.reeve.migrations.jooq.tables.CopiedObjects;
 import dev.reeve.migrations.jooq.tables.DailySpend;
+import dev.reeve.migrations.jooq.tables.Errands;
 import dev.reeve.migrations.jooq.tables.Events;
 import dev.reeve.migrations.jooq.tables.Firings;
 import dev.reeve.migrations.jooq.tables.Grants;
 import dev.reeve.migrations.jooq.tables.HandedArtifacts;
+import dev.reeve.migrations.jooq.tables.HostProcesses;
+import dev.reeve.migrations.jooq.tables.Hosts;
 import dev.reeve.migrations.jooq.tables.Improvements;
 import dev.reeve.migrations.jooq.tables.Installations;
 import dev.reeve.migrations.jooq.tables.Journals;
 import dev.reeve.migrations.jooq.tables.KnowledgeOrigins;
 import dev.reeve.migrations.jooq.tables.Leases;
+import dev.reeve.migrations.jooq.tables.Leftovers;
 import dev.reeve.migrations.jooq.tables.Memories;
 import dev.reeve.migrations.jooq.tables.Messages;
 import dev.reeve.migrations.jooq.tables.OauthChallenges;
 import dev.reeve.migrations.jooq.tables.Outbox;
 import dev.reeve.migrations.jooq.tables.Pause;
+import dev.reeve.migrations.jooq.tables.Placements;
 import dev.reeve.migrations.jooq.tables.Plans;
 import dev.reeve.migrations.jooq.tables.Projects;
 import dev.reeve.migrations.jooq.tables.RunSignals;
@@ -61,11 +68,17 @@ public class Tables {
 
     public static final Blobs BLOBS = Blobs.BLOBS;
 
+    public static final BrainPacks BRAIN_PACKS = BrainPacks.BRAIN_PACKS;
+
     public static final BrainWrites BRAIN_WRITES = BrainWrites.BRAIN_WRITES;
 
     public static final Comparisons COMPARISONS = Comparisons.COMPARISONS;
 
+    public static final CopiedObjects COPIED_OBJECTS = CopiedObjects.COPIED_OBJECTS;
+
     public static final DailySpend DAILY_SPEND = DailySpend.DAILY_SPEND;
+
+    public static final Errands ERRANDS = Errands.ERRANDS;
 
     public static final Events EVENTS = Events.EVENTS;
 
@@ -74,6 +87,10 @@ public class Tables {
     public static final Grants GRANTS = Grants.GRANTS;
 
     public static final HandedArtifacts HANDED_ARTIFACTS = HandedArtifacts.HANDED_ARTIFACTS;
+
+    public static final HostProcesses HOST_PROCESSES = HostProcesses.HOST_PROCESSES;
+
+    public static final Hosts HOSTS = Hosts.HOSTS;
 
     public static final Improvements IMPROVEMENTS = Improvements.IMPROVEMENTS;
 
@@ -85,6 +102,8 @@ public class Tables {
 
     public static final Leases LEASES = Leases.LEASES;
 
+    public static final Leftovers LEFTOVERS = Leftovers.LEFTOVERS;
+
     public static final Memories MEMORIES = Memories.MEMORIES;
 
     public static final Messages MESSAGES = Messages.MESSAGES;
@@ -94,6 +113,8 @@ public class Tables {
     public static final Outbox OUTBOX = Outbox.OUTBOX;
 
     public static final Pause PAUSE = Pause.PAUSE;
+
+    public static final Placements PLACEMENTS = Placements.PLACEMENTS;
 
     public static final Plans PLANS = Plans.PLANS;
 

@@ -30,7 +30,7 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
           .build();
 
   private final SessionStart start;
-  private final SessionActivities turns;
+  private final HostQueue<SessionActivities> turns;
   private final SessionActivities requests;
   private final SessionActivities glances;
   private final Display display;
@@ -42,7 +42,7 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
   public SessionWorkflowImpl(SessionStart start) {
     this.start = start;
     this.turns =
-        Workflow.newActivityStub(
+        new HostQueue<>(
             SessionActivities.class,
             ActivityOptions.newBuilder()
                 .setStartToCloseTimeout(LONGEST_TURN)
@@ -120,12 +120,12 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
     if (start.glance() != null && glances.glance(start.sessionId(), start.glance())) {
       return Standing.of(Progress.IDLE);
     }
-    Promise<Standing> turn = Async.function(turns::runTurn, start.sessionId());
+    Promise<Standing> turn = Async.function(turns.next()::runTurn, start.sessionId());
     while (!turn.isCompleted()) {
       Workflow.await(() -> turn.isCompleted() || requested());
       serveRequests();
     }
-    return turn.get();
+    return turns.follow(turn::get);
   }
 
   private void serveRequests() {
