@@ -4,6 +4,7 @@ import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Json;
+import dev.reeve.e2e.base.Size;
 import dev.reeve.e2e.harnesses.Agent;
 import dev.reeve.e2e.outside.Script;
 import dev.reeve.e2e.rig.Reeve;
@@ -14,46 +15,54 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
- * Prints how soon a follow-up reaches the model: from the REST call through Reeve, and from the
- * start of the bare CLI with its resume flag. Both are medians, on conversations of one length.
+ * How soon a follow-up reaches the model: from the REST call through Reeve, and from the start of
+ * the bare CLI with its resume flag.
  */
+@Order(12)
+@ExtendWith(Stand.Shared.class)
 final class FollowUpBench {
-  private static final int SAMPLES = 15;
-  private static final int WARM_UP_SESSIONS = 4;
+  private static final int SAMPLES = Size.of(1, 7);
 
   /** A CLI as its user runs it. */
   private record Bare(List<String> environment, List<String> first, List<String> resumed) {}
 
-  @AutoClose private final Reeve reeve = new Reeve();
   private final AtomicLong arrival = new AtomicLong();
-  private final Script script =
-      reeve
-          .provider()
-          .script(prompt -> {
-            if (!prompt.tools().isEmpty()) {
-              arrival.compareAndSet(0, System.nanoTime());
-            }
-            return say("Done.");
-          });
+  private final Stand stand;
+  private final Reeve reeve;
+  private final Script script;
+
+  FollowUpBench(Stand stand) {
+    this.stand = stand;
+    reeve = stand.reeve;
+    script =
+        reeve
+            .provider()
+            .script(prompt -> {
+              if (!prompt.tools().isEmpty()) {
+                arrival.compareAndSet(0, System.nanoTime());
+              }
+              return say("Done.");
+            });
+  }
 
   @Test
   void run() {
-    Agent.installAll(reeve);
-    reeve.up();
-    System.out.println("harness    follow-up   resumed CLI   ratio");
-    for (Agent agent : Agent.values()) {
-      Stream.generate(() -> throughReeve(agent)).limit(WARM_UP_SESSIONS).forEach(_ -> {});
+    stand.warmUp();
+    Table.Column column = stand.table.at(SAMPLES, "follow-ups");
+    for (Agent agent : Agent.quickOrAll().toList()) {
       double warm = throughReeve(agent);
-      if (agent == Agent.NATIVE) {
-        System.out.printf("%-10s %6.1f ms%n", agent.harness(), warm);
-      } else {
-        double spawned = spawned(agent);
-        System.out.printf(
-            "%-10s %6.1f ms %10.1f ms %7.2f%n", agent.harness(), warm, spawned, warm / spawned);
+      column.millis(
+          "A follow-up reaches the model on `%s`".formatted(agent.harness()), warm, Goal.NONE);
+      if (agent != Agent.NATIVE) {
+        column.ratio(
+            "The same against resuming `%s` bare".formatted(agent.harness()),
+            warm / spawned(agent),
+            Goal.atMost(0.5));
       }
     }
   }
@@ -61,7 +70,10 @@ final class FollowUpBench {
   private double throughReeve(Agent agent) {
     Session session = agent.session(reeve, script).in(reeve.machine().newDirectory());
     session.complete("Begin.");
-    return median(() -> session.complete("Go on."));
+    double took = median(SAMPLES, () -> session.complete("Go on."));
+    // That ends its warm CLI.
+    reeve.api().delete(session.path());
+    return took;
   }
 
   private double spawned(Agent agent) {
@@ -73,7 +85,8 @@ final class FollowUpBench {
     line.addAll(bare.environment());
     line.add(Agent.binary(agent.harness()).toString());
     run(line, bare.first());
-    return median(() -> run(line, bare.resumed()));
+    // OpenCode takes seconds to start.
+    return median(agent == Agent.OPENCODE ? 1 : SAMPLES, () -> run(line, bare.resumed()));
   }
 
   private void run(List<String> line, List<String> arguments) {
@@ -85,16 +98,16 @@ final class FollowUpBench {
             .expect(0);
   }
 
-  private double median(Runnable followUp) {
-    List<Double> times = new ArrayList<>();
-    for (int sample = 0; sample < SAMPLES; sample++) {
-      arrival.set(0);
-      long began = System.nanoTime();
-      followUp.run();
-      assertThat(arrival.get()).isNotZero();
-      times.add((arrival.get() - began) / 1e6);
-    }
-    return times.stream().sorted().toList().get(SAMPLES / 2);
+  private double median(int samples, Runnable followUp) {
+    return Measure.median(
+        samples,
+        () -> {
+          arrival.set(0);
+          long began = System.nanoTime();
+          followUp.run();
+          assertThat(arrival.get()).isNotZero();
+          return (arrival.get() - began) / 1e6;
+        });
   }
 
   private Bare bare(String harness, Path home) {
