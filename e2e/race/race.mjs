@@ -53,9 +53,11 @@ async function repeat(seconds, clients, work) {
   const samples = [];
   const watchdog = setTimeout(() => assert.fail('the subject is stuck'), (seconds + 120) * 1000);
   const start = performance.now();
-  await Promise.all(Array.from({ length: clients }, async () => {
-    while (performance.now() - start < seconds * 1000) samples.push(await work());
-  }));
+  await Promise.all(
+    Array.from({ length: clients }, async () => {
+      while (performance.now() - start < seconds * 1000) samples.push(await work());
+    }),
+  );
   clearTimeout(watchdog);
   return { median: median(samples), perSecond: samples.length / ((performance.now() - start) / 1000) };
 }
