@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.sandbox.Transcript;
 import java.io.ByteArrayOutputStream;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
@@ -97,18 +98,16 @@ final class JailedFiles {
       throw Failure.invalid("bad_argument", "path must name a file, not a directory.");
     }
     String path = given.startsWith("~/") ? context.workplace().home() + given.substring(1) : given;
-    byte[] resolved = run(context, RESOLVE, fields(path));
+    Path workspace = jails.workspace(context.workplace());
     Path real;
     try {
-      real = Path.of(new String(resolved, 0, resolved.length - 1, UTF_8));
+      real = workspace.resolve(path);
+      if (!isPlain(real, workspace)) {
+        real = resolve(context, path, workspace);
+      }
     } catch (InvalidPathException _) {
       throw Failure.invalid(
           "bad_argument", "path is not ASCII, which needs Reeve to run in a UTF-8 locale.");
-    }
-    Path workspace = jails.workspace(context.workplace());
-    Path inJail = jails.inJail(workspace);
-    if (real.startsWith(inJail)) {
-      real = workspace.resolve(inJail.relativize(real));
     }
     if (jails.masks(context, real)) {
       throw Failure.invalid(
@@ -118,6 +117,32 @@ final class JailedFiles {
               + " the task needs it, the user can list it under the role's unmask.");
     }
     return new Located(context, workspace, real);
+  }
+
+  /**
+   * Whether the path lies in the workspace and has nothing to resolve, which saves a jail. A wrong
+   * answer gains an agent nothing, since the jail that opens the file checks its path.
+   */
+  private static boolean isPlain(Path path, Path workspace) {
+    if (!path.startsWith(workspace) || !path.equals(path.normalize())) {
+      return false;
+    }
+    Path reached = workspace;
+    for (Path name : workspace.relativize(path)) {
+      reached = reached.resolve(name);
+      if (Files.isSymbolicLink(reached)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private Path resolve(ToolContext context, String path, Path workspace)
+      throws InterruptedException {
+    byte[] resolved = run(context, RESOLVE, fields(path));
+    Path real = Path.of(new String(resolved, 0, resolved.length - 1, UTF_8));
+    Path inJail = jails.inJail(workspace);
+    return real.startsWith(inJail) ? workspace.resolve(inJail.relativize(real)) : real;
   }
 
   /** At most {@code bytes} of the lines from {@code first}, which counts from 1. */
