@@ -71,8 +71,7 @@ final class FollowUpBench {
     Session session = agent.session(reeve, script).in(reeve.machine().newDirectory());
     session.complete("Begin.");
     double took = median(SAMPLES, () -> session.complete("Go on."));
-    // That ends its warm CLI.
-    reeve.api().delete(session.path());
+    stand.delete(session);
     return took;
   }
 

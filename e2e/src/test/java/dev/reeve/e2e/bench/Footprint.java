@@ -1,6 +1,7 @@
 package dev.reeve.e2e.bench;
 
 import dev.reeve.e2e.base.Unchecked;
+import dev.reeve.e2e.rig.Proc;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,7 +23,7 @@ record Footprint(ProcessHandle jvm) {
   /** Without PostgreSQL's, which has one for each connection of the pool. */
   int processes() {
     return jvm.descendants()
-        .filter(process -> !process.info().command().orElse("").endsWith("/postgres"))
+        .filter(process -> !Proc.name(process).equals("postgres"))
         .toList()
         .size();
   }

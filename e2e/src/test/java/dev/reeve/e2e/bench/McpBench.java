@@ -47,6 +47,7 @@ final class McpBench {
     Session session = Agent.CLAUDE.session(stand.reeve, script, "profile: autonomous");
     session.complete("File them.");
     assertThat(session.texts("action.finished", "status")).hasSize(CALLS).containsOnly("ok");
+    stand.delete(session);
     return play.perCall();
   }
 }

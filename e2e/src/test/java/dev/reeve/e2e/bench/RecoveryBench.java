@@ -25,9 +25,7 @@ final class RecoveryBench {
       List<Play> plays = Stream.generate(RecoveryBench::cutOff).limit(turns).toList();
       plays.forEach(play -> stand.reeve.session(role).send(stand.model.cue(play)));
       awaitRequests(plays, 1);
-      ProcessHandle killed = stand.reeve.server().process();
-      killed.destroyForcibly();
-      killed.onExit().join();
+      stand.reeve.kill();
 
       stand.reeve.up();
       double available = now();

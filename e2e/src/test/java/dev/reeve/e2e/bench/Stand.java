@@ -40,7 +40,7 @@ final class Stand implements AutoCloseable {
     @Override
     public Stand resolveParameter(ParameterContext parameter, ExtensionContext context) {
       Stand stand = Fixtures.shared(context, Stand.class, Stand::new);
-      if (stand.reeve.server() == null || !stand.reeve.server().process().isAlive()) {
+      if (stand.reeve.server() == null) {
         stand.reeve.up();
       }
       return stand;
@@ -99,6 +99,11 @@ final class Stand implements AutoCloseable {
   Play play(Session session, Play play) {
     assertThat(session.complete(model.cue(play))).isEqualTo(Play.ANSWER);
     return play;
+  }
+
+  /** So that its warm CLI does not run beside later measurements. */
+  void delete(Session session) {
+    assertThat(reeve.api().delete(session.path()).status()).isEqualTo(204);
   }
 
   /** Has the JVM compile the path of a turn, once after each start. */
