@@ -55,6 +55,7 @@ class GeneratedClassesTest {
                             .withOutputSchemaToDefault(true)
                             .withExcludes("flyway_schema_history")
                             .withIncludeIndexes(false)
+                            .withIncludeRoutines(false)
                             .withIncludeCheckConstraints(false)
                             .withIncludeForeignKeys(false)
                             .withForcedTypes(

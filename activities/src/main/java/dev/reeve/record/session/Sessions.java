@@ -98,24 +98,17 @@ public final class Sessions {
   /** Those with the text in their id, role or project, or in a message that they were sent. */
   public Page<Session> search(
       Session.@Nullable Status status, @Nullable String text, Paging paging) {
-    return paging.fetch(
-        where(status == null ? noCondition() : is(status))
-            .and(text == null ? noCondition() : mention(text)),
-        SESSIONS.POSITION,
-        this::session);
+    Condition wanted = status == null ? noCondition() : is(status);
+    if (text == null) {
+      return page(wanted, paging);
+    }
+    var mentions = new Mentions(text);
+    Page<Session> newest = page(wanted.and(mentions.amongNewest(paging)), paging);
+    return newest.next() != null ? newest : page(wanted.and(mentions.anywhere()), paging);
   }
 
-  private static Condition mention(String text) {
-    return SESSIONS
-        .ID
-        .containsIgnoreCase(text)
-        .or(SESSIONS.ROLE.containsIgnoreCase(text))
-        .or(SESSIONS.PROJECT.containsIgnoreCase(text))
-        .orExists(
-            select(MESSAGES.INPUT)
-                .from(MESSAGES)
-                .where(
-                    MESSAGES.SESSION_ID.eq(SESSIONS.ID), MESSAGES.TEXT.containsIgnoreCase(text)));
+  private Page<Session> page(Condition condition, Paging paging) {
+    return paging.fetch(where(condition), SESSIONS.POSITION, this::session);
   }
 
   public int count(Session.Status status) {

@@ -11,18 +11,23 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Ranks a scope's memories by meaning and by words, and fuses the two by reciprocal rank. Each
- * vector of the scope is compared, so none is missed as it could be by an approximate index.
+ * Ranks a scope's memories by meaning and by words, and fuses the two by reciprocal rank. The signs
+ * of each vector of the scope are compared, and then the nearest vectors themselves.
  */
 final class HybridSearch {
   /** Unrelated sentences are about 0.8 to 1 apart, by cosine. */
   private static final double FARTHEST = 0.72;
 
+  private static final int MOST_COMPARED = 500;
+
   private static final String QUERY =
       """
-      with distances as materialized (
-        select id, position, embedding::vector <=> (select {2}::vector) as distance from memories
-        where scope = {0} and model = {1} and cardinality(embedding) = {6}
+      with near as (
+        select id from memories where scope = {0} and model = {1} and length(signs) = {6}
+        order by bit_count(signs # (select signs_of({2}))), position desc limit {7}
+      ), distances as materialized (
+        select id, position, embedding::vector <=> (select {2}::vector) as distance
+        from near join memories using (id)
       ), by_meaning as (
         select id, row_number() over (order by distance, position desc) as place from distances
         where distance < {4} order by place limit 100
@@ -54,7 +59,8 @@ final class HybridSearch {
             val(query),
             inline(FARTHEST),
             list(Memory.COLUMNS),
-            val(vector.size()))
+            val(vector.size()),
+            inline(MOST_COMPARED))
         .coerce(Memory.COLUMNS)
         .fetch(Memory::of)
         .stream()

@@ -59,6 +59,8 @@ public class Memories extends TableImpl<MemoriesRecord> {
 
     public final TableField<MemoriesRecord, Instant> CREATED_AT = createField(DSL.name("created_at"), SQLDataType.INSTANT.nullable(false).defaultValue(DSL.field(DSL.raw("now()"), SQLDataType.INSTANT)), this, "");
 
+    public final TableField<MemoriesRecord, String> SIGNS = createField(DSL.name("signs"), SQLDataType.VARCHAR, this, "");
+
     private Memories(Name alias, Table<MemoriesRecord> aliased) {
         this(alias, aliased, (Field<?>[]) null, null);
     }

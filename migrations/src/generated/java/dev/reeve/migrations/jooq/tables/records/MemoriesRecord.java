@@ -99,6 +99,14 @@ public class MemoriesRecord extends UpdatableRecordImpl<MemoriesRecord> {
         return (Instant) get(9);
     }
 
+    public void setSigns(String value) {
+        set(10, value);
+    }
+
+    public String getSigns() {
+        return (String) get(10);
+    }
+
     // -------------------------------------------------------------------------
     // Primary key information
     // -------------------------------------------------------------------------
@@ -116,7 +124,7 @@ public class MemoriesRecord extends UpdatableRecordImpl<MemoriesRecord> {
         super(Memories.MEMORIES);
     }
 
-    public MemoriesRecord(String id, Long position, String scope, String text, Object words, String model, Float[] embedding, String sessionId, Integer turn, Instant createdAt) {
+    public MemoriesRecord(String id, Long position, String scope, String text, Object words, String model, Float[] embedding, String sessionId, Integer turn, Instant createdAt, String signs) {
         super(Memories.MEMORIES);
 
         setId(id);
@@ -129,6 +137,7 @@ public class MemoriesRecord extends UpdatableRecordImpl<MemoriesRecord> {
         setSessionId(sessionId);
         setTurn(turn);
         setCreatedAt(createdAt);
+        setSigns(signs);
         resetTouchedOnNotNull();
     }
 }
