@@ -1,5 +1,6 @@
 package dev.reeve.control.conversation;
 
+import java.util.Set;
 import com.google.common.util.concurrent.Striped;
 import dev.reeve.agent.tool.Jails;
 import dev.reeve.base.failure.Failure;
@@ -132,8 +133,7 @@ public final class Deletions {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    List<WorkflowExecution> kept =
-        family.stream().flatMap(member -> runs.of(member).stream()).toList();
+    Set<WorkflowExecution> kept = runs.of(family);
     // Another process may have finished first, and the id be a new session's by now.
     family.clear();
     erasure.whileMarked(id, family::addAll);

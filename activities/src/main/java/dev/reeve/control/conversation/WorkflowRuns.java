@@ -1,5 +1,8 @@
 package dev.reeve.control.conversation;
 
+import static java.util.stream.Collectors.joining;
+import com.google.common.collect.Lists;
+import java.util.List;
 import dev.reeve.record.session.SessionId;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
@@ -12,22 +15,28 @@ import java.util.Set;
 
 /** The runs of sessions' workflows that Temporal still keeps. */
 public final class WorkflowRuns {
+  /** By default a namespace gets ten listings a second. */
+  private static final int SESSIONS_PER_LISTING = 100;
+
   private final WorkflowClient temporal;
 
   public WorkflowRuns(WorkflowClient temporal) {
     this.temporal = temporal;
   }
 
-  /** The listing may lag, so the latest run is asked for by name. */
-  Set<WorkflowExecution> of(SessionId id) {
+  /** The listing may lag, so each latest run is asked for by name. */
+  Set<WorkflowExecution> of(List<SessionId> sessions) {
     Set<WorkflowExecution> runs = new HashSet<>();
-    temporal
-        .listExecutions("WorkflowId = '" + id.owner() + "'")
-        .forEach(run -> runs.add(run.getExecution()));
-    try {
-      runs.add(temporal.newUntypedWorkflowStub(id.owner()).describe().getExecution());
-    } catch (WorkflowNotFoundException _) {
-      // It never ran, or Temporal has forgotten it.
+    for (List<SessionId> batch : Lists.partition(sessions, SESSIONS_PER_LISTING)) {
+      String ids = batch.stream().map(id -> "'" + id.owner() + "'").collect(joining(", "));
+      temporal.listExecutions("WorkflowId in (" + ids + ")").forEach(run -> runs.add(run.getExecution()));
+    }
+    for (SessionId id : sessions) {
+      try {
+        runs.add(temporal.newUntypedWorkflowStub(id.owner()).describe().getExecution());
+      } catch (WorkflowNotFoundException _) {
+        // It never ran, or Temporal has forgotten it.
+      }
     }
     return runs;
   }
