@@ -42,7 +42,7 @@ public record Records(
 
   /** The path to models for one run of a turn or a plan. */
   public ModelCalls modelCalls(Spender spender, JournalWriter journal) {
-    return new ModelCalls(budgets.open(spender, journal), pause, breakers, journal);
+    return new ModelCalls(budgets.open(spender, journal), pause, breakers, artifacts, journal);
   }
 
   public static Records on(Database database, Bus bus, Clock clock) {

@@ -25,6 +25,7 @@ public final class Gateway extends Offer {
   private final Caller caller;
   private final ToolContext context;
   private final Toolbox toolbox;
+  private boolean showsPictures;
 
   /**
    * Waits a while for the server of a call that was approved while the turn was parked.
@@ -57,6 +58,13 @@ public final class Gateway extends Offer {
   }
 
   /**
+   * A CLI cannot take back a picture that its model refuses, so they are off until this is said.
+   */
+  public void showPictures(boolean modelTakesThem) {
+    showsPictures = modelTakesThem;
+  }
+
+  /**
    * At each new answer. A result that was never fetched, as one that a resumed CLI was handed,
    * would otherwise pass for that of an equal call.
    */
@@ -78,7 +86,7 @@ public final class Gateway extends Offer {
             ? Optional.empty()
             : toolCalls.run(caller, toolbox, context, call);
     if (history.call(call.id()) instanceof CallState.Finished finished) {
-      results().put(call.call(), finished.result());
+      results().put(call.call(), showsPictures ? toolCalls.whole(finished) : finished.result());
     }
     return parked;
   }

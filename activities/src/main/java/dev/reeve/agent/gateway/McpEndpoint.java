@@ -2,6 +2,7 @@ package dev.reeve.agent.gateway;
 
 import dev.reeve.base.json.Json;
 import dev.reeve.record.action.ActionResult;
+import dev.reeve.record.action.Picture;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -101,7 +102,15 @@ public final class McpEndpoint {
 
   private static ObjectNode content(ActionResult result) {
     ObjectNode answer = Json.MAPPER.createObjectNode();
-    answer.putArray("content").addObject().put("type", "text").put("text", result.output());
+    ArrayNode parts = answer.putArray("content");
+    parts.addObject().put("type", "text").put("text", result.output());
+    for (Picture picture : result.pictures()) {
+      parts
+          .addObject()
+          .put("type", "image")
+          .put("mimeType", picture.mediaType())
+          .put("data", picture.base64());
+    }
     return answer.put("isError", result.status() != ActionResult.Status.OK);
   }
 

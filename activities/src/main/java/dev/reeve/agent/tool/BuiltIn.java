@@ -32,7 +32,7 @@ public abstract class BuiltIn implements Tool {
           try {
             ActionResult result = execution.run(permit);
             // PostgreSQL stores no NUL in text.
-            return new ActionResult(result.status(), result.output().replace('\0', '\uFFFD'));
+            return result.withOutput(result.output().replace('\0', '\uFFFD'));
           } catch (Failure failure) {
             return ActionResult.error("Error: " + failure.getMessage());
           }

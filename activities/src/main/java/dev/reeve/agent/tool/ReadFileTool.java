@@ -5,20 +5,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.record.action.Action;
 import dev.reeve.record.action.ActionResult;
+import dev.reeve.record.action.Picture;
+import java.util.List;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
-/** Reads a text file, or some of its lines. */
+/** Reads a text file, or some of its lines, or shows an image. */
 final class ReadFileTool extends BuiltIn {
   private static final int OUTPUT_LIMIT = 8 * MEBIBYTE;
   private static final int BINARY_SAMPLE = 8000;
+  private static final Pattern IMAGE = Pattern.compile("(?i)\\.(png|jpe?g|gif|webp)$");
 
   private final JailedFiles files;
 
   ReadFileTool(JailedFiles files) {
     super(
         "read_file",
-        "Read a text file exactly as it is, without line numbers. For a long file, give offset and"
-            + " limit.",
+        "Read a text file exactly, without line numbers, or view an image. If long, use offset and limit.",
         """
         {"type": "object", "additionalProperties": false, "required": ["path"], "properties": {
           "path": {"type": "string", "description": "Absolute, or relative to the workspace."},
@@ -35,7 +38,25 @@ final class ReadFileTool extends BuiltIn {
     JailedFiles.Located file = files.locate(arguments, context);
     return invocation(
         new Action.FileRead(spec().name(), file.workspace(), file.path()),
-        _ -> ActionResult.ok(read(file, offset, limit)));
+        _ ->
+            IMAGE.matcher(file.path().toString()).find()
+                ? view(file)
+                : ActionResult.ok(read(file, offset, limit)));
+  }
+
+  private ActionResult view(JailedFiles.Located file) throws InterruptedException {
+    byte[] content = files.read(file, 1, 0, Picture.MOST_BYTES + 1);
+    Picture picture =
+        Picture.of(content)
+            .orElseThrow(() ->
+                Failure.invalid(
+                    "binary_file",
+                    file.path()
+                        + " is not a PNG, JPEG, GIF or WebP image of at most 3.75 MB. Inspect or shrink it with the shell."));
+    return new ActionResult(
+        ActionResult.Status.OK,
+        "[image, %s, %d bytes]".formatted(picture.mediaType(), content.length),
+        List.of(picture));
   }
 
   private String read(JailedFiles.Located file, int offset, int limit) throws InterruptedException {

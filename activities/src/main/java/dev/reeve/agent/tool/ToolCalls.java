@@ -7,6 +7,7 @@ import dev.reeve.govern.gate.Permit;
 import dev.reeve.govern.gate.Ruling;
 import dev.reeve.govern.gate.Suspension;
 import dev.reeve.record.action.ActionResult;
+import dev.reeve.record.journal.CallState;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Transcript;
 import java.util.List;
@@ -116,8 +117,13 @@ public final class ToolCalls {
   /** The same for a call that had no effect outside its harness, and so needed no permit. */
   public void record(Caller caller, ToolContext context, String call, ActionResult raw)
       throws InterruptedException {
-    var result = new ActionResult(raw.status(), redaction.apply(raw.output()));
+    var result = raw.withOutput(redaction.apply(raw.output()));
     gate.settle(caller, longOutputs.shorten(call, result, caller.journal(), context.workplace()));
+  }
+
+  /** A recorded result with its pictures, which the journal only names. */
+  public ActionResult whole(CallState.Finished finished) {
+    return longOutputs.whole(finished);
   }
 
   /** Closes a call that was permitted, and that will not run after all. */

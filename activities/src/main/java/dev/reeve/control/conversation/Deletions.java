@@ -1,6 +1,5 @@
 package dev.reeve.control.conversation;
 
-import java.util.Set;
 import com.google.common.util.concurrent.Striped;
 import dev.reeve.agent.tool.Jails;
 import dev.reeve.base.failure.Failure;
@@ -16,6 +15,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;

@@ -1,8 +1,8 @@
 package dev.reeve.control.conversation;
 
 import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Lists;
-import java.util.List;
 import dev.reeve.record.session.SessionId;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
@@ -11,6 +11,7 @@ import io.temporal.api.workflowservice.v1.DeleteWorkflowExecutionRequest;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowNotFoundException;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /** The runs of sessions' workflows that Temporal still keeps. */
@@ -29,7 +30,9 @@ public final class WorkflowRuns {
     Set<WorkflowExecution> runs = new HashSet<>();
     for (List<SessionId> batch : Lists.partition(sessions, SESSIONS_PER_LISTING)) {
       String ids = batch.stream().map(id -> "'" + id.owner() + "'").collect(joining(", "));
-      temporal.listExecutions("WorkflowId in (" + ids + ")").forEach(run -> runs.add(run.getExecution()));
+      temporal
+          .listExecutions("WorkflowId in (" + ids + ")")
+          .forEach(run -> runs.add(run.getExecution()));
     }
     for (SessionId id : sessions) {
       try {

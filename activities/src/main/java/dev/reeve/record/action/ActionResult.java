@@ -1,7 +1,9 @@
 package dev.reeve.record.action;
 
-/** How an action ended, and the text that the model is given for it. */
-public record ActionResult(Status status, String output) {
+import java.util.List;
+
+/** How an action ended, and the text and pictures that the model is given for it. */
+public record ActionResult(Status status, String output, List<Picture> pictures) {
   /** {@code UNKNOWN} means that the action may or may not have taken effect. */
   public enum Status {
     OK,
@@ -11,6 +13,14 @@ public record ActionResult(Status status, String output) {
 
   private static final String DENIAL_START = "Denied, and not run: ";
   private static final String UNKNOWN_START = "Error: outcome unknown. ";
+
+  public ActionResult(Status status, String output) {
+    this(status, output, List.of());
+  }
+
+  public ActionResult withOutput(String other) {
+    return new ActionResult(status, other, pictures);
+  }
 
   public static ActionResult ok(String output) {
     return new ActionResult(Status.OK, output);

@@ -14,6 +14,7 @@ import dev.reeve.base.db.Page;
 import dev.reeve.base.db.Paging;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.migrations.jooq.tables.records.ArtifactsRecord;
+import dev.reeve.record.action.Picture;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -140,6 +141,11 @@ public final class Artifacts {
 
   public byte[] content(String id) {
     return blobs.get(get(id).digest());
+  }
+
+  /** Empty once it has been deleted, as with the session that a fork came from. */
+  public Optional<Picture> picture(String id) {
+    return first(ARTIFACTS.ID.eq(id)).flatMap(found -> Picture.of(blobs.get(found.digest())));
   }
 
   private Optional<Artifact> first(Condition which) {

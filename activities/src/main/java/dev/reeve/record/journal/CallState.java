@@ -1,6 +1,7 @@
 package dev.reeve.record.journal;
 
 import dev.reeve.record.action.ActionResult;
+import java.util.List;
 
 /** How far one tool call has come, by the journal. The digests are of its action's subject. */
 public sealed interface CallState {
@@ -30,6 +31,6 @@ public sealed interface CallState {
    */
   record Started(String digest, boolean suspended) implements CallState {}
 
-  /** It has its result, which for a denied call is the denial. */
-  record Finished(ActionResult result) implements CallState {}
+  /** It has its result, which for a denied call is the denial. The images are artifacts. */
+  record Finished(ActionResult result, List<String> images) implements CallState {}
 }

@@ -100,12 +100,21 @@ public sealed interface Event {
   @JsonTypeName("action.denied")
   record ActionDenied(String call, String tool, String summary, Verdict verdict) implements Event {}
 
+  /** {@code images} are the artifacts that hold its pictures, if it has any. */
   @JsonTypeName("action.finished")
   record ActionFinished(
-      String call, ActionResult.Status status, String output, @Nullable String artifactId)
+      String call,
+      ActionResult.Status status,
+      String output,
+      @Nullable String artifactId,
+      @Nullable List<String> images)
       implements Event {
     public static ActionFinished of(String call, ActionResult result) {
-      return new ActionFinished(call, result.status(), result.output(), null);
+      return new ActionFinished(call, result.status(), result.output(), null, null);
+    }
+
+    List<String> imageIds() {
+      return images == null ? List.of() : images;
     }
   }
 

@@ -104,7 +104,9 @@ public final class History {
         spawned |= started.tool().equals("spawn_child");
       }
       case Event.ActionDenied denied ->
-          calls.put(denied.call(), new CallState.Finished(ActionResult.denied(denied.verdict())));
+          calls.put(
+              denied.call(),
+              new CallState.Finished(ActionResult.denied(denied.verdict()), List.of()));
       case Event.ActionFinished finished -> {
         if (finished.status() == ActionResult.Status.UNKNOWN
             && call(finished.call()) instanceof CallState.Started started) {
@@ -112,7 +114,8 @@ public final class History {
         }
         calls.put(
             finished.call(),
-            new CallState.Finished(new ActionResult(finished.status(), finished.output())));
+            new CallState.Finished(
+                new ActionResult(finished.status(), finished.output()), finished.imageIds()));
       }
       case Event.TurnResting resting -> restingFor = resting.reason();
       case Event.WorkspaceScanned scanned -> scan = scanned;

@@ -16,6 +16,11 @@ public sealed interface Message {
   record Assistant(String text, List<ToolCall> toolCalls, @Nullable String providerState)
       implements Message {}
 
-  /** The result of one call of the answer before it. */
-  record ToolOutput(ToolCall call, String text, boolean error) implements Message {}
+  /** The result of one call of the answer before it. The images are artifacts. */
+  record ToolOutput(ToolCall call, String text, boolean error, List<String> images)
+      implements Message {
+    public ToolOutput(ToolCall call, String text, boolean error) {
+      this(call, text, error, List.of());
+    }
+  }
 }

@@ -48,9 +48,13 @@ public final class Transcript {
         measuredCharacters = characters;
       }
       case Event.ActionDenied denied ->
-          close(sequence, denied.call(), ActionResult.denied(denied.verdict()));
+          close(sequence, denied.call(), ActionResult.denied(denied.verdict()), List.of());
       case Event.ActionFinished finished ->
-          close(sequence, finished.call(), new ActionResult(finished.status(), finished.output()));
+          close(
+              sequence,
+              finished.call(),
+              new ActionResult(finished.status(), finished.output()),
+              finished.imageIds());
       case Event.ContextCompacted compacted -> {
         everCompacted = true;
         entries.removeIf(entry -> entry.sequence() < compacted.keepFrom());
@@ -180,14 +184,14 @@ public final class Transcript {
         : entry;
   }
 
-  private void close(long sequence, String id, ActionResult result) {
+  private void close(long sequence, String id, ActionResult result, List<String> images) {
     OpenCall closed = open.remove(id);
     if (closed == null) {
       return;
     }
     var output =
         new Message.ToolOutput(
-            closed.call(), result.output(), result.status() != ActionResult.Status.OK);
+            closed.call(), result.output(), result.status() != ActionResult.Status.OK, images);
     if (interposed.remove(id)) {
       interposedSteps.add(new Message.Assistant("", List.of(closed.call()), null));
       interposedSteps.add(output);

@@ -3,25 +3,31 @@ package dev.reeve.resource.mcp;
 import dev.reeve.base.db.Ids;
 import dev.reeve.base.json.Json;
 import dev.reeve.record.action.ActionResult;
+import dev.reeve.record.action.Picture;
 import io.modelcontextprotocol.modern.McpSchema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A tool's result as the text that a model is given.
+ * A tool's result as the text and the pictures that a model is given.
  *
  * @param attachments where images and other binary parts are put, for the agent's tools to open
  */
 record ToolResults(Path attachments, Redaction redaction) {
   private static final int MOST_ATTACHMENTS = 100;
+  private static final int MOST_PICTURES = 5;
 
   ActionResult of(McpSchema.CallToolResult result) {
     var parts = new StringJoiner("\n");
+    List<Picture> pictures = new ArrayList<>();
     boolean hasText = false;
     int attached = 0;
     for (McpSchema.Content content : result.content()) {
@@ -30,6 +36,9 @@ record ToolResults(Path attachments, Redaction redaction) {
         hasText |= !text.text().isBlank();
       } else {
         parts.add(describe(content, attached++ < MOST_ATTACHMENTS));
+        if (content instanceof McpSchema.ImageContent image && pictures.size() < MOST_PICTURES) {
+          picture(image.data()).ifPresent(pictures::add);
+        }
       }
     }
     // A server that gives both is asked by the specification to say the same in each.
@@ -37,9 +46,19 @@ record ToolResults(Path attachments, Redaction redaction) {
       parts.add(Json.write(result.structuredContent()));
     }
     String text = parts.length() == 0 ? "(no output)" : redaction.apply(parts.toString());
+    // Anthropic takes only text in an error.
     return Boolean.TRUE.equals(result.isError())
         ? ActionResult.error(text.startsWith("Error") ? text : "Error: " + text)
-        : ActionResult.ok(text);
+        : new ActionResult(ActionResult.Status.OK, text, pictures);
+  }
+
+  private Optional<Picture> picture(String base64) {
+    try {
+      return Picture.of(Base64.getMimeDecoder().decode(base64))
+          .filter(_ -> redaction.apply(base64).equals(base64));
+    } catch (IllegalArgumentException _) {
+      return Optional.empty();
+    }
   }
 
   private String describe(McpSchema.Content content, boolean save) {

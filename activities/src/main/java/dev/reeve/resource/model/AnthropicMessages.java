@@ -3,6 +3,7 @@ package dev.reeve.resource.model;
 import static dev.reeve.resource.model.WireJson.writeText;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reeve.record.action.Picture;
 import dev.reeve.record.journal.Message;
 import dev.reeve.record.journal.ToolCall;
 import java.util.ArrayList;
@@ -20,15 +21,17 @@ final class AnthropicMessages {
 
   private final JsonGenerator json;
   private final Target target;
+  private final ModelRequest request;
   private final CallIds ids = new CallIds();
 
-  AnthropicMessages(JsonGenerator json, Target target) {
+  AnthropicMessages(JsonGenerator json, Target target, ModelRequest request) {
     this.json = json;
     this.target = target;
+    this.request = request;
   }
 
-  void write(List<Message> conversation) {
-    var groups = groupBySpeaker(conversation);
+  void write() {
+    var groups = groupBySpeaker(request.messages());
     json.writeArrayPropertyStart("messages");
     for (int i = 0; i < groups.size(); i++) {
       var group = groups.get(i);
@@ -65,13 +68,29 @@ final class AnthropicMessages {
       case Message.User user -> writeWords(user.text(), breakpoint);
       case Message.ToolOutput output -> {
         start("tool_result").writeStringProperty("tool_use_id", ids.answeredBy(output.call()));
-        writeText(json, "content", output.text());
+        writeContent(output);
         if (output.error()) {
           json.writeBooleanProperty("is_error", true);
         }
         end(breakpoint);
       }
     }
+  }
+
+  private void writeContent(Message.ToolOutput output) {
+    List<Picture> pictures = request.picturesOf(output);
+    if (pictures.isEmpty()) {
+      writeText(json, "content", request.textOf(output));
+      return;
+    }
+    json.writeArrayPropertyStart("content");
+    writeWords(request.textOf(output), false);
+    for (Picture picture : pictures) {
+      start("image").writeObjectPropertyStart("source").writeStringProperty("type", "base64");
+      json.writeStringProperty("media_type", picture.mediaType());
+      json.writeStringProperty("data", picture.base64()).writeEndObject().writeEndObject();
+    }
+    json.writeEndArray();
   }
 
   private void writeAnswer(Message.Assistant answer) {

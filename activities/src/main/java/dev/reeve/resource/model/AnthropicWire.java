@@ -68,7 +68,7 @@ final class AnthropicWire implements Wire {
       writeBreakpoint(json);
       json.writeEndObject().writeEndArray();
     }
-    new AnthropicMessages(json, target).write(request.messages());
+    new AnthropicMessages(json, target, request).write();
     json.writeEndObject();
   }
 

@@ -4,9 +4,11 @@ import static dev.reeve.resource.model.WireJson.writeText;
 
 import dev.reeve.base.config.Config;
 import dev.reeve.base.http.JsonRequest;
+import dev.reeve.record.action.Picture;
 import dev.reeve.record.journal.Message;
 import dev.reeve.record.journal.ToolCall;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.core.JsonGenerator;
@@ -56,18 +58,41 @@ final class ChatWire implements Wire {
       writeText(start(json, "system"), "content", request.system());
       json.writeEndObject();
     }
+    List<Picture> pictures = new ArrayList<>();
     for (Message message : request.messages()) {
+      if (!(message instanceof Message.ToolOutput)) {
+        flush(json, pictures);
+      }
       switch (message) {
         case Message.User user -> writeText(start(json, "user"), "content", user.text());
         case Message.Assistant answer -> writeAnswer(start(json, "assistant"), answer);
         case Message.ToolOutput output -> {
           start(json, "tool").writeStringProperty("tool_call_id", output.call().id());
-          writeText(json, "content", output.text());
+          writeText(json, "content", request.textOf(output));
+          pictures.addAll(request.picturesOf(output));
         }
       }
       json.writeEndObject();
     }
+    flush(json, pictures);
     json.writeEndArray().writeEndObject();
+  }
+
+  /** Only a user's message can hold images, and it must come after all of an answer's results. */
+  private static void flush(JsonGenerator json, List<Picture> pictures) {
+    if (pictures.isEmpty()) {
+      return;
+    }
+    start(json, "user").writeArrayPropertyStart("content");
+    json.writeStartObject().writeStringProperty("type", "text");
+    json.writeStringProperty("text", "[Reeve] The images of those tool results:").writeEndObject();
+    for (Picture picture : pictures) {
+      json.writeStartObject().writeStringProperty("type", "image_url");
+      json.writeObjectPropertyStart("image_url").writeStringProperty("url", picture.dataUrl());
+      json.writeEndObject().writeEndObject();
+    }
+    json.writeEndArray().writeEndObject();
+    pictures.clear();
   }
 
   private static JsonGenerator start(JsonGenerator json, String role) {

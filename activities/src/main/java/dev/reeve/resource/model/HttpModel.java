@@ -43,16 +43,18 @@ final class HttpModel implements Model {
       throws ModelFailure, InterruptedException {
     var post = wire.post(request);
     var draft = new Draft(textDeltas);
+    // Tokens that go unreported are guessed from this, and a picture has far fewer than its bytes.
+    int textBytes = post.bodyBytes() - request.pictureBytes();
     try {
       var _ = http.send(post, LIMITS, reply -> read(reply, draft));
       Answers.requireWhole(draft);
       return Answers.priced(
-          draft, target.seal(draft.state), request.messages().size(), post.bodyBytes(), pricing);
+          draft, target.seal(draft.state), request.messages().size(), textBytes, pricing);
     } catch (HttpFailure e) {
       throw ProviderError.broken(e.getMessage())
-          .asFailure(target, Answers.spent(draft, post.bodyBytes(), pricing));
+          .asFailure(target, Answers.spent(draft, textBytes, pricing));
     } catch (ProviderError e) {
-      throw e.asFailure(target, Answers.spent(draft, post.bodyBytes(), pricing));
+      throw e.asFailure(target, Answers.spent(draft, textBytes, pricing));
     }
   }
 

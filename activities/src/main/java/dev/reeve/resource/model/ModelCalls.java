@@ -3,6 +3,7 @@ package dev.reeve.resource.model;
 import dev.reeve.base.blob.Digests;
 import dev.reeve.base.config.RuntimeChain;
 import dev.reeve.base.db.Ids;
+import dev.reeve.record.artifact.Artifacts;
 import dev.reeve.record.budget.Allowance;
 import dev.reeve.record.budget.Pause;
 import dev.reeve.record.journal.Event;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * sent nothing.
  */
 public final class ModelCalls {
-  /** Sends exactly one request. */
+  /** Sends one request that may be billed. */
   @FunctionalInterface
   public interface Attempt {
     ModelAnswer send(Consumer<String> textDeltas) throws ModelFailure, InterruptedException;
@@ -36,20 +37,28 @@ public final class ModelCalls {
   private final Pause pause;
   private final Breakers breakers;
   private final JournalWriter journal;
+  private final Gallery gallery;
 
   /** A command's connections are judged side by side, and must not all spend unseen by the rest. */
   private final Map<Purpose, Semaphore> asking = new ConcurrentHashMap<>();
 
-  public ModelCalls(Allowance allowance, Pause pause, Breakers breakers, JournalWriter journal) {
+  public ModelCalls(
+      Allowance allowance,
+      Pause pause,
+      Breakers breakers,
+      Artifacts artifacts,
+      JournalWriter journal) {
     this.allowance = allowance;
     this.pause = pause;
     this.breakers = breakers;
     this.journal = journal;
+    gallery = new Gallery(artifacts::picture, text -> journal.append(new Event.Notice(text)));
   }
 
   /** Streams the agent's next answer, which then stands in the journal's transcript. */
   public void answer(Model model, ModelRequest request) throws ModelFailure, InterruptedException {
-    var _ = call(Purpose.AGENT, model.runtime(), deltas -> model.call(request, deltas), null);
+    var _ =
+        call(Purpose.AGENT, model.runtime(), deltas -> gallery.call(model, request, deltas), null);
   }
 
   /** Journals the answer to a custom runner's own messages, which is no part of the transcript. */

@@ -74,6 +74,11 @@ public final class ModelEndpoint {
     return target.window().outputTokens();
   }
 
+  /** Every model of the built-in table does. Of any other, nothing is known. */
+  public boolean takesPictures() {
+    return prices.apply(model()).listed() != null;
+  }
+
   /** Whether calls go out on a login, and not on an API key. */
   public boolean subscription() {
     return subscription != null;

@@ -5,6 +5,7 @@ import static dev.reeve.resource.model.WireJson.writeText;
 
 import dev.reeve.base.config.Config;
 import dev.reeve.base.http.JsonRequest;
+import dev.reeve.record.action.Picture;
 import dev.reeve.record.journal.Message;
 import dev.reeve.record.journal.ToolCall;
 import java.net.URI;
@@ -63,12 +64,28 @@ final class ResponsesWire implements Wire {
         case Message.ToolOutput output -> {
           start(json, "function_call_output");
           json.writeStringProperty("call_id", ids.answeredBy(output.call()));
-          writeText(json, "output", output.text());
+          writeOutput(json, request.textOf(output), request.picturesOf(output));
           json.writeEndObject();
         }
       }
     }
     json.writeEndArray().writeEndObject();
+  }
+
+  private static void writeOutput(JsonGenerator json, String text, List<Picture> pictures) {
+    if (pictures.isEmpty()) {
+      writeText(json, "output", text);
+      return;
+    }
+    json.writeArrayPropertyStart("output");
+    writeText(start(json, "input_text"), "text", text);
+    json.writeEndObject();
+    for (Picture picture : pictures) {
+      start(json, "input_image")
+          .writeStringProperty("image_url", picture.dataUrl())
+          .writeEndObject();
+    }
+    json.writeEndArray();
   }
 
   private static void writeTools(JsonGenerator json, List<ToolSpec> tools) {

@@ -55,6 +55,7 @@ class CompactionTest {
                         journal),
                 RECORDS.pause(),
                 RECORDS.breakers(),
+                RECORDS.artifacts(),
                 journal),
             model);
     journal.append(new Event.TurnStarted("role", "digest", "native:test/model"));

@@ -87,6 +87,7 @@ class CallsSideBySideTest {
         RECORDS.budgets().open(new Spender(owner, Usage.NONE, false, List.of(payer)), journal),
         RECORDS.pause(),
         RECORDS.breakers(),
+        RECORDS.artifacts(),
         journal);
   }
 

@@ -11,6 +11,10 @@ import java.util.function.Consumer;
 
 /** An MCP server that counts effects by their title. An effect happens as its call arrives. */
 public final class Tracker implements AutoCloseable {
+  /** A PNG of one pixel, which a call with the title "picture" gets. */
+  public static final String PICTURE =
+      "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC";
+
   private static final Json TITLE_ONLY =
       Json.parse(
           """
@@ -87,6 +91,10 @@ public final class Tracker implements AutoCloseable {
     }
     if (unanswered.remove(title)) {
       throw new IOException("Hanging up, as scripted");
+    }
+    if (title.equals("picture")) {
+      return Map.of(
+          "content", List.of(Map.of("type", "image", "mimeType", "image/png", "data", PICTURE)));
     }
     return Map.of(
         "content",
