@@ -2,9 +2,9 @@ package dev.reeve.e2e.chaos;
 
 import static dev.reeve.e2e.base.Wait.until;
 
+import dev.reeve.e2e.base.OwnPorts;
 import dev.reeve.e2e.rig.Command;
 import dev.reeve.e2e.rig.Reeve;
-import dev.reeve.stack.Ports;
 import java.util.List;
 
 /** An API or worker process. Its jails are left alone, to die with it or to outlast its freeze. */
@@ -12,7 +12,7 @@ final class Node implements Target {
   private final Reeve reeve;
   private final String part;
   private final String name;
-  private final int port = Ports.free();
+  private final int port = OwnPorts.next();
   private volatile Command command;
 
   /** Returns at once, while the process starts. */
