@@ -5,6 +5,7 @@ import static dev.reeve.e2e.chaos.Violations.Kind.PROCESS_DIED;
 import static dev.reeve.e2e.chaos.Violations.Kind.PROCESS_LEFT;
 import static dev.reeve.e2e.chaos.Violations.Kind.STUCK;
 
+import com.google.common.util.concurrent.RateLimiter;
 import dev.reeve.e2e.rig.Proc;
 import dev.reeve.e2e.rig.Reeve;
 import java.util.List;
@@ -13,7 +14,6 @@ import java.util.stream.Stream;
 
 /** One run: users work and faults strike until the plan is used up, and then all is audited. */
 final class Chaos {
-  private static final int USERS = 8;
 
   private final Cluster cluster;
   private final Stage stage;
@@ -43,7 +43,7 @@ final class Chaos {
     var quota = new Quota(stage.plan());
     var faults = new Faults(stage, cluster, quota);
     List<User> users =
-        IntStream.range(0, USERS)
+        IntStream.range(0, stage.plan().users())
             .mapToObj(number -> new User(stage, quota, number, stage.agent().newWorkspace()))
             .toList();
     try (crew;
@@ -56,8 +56,12 @@ final class Chaos {
           }));
       users.forEach(user -> crew.start(user::work));
       crew.start(faults::deal);
+      // Each look reads every effect so far.
+      RateLimiter looks = RateLimiter.create(0.5);
       Crew.await(() -> {
-        Audit.checkNothingDoubled(stage);
+        if (looks.tryAcquire()) {
+          Audit.checkNothingDoubled(stage);
+        }
         return violations.has(EFFECT_DOUBLED)
             || approving.isDone()
             || crew.isDone()

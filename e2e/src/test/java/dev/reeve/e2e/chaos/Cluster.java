@@ -27,7 +27,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Two API processes and two workers, on three servers that nothing else uses. */
+/**
+ * Two API processes and two workers, on three servers that nothing else uses. One API process is a
+ * worker too, so that turns get head starts there while their activities land elsewhere.
+ */
 final class Cluster implements AutoCloseable {
   static final Duration HEARTBEAT_TIMEOUT = Duration.ofSeconds(4);
 
@@ -70,7 +73,7 @@ final class Cluster implements AutoCloseable {
   /** A frozen process would not hear the Ctrl-C that ends the run. */
   private final Thread onExit = new Thread(() -> frozen.forEach(ProcessHandle::destroyForcibly));
 
-  /** Starts all four at once, on an empty home and database. */
+  /** Starts all four, on an empty home and database. */
   void up() {
     Runtime.getRuntime().addShutdownHook(onExit);
     reeve.configure(
@@ -83,10 +86,12 @@ final class Cluster implements AutoCloseable {
                 servers.redisUrl(),
                 servers.temporalAddress(),
                 HEARTBEAT_TIMEOUT.toSeconds()));
-    for (int number = 1; number <= 2; number++) {
-      apis.add(new Node(reeve, "api", number));
-      workers.add(new Node(reeve, "worker", number));
-    }
+    apis.add(new Node(reeve, "api 1, which also works"));
+    workers.add(new Node(reeve, "worker 1", "--only", "worker"));
+    workers.add(new Node(reeve, "worker 2", "--only", "worker"));
+    // A process with both parts must be the one that holds the home.
+    apis.getFirst().command().awaitOutput("is up on");
+    apis.add(new Node(reeve, "api 2", "--only", "api"));
     nodes().forEach(node -> node.command().awaitOutput("is up on"));
   }
 

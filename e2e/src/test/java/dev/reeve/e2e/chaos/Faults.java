@@ -64,14 +64,17 @@ final class Faults {
       Kind kind = deck.get(n % deck.size());
       Target target = kind.targets().get(dice.nextInt(kind.targets().size()));
       var time = Duration.ofMillis(dice.nextLong(2 * Cluster.HEARTBEAT_TIMEOUT.toMillis()));
-      Crew.await(() -> harmed.size() < AT_ONCE && !harmed.contains(target));
+      // With both down, the wrong API process could come to hold the home.
+      List<? extends Target> rivals =
+          cluster.apis.contains(target) ? cluster.apis : List.of(target);
+      Crew.await(() -> harmed.size() < AT_ONCE && Collections.disjoint(harmed, rivals));
       long from = (long) plan.turns() * n / plan.faults();
       long to = plan.turns() * (n + 1L) / plan.faults();
       long due = dice.nextLong(from, to + 1);
       quota.allow(to);
       Crew.await(() -> quota.taken() >= due || !quota.isOpen());
       Thread.sleep(dice.nextInt(500));
-      if (dice.nextBoolean() || cluster.workers.contains(target)) {
+      if (dice.nextBoolean() || target instanceof Node) {
         aim();
       }
       harmed.add(target);

@@ -3,6 +3,7 @@ package dev.reeve.e2e.chaos;
 import static dev.reeve.e2e.base.Wait.until;
 
 import dev.reeve.e2e.base.OwnPorts;
+import com.google.common.collect.ObjectArrays;
 import dev.reeve.e2e.rig.Command;
 import dev.reeve.e2e.rig.Reeve;
 import java.util.List;
@@ -10,16 +11,16 @@ import java.util.List;
 /** An API or worker process. Its jails are left alone, to die with it or to outlast its freeze. */
 final class Node implements Target {
   private final Reeve reeve;
-  private final String part;
+  private final String[] arguments;
   private final String name;
   private final int port = OwnPorts.next();
   private volatile Command command;
 
   /** Returns at once, while the process starts. */
-  Node(Reeve reeve, String part, int number) {
+  Node(Reeve reeve, String name, String... options) {
     this.reeve = reeve;
-    this.part = part;
-    name = part + " " + number;
+    this.name = name;
+    arguments = ObjectArrays.concat("up", options);
     launch();
   }
 
@@ -49,7 +50,7 @@ final class Node implements Target {
 
   private void launch() {
     synchronized (reeve) {
-      command = reeve.startUnder(List.of("env", "REEVE_PORT=" + port), "up", "--only", part);
+      command = reeve.startUnder(List.of("env", "REEVE_PORT=" + port), arguments);
     }
   }
 

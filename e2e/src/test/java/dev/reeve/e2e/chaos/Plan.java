@@ -22,6 +22,11 @@ record Plan(long seed, int turns, int faults, Duration limit) {
         Duration.ofSeconds(Long.getLong("chaos.seconds", limit.toSeconds())));
   }
 
+  /** Each mostly waits, so a long run needs many to keep the machine busy. */
+  int users() {
+    return Math.clamp(turns / 25, 8, 40);
+  }
+
   /** Each subject has dice of its own, so that the threads' order changes no choice. */
   RandomGenerator dice(String subject) {
     return new SplittableRandom(new SplittableRandom(seed).nextLong() + Objects.hashCode(subject));
