@@ -30,8 +30,26 @@ java_command() {
     )
   else
     read -ra extra <<<"${REEVE_JAVA_OPTS:-}"
-    java+=(-XX:+UseSerialGC -Xms160m -Xmn80m -XX:+ExitOnOutOfMemoryError "${extra[@]}")
+    tune_compiler
+    # Platform threads that poll wake a waiting turn in one hop, where the default takes two.
+    java+=(-XX:+UseSerialGC -Xms160m -Xmn80m -XX:+ExitOnOutOfMemoryError -Djdk.pollerMode=1 "${extra[@]}")
   fi
+}
+
+# On its defaults the optimising compiler keeps a core busy for minutes, mostly on libraries that run once a turn. These
+# are given the quick compiler's code early and for good, since no method fits a limit of one node.
+tune_compiler() {
+  local library
+  java+=(
+    -XX:MaxInlineLevel=5 -XX:FreqInlineSize=80 -XX:InlineSmallCode=800 -XX:-DoEscapeAnalysis -XX:LoopOptsCount=5
+    '-XX:CompileCommand=quiet' '-XX:CompileCommand=MaxNodeLimit,jdk.internal.classfile.*::*,1'
+  )
+  for library in org.jooq io.{temporal,grpc,netty} com.{google.protobuf,fasterxml} org.springframework.web \
+    org.apache.{catalina,coyote,tomcat}; do
+    java+=(
+      "-XX:CompileCommand=MaxNodeLimit,$library.*::*,1" "-XX:CompileCommand=CompileThresholdScaling,$library.*::*,0.1"
+    )
+  done
 }
 
 # Plays one scripted turn on the build in $1, and saves the classes and profiles of both its sides as caches.
