@@ -2,8 +2,8 @@ package dev.reeve.e2e.chaos;
 
 import static dev.reeve.e2e.base.Wait.until;
 
-import dev.reeve.e2e.base.OwnPorts;
 import com.google.common.collect.ObjectArrays;
+import dev.reeve.e2e.base.OwnPorts;
 import dev.reeve.e2e.rig.Command;
 import dev.reeve.e2e.rig.Reeve;
 import java.util.List;
