@@ -60,7 +60,7 @@ rehearse() {
   REEVE_JAVA_OPTS='' java_command server "$build"
   server=("${java[@]}" -XX:AOTMode=record "-XX:AOTConfiguration=$build/server.record" dev.reeve.cli.Main up)
   java_command client "$build"
-  REEVE_HOME=$stage/home REEVE_API_TOKEN='' timeout --foreground 300 \
+  REEVE_HOME=$stage/home REEVE_API_TOKEN='' REEVE_URL='' REEVE_METRICS_PORT='' OTEL_SDK_DISABLED=true timeout --foreground 300 \
     "${java[@]}" -XX:AOTMode=record "-XX:AOTConfiguration=$build/client.record" \
     dev.reeve.cli.Rehearsal "$stage" "${server[@]}" || echo "The rehearsal failed."
   rm -rf "$stage"

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
+import { useContext, useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
+import { Me } from "./api/access.ts";
 import { explain, post, token } from "./api/client.ts";
 import { LIVE, useQuery } from "./api/query.ts";
 import type { Status } from "./api/types.ts";
@@ -11,6 +12,7 @@ import { address, segments } from "./ui/route.ts";
 import { SHORTCUTS, useShortcuts } from "./shortcuts.ts";
 
 export function Shell() {
+  const me = useContext(Me);
   const hash = useCell(address);
   const { area, content } = pageAt(segments(hash));
   const { data: status, error } = useQuery<Status>("/status", { every: LIVE, evenIfHidden: true });
@@ -35,6 +37,7 @@ export function Shell() {
           ))}
         </nav>
         <footer>
+          {me && me.name !== "operator" && <span class="muted">{`${me.name} (${me.level})`}</span>}
           {status && (
             <span class="muted">{`${status.sessions.running} running, ${status.sessions.waiting} waiting`}</span>
           )}

@@ -18,6 +18,13 @@ export interface Usage extends Cost {
   cacheWriteTokens: number;
 }
 
+export type Level = "viewer" | "approver" | "operator";
+
+export interface Identity {
+  name: string;
+  level: Level;
+}
+
 export interface Status {
   version: string;
   temporalUi?: string;

@@ -1,11 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
+import { useRefusal } from "../api/access.ts";
 import { path, post } from "../api/client.ts";
 import type { Approval } from "../api/types.ts";
 import { SignIn } from "../brain/SignIn.tsx";
 import { exact } from "../ui/format.ts";
 import { Choice, Failure, useWork } from "../ui/forms.tsx";
 
-const SCOPES = { once: "Once", session: "For the session", project: "For the project", always: "Always" };
+const BRIEF_SCOPES = { once: "Once", session: "For the session" };
+const SCOPES = { ...BRIEF_SCOPES, project: "For the project", always: "Always" };
 const GRANTING = ["action", "host", "registries"];
 const SETTLING_TIME = 500;
 
@@ -26,6 +28,8 @@ export function Answer({ card, place }: { card: Approval; place: number }) {
   const [prefix, setPrefix] = useState("");
   const [reason, setReason] = useState("");
   const work = useWork();
+  const refusal = useRefusal("approver");
+  const scopes = useRefusal("operator") ? BRIEF_SCOPES : SCOPES;
   const waits = !useSettled(`${place} ${card.version}`) || work.busy;
   const isQuestion = card.kind === "question";
   const mayApprove = !waits && !(isQuestion && !reason.trim());
@@ -34,6 +38,7 @@ export function Answer({ card, place }: { card: Approval; place: number }) {
     work.run(() => post(path`/approvals/${card.id}/decision`, { reason, version: card.version, ...decision }));
   const approve = () => decide({ decision: "approve", scope, prefix: (takesPrefix && prefix.trim()) || undefined });
 
+  if (refusal) return <footer class="muted">{refusal}</footer>;
   return (
     <footer class="stack">
       {card.choices.length > 0 && (
@@ -58,7 +63,7 @@ export function Answer({ card, place }: { card: Approval; place: number }) {
         <button disabled={waits} onClick={() => decide({ decision: "deny" })}>
           {isQuestion ? "Decline" : "Deny"}
         </button>
-        {GRANTING.includes(card.kind) && <Choice label="Scope" value={scope} options={SCOPES} choose={setScope} />}
+        {GRANTING.includes(card.kind) && <Choice label="Scope" value={scope} options={scopes} choose={setScope} />}
         {takesPrefix && (
           <input
             aria-label="Prefix"

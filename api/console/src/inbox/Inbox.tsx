@@ -55,7 +55,9 @@ export function Grants() {
         Scope: (grant) => <Badge status={grant.scope} />,
         For: (grant) => (grant.owner ? <Owner owner={grant.owner} /> : (grant.project ?? "every session")),
         Given: (grant) => <Time at={grant.createdAt} />,
-        Actions: (grant) => <Action label="Revoke" done="Revoked." run={() => remove(path`/grants/${grant.id}`)} />,
+        Actions: (grant) => (
+          <Action label="Revoke" needs="approver" done="Revoked." run={() => remove(path`/grants/${grant.id}`)} />
+        ),
       }}
     />
   );

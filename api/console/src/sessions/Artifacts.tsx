@@ -44,7 +44,11 @@ export function Artifacts({ route }: { route: string }) {
         Actions: (artifact) => (
           <>
             <Preview artifact={artifact} />
-            <Action label="Download" run={() => download(path`/artifacts/${artifact.id}`, artifact.name)} />
+            <Action
+              label="Download"
+              needs="viewer"
+              run={() => download(path`/artifacts/${artifact.id}`, artifact.name)}
+            />
           </>
         ),
       }}

@@ -68,7 +68,11 @@ function CallView({ call }: { call: Call }) {
           {call.output && <Code text={call.output} />}
           {artifactId && (
             <div class="row">
-              <Action label="Download all of it" run={() => download(path`/artifacts/${artifactId}`, artifactId)} />
+              <Action
+                label="Download all of it"
+                needs="viewer"
+                run={() => download(path`/artifacts/${artifactId}`, artifactId)}
+              />
             </div>
           )}
         </div>

@@ -47,7 +47,7 @@ function Summary({ session, route }: { session: Session; route: string }) {
           <Field label="After turn" name="turn" hint="The last that ended" />
           <Field label="Runtime" name="runtime" hint="The same" />
         </Ask>
-        <Action label="Export" run={() => download(`${route}/export`, `${session.id}.md`)} />
+        <Action label="Export" needs="viewer" run={() => download(`${route}/export`, `${session.id}.md`)} />
         <Ask
           label="Delete"
           title="Delete this session?"

@@ -1,5 +1,6 @@
 import type { RefObject } from "preact";
 import { useCallback, useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useRefusal } from "../api/access.ts";
 import { path, post } from "../api/client.ts";
 import { useStream } from "../api/stream.ts";
 import type { Session } from "../api/types.ts";
@@ -130,6 +131,7 @@ const PURPOSES = {
 function Composer({ session, sent }: { session: Session; sent: () => void }) {
   const [text, setText] = useState("");
   const work = useWork();
+  const refusal = useRefusal("operator");
   const [hint, verb] = PURPOSES[session.status];
   const send = async () => {
     const receipt = await post<{ disposition: string; turn: number }>(path`/sessions/${session.id}/messages`, { text });
@@ -143,13 +145,14 @@ function Composer({ session, sent }: { session: Session; sent: () => void }) {
       <Failure error={work.error} />
       <textarea
         aria-label="Message"
-        placeholder={hint}
+        placeholder={refusal ?? hint}
+        disabled={refusal !== undefined}
         rows={1}
         required
         value={text}
         onInput={(event) => setText(event.currentTarget.value)}
       />
-      <button class="primary" aria-busy={work.busy}>
+      <button class="primary" disabled={refusal !== undefined} aria-busy={work.busy}>
         {verb}
       </button>
     </Form>

@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useRefusal } from "../api/access.ts";
 import { explain } from "../api/client.ts";
 import { useQuery } from "../api/query.ts";
-import type { Page } from "../api/types.ts";
+import type { Level, Page } from "../api/types.ts";
 import { Cell } from "./cell.ts";
 
 /** The latest outcome that has no place of its own on the page. */
@@ -34,8 +35,26 @@ export function Failure({ error }: { error: string | undefined }) {
   ) : null;
 }
 
-export function Action({ label, run, done }: { label: string; run: () => Promise<unknown>; done?: string }) {
+/** A button that is dimmed for this token, and says why when it is pressed. */
+function Refused({ label, why }: { label: string; why: string }) {
+  return (
+    <button type="button" class="refused" title={why} onClick={() => toast.set({ text: why, bad: true })}>
+      {label}
+    </button>
+  );
+}
+
+interface ActionProps {
+  label: string;
+  run: () => Promise<unknown>;
+  done?: string;
+  needs?: Level;
+}
+
+export function Action({ label, run, done, needs = "operator" }: ActionProps) {
+  const refusal = useRefusal(needs);
   const work = useWork();
+  if (refusal) return <Refused label={label} why={refusal} />;
   const report = () =>
     run().then(
       () => done && toast.set({ text: done }),
@@ -78,6 +97,8 @@ interface AskProps {
 export function Ask({ label, title = label, verb = label, tone, submit, children }: AskProps) {
   const [open, setOpen] = useState(false);
   const work = useWork();
+  const refusal = useRefusal("operator");
+  if (refusal) return <Refused label={label} why={refusal} />;
   const close = () => setOpen(false);
   return (
     <>

@@ -2,8 +2,9 @@
   <contextListener class="ch.qos.logback.classic.jul.LevelChangePropagator"/>
   <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
+    <!-- WorkflowId is the session, run or plan. No message can begin a line of its own. -->
     <encoder>
-      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSS'Z',UTC} %-5level %logger{0}: %msg%n</pattern>
+      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSS'Z',UTC} %-5level %logger{0}%replace( %X{WorkflowId}){'^ $',''}: %replace(%msg){'[\r\n]+',' | '}%n</pattern>
     </encoder>
   </appender>
   <!-- The tokenizer looks for a GPU, which it never uses. -->

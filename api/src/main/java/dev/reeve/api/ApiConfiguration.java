@@ -16,7 +16,6 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.PropertySource;
 import org.springframework.format.FormatterRegistry;
-import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
@@ -30,7 +29,12 @@ import tools.jackson.databind.type.LogicalType;
 @PropertySource("classpath:dev/reeve/api/api.properties")
 @Import({
   Intake.class,
+  Bearers.class,
   Doorkeeper.class,
+  Interceptors.class,
+  TokenRoutes.class,
+  AuditRoutes.class,
+  MetricsRoutes.class,
   BodyLimit.class,
   Problems.class,
   OpenApiDetails.class,
@@ -73,11 +77,6 @@ public class ApiConfiguration implements WebMvcConfigurer {
   @Override
   public void addFormatters(FormatterRegistry registry) {
     ApplicationConversionService.addApplicationConverters(registry);
-  }
-
-  @Override
-  public void addInterceptors(InterceptorRegistry registry) {
-    registry.addInterceptor(new KnownParameters());
   }
 
   /** Requests are read strictly, so that a misspelt field is an error and not a default. */

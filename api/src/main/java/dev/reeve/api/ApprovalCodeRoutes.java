@@ -2,12 +2,14 @@ package dev.reeve.api;
 
 import dev.reeve.assembly.Reeve;
 import dev.reeve.assembly.TemporalFeature;
+import dev.reeve.record.access.Bearer;
 import dev.reeve.record.approval.ApprovalCodes;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -18,7 +20,6 @@ import org.springframework.web.bind.annotation.RestController;
 final class ApprovalCodeRoutes {
   record NewCode(@Nullable Integer version, @Nullable String reason) {}
 
-  private static final String DECIDER = "operator, through temporal";
   private static final int LONGEST_REASON = 4_000;
 
   private final Reeve reeve;
@@ -30,13 +31,16 @@ final class ApprovalCodeRoutes {
   @PostMapping("/approvals/{id}/code")
   @Operation(summary = "Issue the one-time code with which a Temporal signal can approve a card")
   ApprovalCodes.Issued issueCode(
-      @PathVariable String id, @RequestBody(required = false) @Nullable NewCode body) {
+      @PathVariable String id,
+      @RequestBody(required = false) @Nullable NewCode body,
+      @RequestAttribute(Doorkeeper.BEARER) Bearer bearer) {
     return new TemporalFeature(reeve)
         .codes()
         .issue(
             reeve.records().cards().get(id),
             body == null ? null : body.version(),
             body == null ? null : Fields.text("reason", body.reason(), LONGEST_REASON),
-            DECIDER);
+            bearer.name() + ", through temporal",
+            bearer.tokenId());
   }
 }

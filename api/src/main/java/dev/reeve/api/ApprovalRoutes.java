@@ -5,6 +5,8 @@ import dev.reeve.assembly.Reeve;
 import dev.reeve.base.db.Page;
 import dev.reeve.base.db.Paging;
 import dev.reeve.govern.policy.Policy;
+import dev.reeve.record.access.Bearer;
+import dev.reeve.record.access.Level;
 import dev.reeve.record.approval.Answer;
 import dev.reeve.record.approval.Approval;
 import dev.reeve.record.approval.Grant;
@@ -18,6 +20,7 @@ import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -34,9 +37,6 @@ final class ApprovalRoutes {
       @Nullable Scope scope,
       @Nullable String prefix,
       @Nullable Integer version) {}
-
-  /** There is one token, and whoever holds it is the operator. */
-  private static final String DECIDER = "operator";
 
   private static final int LONGEST_PREFIX = 500;
   private static final int LONGEST_REASON = 4_000;
@@ -64,7 +64,13 @@ final class ApprovalRoutes {
 
   @PostMapping("/approvals/{id}/decision")
   @Operation(summary = "Approve or deny")
-  Approval decide(@PathVariable String id, @RequestBody NewDecision body) {
+  Approval decide(
+      @PathVariable String id,
+      @RequestBody NewDecision body,
+      @RequestAttribute(Doorkeeper.BEARER) Bearer bearer) {
+    if (body.scope() == Scope.PROJECT || body.scope() == Scope.ALWAYS) {
+      LevelCheck.require(bearer, Level.OPERATOR, "A grant beyond one session");
+    }
     String reason =
         body.reason() == null || body.reason().isBlank()
             ? null
@@ -83,7 +89,7 @@ final class ApprovalRoutes {
                 prefix,
                 reason,
                 body.version(),
-                DECIDER));
+                bearer.name()));
   }
 
   @GetMapping("/grants")

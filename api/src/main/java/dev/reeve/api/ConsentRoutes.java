@@ -3,6 +3,7 @@ package dev.reeve.api;
 import dev.reeve.assembly.McpFeature;
 import dev.reeve.assembly.Reeve;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.record.access.Bearer;
 import dev.reeve.resource.oauth.OAuth;
 import io.swagger.v3.oas.annotations.Hidden;
 import io.swagger.v3.oas.annotations.Operation;
@@ -18,14 +19,13 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @Tag(name = "MCP")
 final class ConsentRoutes {
-  static final String OPERATOR = "operator";
-
   record SignInLink(String server, String url) {}
 
   record FinalAddress(
@@ -47,16 +47,20 @@ final class ConsentRoutes {
 
   @PostMapping(ApiConfiguration.V1 + "/approvals/{id}/link")
   @Operation(summary = "Make a link for a card that asks for a sign-in")
-  SignInLink linkOfApproval(@PathVariable String id) throws InterruptedException {
+  SignInLink linkOfApproval(
+      @PathVariable String id, @RequestAttribute(Doorkeeper.BEARER) Bearer bearer)
+      throws InterruptedException {
     String server = mcp.consents().serverOf(id);
-    return new SignInLink(server, mcp.consents().linkTo(server).toString());
+    return new SignInLink(server, mcp.consents().linkTo(server, bearer.name()).toString());
   }
 
   @PostMapping(ApiConfiguration.V1 + OAuth.CALLBACK_PATH)
   @Operation(summary = "Finish a sign-in from the address that it ended at")
-  SignIn completeSignIn(@RequestBody FinalAddress body) throws InterruptedException {
+  SignIn completeSignIn(
+      @RequestBody FinalAddress body, @RequestAttribute(Doorkeeper.BEARER) Bearer bearer)
+      throws InterruptedException {
     return new SignIn(
-        mcp.consents().complete(Fields.required("address", body.address()), OPERATOR));
+        mcp.consents().complete(Fields.required("address", body.address()), bearer.name()));
   }
 
   /** A browser has no token. The signed state stands in for it. */
@@ -64,7 +68,7 @@ final class ConsentRoutes {
   @GetMapping(OAuth.CALLBACK_PATH)
   ResponseEntity<String> callback(HttpServletRequest request) throws InterruptedException {
     try {
-      String server = mcp.consents().complete("?" + request.getQueryString(), OPERATOR);
+      String server = mcp.consents().complete("?" + request.getQueryString(), null);
       return page(HttpStatus.OK, "Reeve is signed in to " + server + ". You can close this page.");
     } catch (Failure failure) {
       boolean passing = failure.kind() == Failure.Kind.UNAVAILABLE;

@@ -4,15 +4,12 @@ import dev.reeve.assembly.Reeve;
 import dev.reeve.base.blob.Digests;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.redis.OneShots;
+import dev.reeve.record.access.UnlockCodes;
 import io.swagger.v3.oas.annotations.Hidden;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
-import java.security.SecureRandom;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -29,13 +26,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "Console")
 final class ConsoleRoutes {
-  record UnlockCode(String code, Instant expiresAt) {
-    @Override
-    public String toString() {
-      return "UnlockCode";
-    }
-  }
-
   record Unlocking(@Nullable String code) {
     @Override
     public String toString() {
@@ -52,6 +42,8 @@ final class ConsoleRoutes {
 
   private record File(String name, String type) {}
 
+  static final String CODES = ApiConfiguration.V1 + "/console/codes";
+
   private static final String UNLOCK = "/console/unlock";
   private static final Map<String, File> FILES =
       Map.of(
@@ -66,15 +58,12 @@ final class ConsoleRoutes {
           + " base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
           + " require-trusted-types-for 'script'; trusted-types 'none'";
 
-  private static final Duration CODE_LIFE = Duration.ofMinutes(2);
-  private static final int CODE_BYTES = 20;
+  private final UnlockCodes codes;
+  private final Bearers bearers;
 
-  private final OneShots codes;
-  private final ApiSettings settings;
-
-  ConsoleRoutes(Reeve reeve, ApiSettings settings) {
-    codes = new OneShots(reeve.connections().bus().redis());
-    this.settings = settings;
+  ConsoleRoutes(Reeve reeve, Bearers bearers) {
+    codes = new UnlockCodes(new OneShots(reeve.connections().bus().redis()));
+    this.bearers = bearers;
   }
 
   static boolean needsNoToken(HttpServletRequest request) {
@@ -104,33 +93,25 @@ final class ConsoleRoutes {
         .body(content);
   }
 
-  @PostMapping(ApiConfiguration.V1 + "/console/codes")
-  @Operation(summary = "Make a code that unlocks the console once, within two minutes")
-  UnlockCode makeUnlockCode() {
-    byte[] random = new byte[CODE_BYTES];
-    new SecureRandom().nextBytes(random);
-    String code = HexFormat.of().formatHex(random);
-    var _ = codes.put(key(code), "", CODE_LIFE);
-    return new UnlockCode(code, Instant.now().plus(CODE_LIFE));
+  @PostMapping(CODES)
+  @Operation(summary = "Make a code that gives the console this token once, within two minutes")
+  UnlockCodes.UnlockCode makeUnlockCode(HttpServletRequest request) {
+    return codes.issue(Bearers.tokenOf(request));
   }
 
   @Hidden
   @PostMapping(UNLOCK)
   ResponseEntity<Unlocked> unlock(@RequestBody Unlocking body) {
-    if (codes.take(key(Objects.requireNonNullElse(body.code(), ""))).isEmpty()) {
-      throw new Failure(
-          Failure.Kind.FORBIDDEN,
-          "invalid_code",
-          "That link has been used or has expired. Run `reeve open` again.",
-          null);
-    }
-    return ResponseEntity.ok()
-        .cacheControl(CacheControl.noStore())
-        .body(new Unlocked(settings.token()));
-  }
-
-  /** The token is part of it, so that whoever can write to Redis still cannot make a code. */
-  private String key(String code) {
-    return "console:" + Digests.of(settings.token() + " " + code);
+    String token =
+        codes
+            .redeem(Objects.requireNonNullElse(body.code(), ""))
+            .filter(value -> bearers.of(value).isPresent())
+            .orElseThrow(() ->
+                new Failure(
+                    Failure.Kind.FORBIDDEN,
+                    "invalid_code",
+                    "That link has been used or has expired. Run `reeve open` again.",
+                    null));
+    return ResponseEntity.ok().cacheControl(CacheControl.noStore()).body(new Unlocked(token));
   }
 }

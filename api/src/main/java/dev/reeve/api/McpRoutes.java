@@ -3,6 +3,7 @@ package dev.reeve.api;
 import dev.reeve.assembly.ClusterFeature;
 import dev.reeve.assembly.Reeve;
 import dev.reeve.base.db.Page;
+import dev.reeve.record.access.Bearer;
 import dev.reeve.resource.mcp.McpRegistry;
 import dev.reeve.resource.mcp.NewServer;
 import io.swagger.v3.oas.annotations.Operation;
@@ -15,6 +16,7 @@ import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
@@ -61,8 +63,10 @@ final class McpRoutes {
   @DeleteMapping("/{name}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Remove an added MCP server, with its keys and files")
-  void removeMcpServer(@PathVariable String name) throws InterruptedException {
-    registry.remove(name, ConsentRoutes.OPERATOR);
+  void removeMcpServer(
+      @PathVariable String name, @RequestAttribute(Doorkeeper.BEARER) Bearer bearer)
+      throws InterruptedException {
+    registry.remove(name, bearer.name());
   }
 
   @GetMapping("/{name}/tools")
@@ -78,8 +82,10 @@ final class McpRoutes {
 
   @PostMapping("/{name}/login")
   @Operation(summary = "Make a link to sign in to an MCP server")
-  ConsentRoutes.SignInLink loginToMcpServer(@PathVariable String name) throws InterruptedException {
-    return new ConsentRoutes.SignInLink(name, registry.login(name).toString());
+  ConsentRoutes.SignInLink loginToMcpServer(
+      @PathVariable String name, @RequestAttribute(Doorkeeper.BEARER) Bearer bearer)
+      throws InterruptedException {
+    return new ConsentRoutes.SignInLink(name, registry.login(name, bearer.name()).toString());
   }
 
   @PostMapping("/{name}/logout")

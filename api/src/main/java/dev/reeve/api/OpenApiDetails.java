@@ -1,5 +1,6 @@
 package dev.reeve.api;
 
+import dev.reeve.base.db.Words;
 import io.swagger.v3.core.converter.ModelConverters;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.media.Content;
@@ -12,7 +13,8 @@ import java.util.Objects;
 import org.springdoc.core.customizers.GlobalOpenApiCustomizer;
 
 /**
- * Adds what the routes do not say for themselves: their problems, and that enums are in lower case.
+ * Adds what the routes do not say for themselves: their problems and levels, and that enums are in
+ * lower case.
  */
 final class OpenApiDetails implements GlobalOpenApiCustomizer {
   @Override
@@ -31,6 +33,15 @@ final class OpenApiDetails implements GlobalOpenApiCustomizer {
         .forEach(path ->
             path.readOperations()
                 .forEach(operation -> operation.getResponses().addApiResponse("default", problem)));
+    api.getPaths()
+        .forEach((path, item) ->
+            item.readOperationsMap()
+                .forEach((method, operation) -> {
+                  if (path.startsWith(ApiConfiguration.V1)) {
+                    operation.addExtension(
+                        "x-level", Words.of(RouteLevels.of(method.name(), path)));
+                  }
+                }));
     api.getComponents().getSchemas().values().forEach(OpenApiDetails::lower);
     api.getPaths().values().stream()
         .flatMap(path -> path.readOperations().stream())

@@ -6,6 +6,7 @@ import dev.reeve.assembly.Reeve;
 import dev.reeve.base.db.Database;
 import dev.reeve.base.db.Words;
 import dev.reeve.base.failure.Failure;
+import jakarta.servlet.http.HttpServletResponse;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.apache.tomcat.util.http.InvalidParameterException;
@@ -39,11 +40,16 @@ final class Problems {
   void disconnected() {}
 
   @ExceptionHandler(Exception.class)
-  ResponseEntity<Problem> respond(Exception exception) {
+  ResponseEntity<Problem> respond(Exception exception, HttpServletResponse response)
+      throws Exception {
+    if (response.isCommitted()) {
+      // Tomcat then drops the connection, so that half a download does not look whole.
+      throw exception;
+    }
     return problem(exception).response();
   }
 
-  private Problem problem(Exception exception) {
+  Problem problem(Exception exception) {
     return switch (exception) {
       case Failure failure ->
           Problem.of(status(failure.kind()), failure.code(), failure.getMessage());

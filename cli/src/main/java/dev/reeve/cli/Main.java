@@ -5,6 +5,7 @@ import dev.reeve.base.json.Json;
 import dev.reeve.cli.demo.DemoCommand;
 import dev.reeve.cli.mcp.McpCommand;
 import dev.reeve.cli.resource.ApprovalsCommand;
+import dev.reeve.cli.resource.AuditCommand;
 import dev.reeve.cli.resource.BrainCommand;
 import dev.reeve.cli.resource.BudgetsCommand;
 import dev.reeve.cli.resource.DownCommand;
@@ -15,6 +16,7 @@ import dev.reeve.cli.resource.LoginCommand;
 import dev.reeve.cli.resource.LogoutCommand;
 import dev.reeve.cli.resource.MarketplaceCommand;
 import dev.reeve.cli.resource.MemoryCommand;
+import dev.reeve.cli.resource.MetricsCommand;
 import dev.reeve.cli.resource.OpenCommand;
 import dev.reeve.cli.resource.PauseCommand;
 import dev.reeve.cli.resource.PlansCommand;
@@ -28,6 +30,7 @@ import dev.reeve.cli.resource.SessionsCommand;
 import dev.reeve.cli.resource.SkillsCommand;
 import dev.reeve.cli.resource.StatusCommand;
 import dev.reeve.cli.resource.TelegramCommand;
+import dev.reeve.cli.resource.TokensCommand;
 import dev.reeve.cli.resource.TriggersCommand;
 import dev.reeve.cli.resource.UsageCommand;
 import dev.reeve.cli.rest.Api;
@@ -103,6 +106,9 @@ public final class Main {
           McpCommand.class,
           HarnessCommand.class,
           SecretsCommand.class,
+          TokensCommand.class,
+          AuditCommand.class,
+          MetricsCommand.class,
           TelegramCommand.class,
           CompletionCommand.class);
 

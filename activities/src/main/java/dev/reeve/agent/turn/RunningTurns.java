@@ -1,5 +1,6 @@
 package dev.reeve.agent.turn;
 
+import dev.reeve.base.log.LogContext;
 import dev.reeve.base.redis.Bus;
 import dev.reeve.record.budget.Pause;
 import dev.reeve.record.journal.Claim;
@@ -73,6 +74,7 @@ public final class RunningTurns {
    * @param ifUnfinished runs if the turn neither ended nor parked, and a drain waits for it
    */
   Progress drive(RunningTurn turn, Runnable ifUnfinished) {
+    LogContext.enter(turn.claim().owner());
     running.put(turn.claim(), turn);
     Progress progress = Progress.MORE;
     try (var _ = bus.subscribe(Topics.claimed(turn.claim().owner()), turn::abandonIfLater)) {
@@ -103,6 +105,8 @@ public final class RunningTurns {
         throw e;
       }
       return Progress.MORE;
+    } finally {
+      writer.witness().left();
     }
   }
 }

@@ -27,6 +27,7 @@ public record Config(
     Timing timing,
     AdmissionSettings admission,
     BrainSettings brain,
+    ObservabilitySettings observability,
     @Nullable TelegramSettings telegram) {
 
   /** The wire protocol of a provider. */

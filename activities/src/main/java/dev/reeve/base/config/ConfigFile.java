@@ -52,6 +52,7 @@ public final class ConfigFile {
                 "timing",
                 "admission",
                 "brain",
+                "observability",
                 "telegram");
     Map<String, Config.Provider> providers = Providers.read(root.section("providers"));
     return new Config(
@@ -66,6 +67,7 @@ public final class ConfigFile {
         timing(root.section("timing")),
         AdmissionSettings.read(root.section("admission")),
         BrainSettings.read(root.section("brain")),
+        ObservabilitySettings.read(root.section("observability")),
         root.get("telegram").map(TelegramSettings::read).orElse(null));
   }
 

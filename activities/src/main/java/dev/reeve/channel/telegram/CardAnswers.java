@@ -61,7 +61,8 @@ final class CardAnswers {
         // Never to a group, where anyone could follow it and sign in as themselves.
         sequel.say(
             Place.privateChat(owner.id()),
-            "This link works once, within 15 minutes:\n" + consents.get().link(press.card()));
+            "This link works once, within 15 minutes:\n"
+                + consents.get().link(press.card(), Owners.decider(owner)));
         yield "The link is in your private chat with the bot.";
       }
     };

@@ -1,7 +1,10 @@
 package dev.reeve.record.approval;
 
+import static dev.reeve.migrations.jooq.Tables.API_TOKENS;
 import static dev.reeve.migrations.jooq.Tables.APPROVAL_CODES;
 import static org.jooq.impl.DSL.currentInstant;
+import static org.jooq.impl.DSL.notExists;
+import static org.jooq.impl.DSL.selectFrom;
 
 import dev.reeve.base.blob.Digests;
 import dev.reeve.base.db.Database;
@@ -37,9 +40,13 @@ public final class ApprovalCodes {
     this.database = database;
   }
 
-  /** The code replaces any earlier one for the card. */
+  /** The code replaces any earlier one for the card, and ends with a named token that asks. */
   public Issued issue(
-      Approval card, @Nullable Integer versionSeen, @Nullable String reason, String by) {
+      Approval card,
+      @Nullable Integer versionSeen,
+      @Nullable String reason,
+      String by,
+      @Nullable String tokenId) {
     if (card.status() != Approval.Status.PENDING) {
       throw Failure.conflict(
           "approval_settled",
@@ -61,6 +68,7 @@ public final class ApprovalCodes {
           .set(APPROVAL_CODES.DIGEST, Digests.of(code))
           .set(APPROVAL_CODES.APPROVAL_ID, card.id())
           .set(APPROVAL_CODES.ANSWER, Json.write(answer))
+          .set(APPROVAL_CODES.TOKEN_ID, tokenId)
           .set(APPROVAL_CODES.EXPIRES_AT, expiry)
           .execute();
       return new Issued(card.id(), version, code, expiry);
@@ -80,6 +88,11 @@ public final class ApprovalCodes {
         .where(
             APPROVAL_CODES.DIGEST.eq(Digests.of(code.strip())),
             APPROVAL_CODES.SPENT_BY.isNull().or(APPROVAL_CODES.SPENT_BY.eq(use)),
+            notExists(
+                selectFrom(API_TOKENS)
+                    .where(
+                        API_TOKENS.ID.eq(APPROVAL_CODES.TOKEN_ID),
+                        API_TOKENS.REVOKED_AT.isNotNull())),
             APPROVAL_CODES.EXPIRES_AT.gt(currentInstant()))
         .returning()
         .fetchOptional(

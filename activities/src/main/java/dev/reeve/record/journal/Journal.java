@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
 
@@ -20,6 +21,7 @@ public final class Journal implements AutoCloseable {
   private final Database database;
   private final Bus bus;
   private final GroupCommit groupCommit;
+  private final List<Witness.Source> witnesses = new CopyOnWriteArrayList<>();
 
   public Journal(Database database, Bus bus) {
     this.database = database;
@@ -72,7 +74,17 @@ public final class Journal implements AutoCloseable {
         history.accept(stored.sequence(), stored.turn(), stored.event());
       }
     }
-    return new JournalWriter(database, groupCommit, bus, claim, turn, history);
+    Witness witness =
+        witnesses.isEmpty()
+            ? Witness.NONE
+            : Witness.all(
+                witnesses.stream().map(each -> each.open(claim.owner(), turn, history)).toList());
+    return new JournalWriter(database, groupCommit, bus, claim, turn, history, witness);
+  }
+
+  /** For each writer that is opened from now on. */
+  public void addWitnesses(Witness.Source source) {
+    witnesses.add(source);
   }
 
   public List<StoredEvent> read(String owner, long afterSequence, int limit) {

@@ -31,18 +31,26 @@ public final class JournalWriter {
   private final Claim claim;
   private final int turn;
   private final History history;
+  private final Witness witness;
   private final List<Batch.Row> unstored = new ArrayList<>();
   private volatile long claimProvenAt;
   private volatile boolean releasing;
 
   JournalWriter(
-      Database database, GroupCommit groupCommit, Bus bus, Claim claim, int turn, History history) {
+      Database database,
+      GroupCommit groupCommit,
+      Bus bus,
+      Claim claim,
+      int turn,
+      History history,
+      Witness witness) {
     this.database = database;
     this.groupCommit = groupCommit;
     this.bus = bus;
     this.claim = claim;
     this.turn = turn;
     this.history = history;
+    this.witness = witness;
     claimProvenAt = claim.issuedAtNanos();
   }
 
@@ -59,6 +67,10 @@ public final class JournalWriter {
     return history;
   }
 
+  public Witness witness() {
+    return witness;
+  }
+
   /** Returns at once. The event is stored within milliseconds, or by the next commit. */
   public void append(Event event) {
     synchronized (this) {
@@ -66,6 +78,7 @@ public final class JournalWriter {
       unstored.add(row(sequence, event));
       history.accept(sequence, turn, event);
     }
+    witness.saw(event);
     var _ = groupCommit.enlist(this, false);
   }
 
@@ -103,13 +116,13 @@ public final class JournalWriter {
    * events that it gives to its second argument. If that throws, the writer is as it was.
    */
   public <T> T release(BiFunction<DSLContext, Consumer<Event>, T> change) {
+    List<Event> last = new ArrayList<>();
     T result;
     releasing = true;
     try {
       result =
           database.transaction(transaction -> {
             lockOwnEpoch(transaction);
-            List<Event> last = new ArrayList<>();
             T changed = change.apply(transaction, last::add);
             Batch batch = unstoredWith(last);
             transaction.connection(
@@ -125,6 +138,7 @@ public final class JournalWriter {
     synchronized (this) {
       unstored.clear();
     }
+    last.forEach(witness::saw);
     bus.publish(Topics.stored(owner()), "");
     bus.publish(Topics.released(owner()), "");
     return result;

@@ -80,14 +80,14 @@ public final class McpRegistry {
   }
 
   /** A link to sign in with. */
-  public URI login(String name) throws InterruptedException {
+  public URI login(String name, String by) throws InterruptedException {
     var _ = servers.resource(name);
     try {
       var _ = tools(name);
     } catch (Failure _) {
       // It was asked for its challenge, which says where to sign in and for which scopes.
     }
-    return consents.get().linkTo(name);
+    return consents.get().linkTo(name, by);
   }
 
   /** Returns whether the issuer confirmed that the tokens are revoked. */

@@ -3,6 +3,7 @@ package dev.reeve.resource.model;
 import dev.reeve.base.blob.Digests;
 import dev.reeve.base.config.RuntimeChain;
 import dev.reeve.base.db.Ids;
+import dev.reeve.base.db.Words;
 import dev.reeve.record.artifact.Artifacts;
 import dev.reeve.record.budget.Allowance;
 import dev.reeve.record.budget.Pause;
@@ -11,6 +12,7 @@ import dev.reeve.record.journal.Event.ModelAnswered.Purpose;
 import dev.reeve.record.journal.JournalWriter;
 import dev.reeve.record.journal.Message;
 import dev.reeve.record.journal.Usage;
+import dev.reeve.record.journal.Witness;
 import dev.reeve.resource.breaker.Breaker;
 import dev.reeve.resource.breaker.Breakers;
 import java.util.List;
@@ -101,18 +103,21 @@ public final class ModelCalls {
     Consumer<String> deltas = purpose == Purpose.AGENT ? journal::stream : _ -> {};
     Breaker breaker = breakers.of(runtime);
     ModelAnswer answer;
+    Witness.ModelCall seen;
     try (Breaker.Pass pass = Attempts.admitted(breaker)) {
       allowance.reserve();
+      seen = journal.witness().calling(purpose, runtime);
       try {
         answer = new Attempts(breaker, journal, () -> send(runtime, request, deltas)).make(pass);
       } catch (ModelFailure | InterruptedException | RuntimeException e) {
+        seen.failed(e instanceof ModelFailure failure ? Words.of(failure.kind()) : "aborted");
         allowance.giveBack();
         throw e;
       }
     }
     Message.Assistant message = answer.message();
     Usage usage = allowance.timed(answer.usage());
-    journal.append(
+    var answered =
         new Event.ModelAnswered(
             purpose,
             runtime.toString(),
@@ -122,7 +127,9 @@ public final class ModelCalls {
             usage,
             answer.truncated(),
             digest,
-            answer.served()));
+            answer.served());
+    seen.answered(answered);
+    journal.append(answered);
     allowance.charge(runtime.toString(), usage);
     return answer;
   }

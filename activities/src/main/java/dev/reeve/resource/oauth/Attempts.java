@@ -43,7 +43,12 @@ final class Attempts {
 
   /** All that the callback needs. */
   record Attempt(
-      String server, Grant.Terms terms, URI redirect, String verifier, boolean issuerNamesItself) {
+      String server,
+      Grant.Terms terms,
+      URI redirect,
+      String verifier,
+      boolean issuerNamesItself,
+      String by) {
     @Override
     public String toString() {
       return server;

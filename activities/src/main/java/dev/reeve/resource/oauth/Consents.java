@@ -1,5 +1,7 @@
 package dev.reeve.resource.oauth;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.nimbusds.oauth2.sdk.AuthorizationCode;
 import com.nimbusds.oauth2.sdk.AuthorizationCodeGrant;
 import com.nimbusds.oauth2.sdk.AuthorizationRequest;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A person's part in OAuth: following a link, whenever they come to it, and signing out. */
 public final class Consents {
@@ -45,8 +48,8 @@ public final class Consents {
   }
 
   /** A new link for a pending card. It works once, within 15 minutes. */
-  public URI link(String approvalId) throws InterruptedException {
-    return linkTo(serverOf(approvalId));
+  public URI link(String approvalId, String by) throws InterruptedException {
+    return linkTo(serverOf(approvalId), by);
   }
 
   /** The server that a pending card is for. */
@@ -55,20 +58,24 @@ public final class Consents {
   }
 
   /** A new link for a server, whether or not a turn waits for it. */
-  public URI linkTo(String server) throws InterruptedException {
+  public URI linkTo(String server, String by) throws InterruptedException {
     Resource resource = resources.apply(server);
     if (!resource.needsPerson()) {
       throw Failure.conflict("no_sign_in", server + " uses client credentials, and no sign-in.");
     }
     try {
-      return begin(resource);
+      return begin(resource, by);
     } catch (Failure failure) {
       throw about(server, failure);
     }
   }
 
-  /** Finishes a sign-in from the address that it ended at, and returns the server's name. */
-  public String complete(String address, String by) throws InterruptedException {
+  /**
+   * Finishes a sign-in from the address that it ended at, and returns the server's name.
+   *
+   * @param by null for a browser, which counts as whoever made the link
+   */
+  public String complete(String address, @Nullable String by) throws InterruptedException {
     Callback callback = Callback.parse(address);
     Attempts.Attempt attempt = attempts.end(callback.state());
     String server = attempt.server();
@@ -95,7 +102,9 @@ public final class Consents {
             attempt.redirect(),
             new CodeVerifier(attempt.verifier()));
     try {
-      return locked(server, _ -> redeem(resource, attempt.terms(), proof, by));
+      return locked(
+          server,
+          _ -> redeem(resource, attempt.terms(), proof, requireNonNullElse(by, attempt.by())));
     } catch (Failure failure) {
       throw about(server, failure);
     }
@@ -145,7 +154,7 @@ public final class Consents {
     parts.challenges().clear(server);
   }
 
-  private URI begin(Resource resource) throws InterruptedException {
+  private URI begin(Resource resource, String by) throws InterruptedException {
     Optional<Grant> held = parts.grants().read(resource);
     Authority authority = discover(resource, held);
     if (authority.authorizationEndpoint() == null) {
@@ -171,7 +180,12 @@ public final class Consents {
     String state =
         attempts.begin(
             new Attempts.Attempt(
-                resource.name(), terms, redirect, verifier.getValue(), authority.namesItself()));
+                resource.name(),
+                terms,
+                redirect,
+                verifier.getValue(),
+                authority.namesItself(),
+                by));
     var request =
         new AuthorizationRequest.Builder(ResponseType.CODE, new ClientID(client.id()))
             .endpointURI(authority.authorizationEndpoint())

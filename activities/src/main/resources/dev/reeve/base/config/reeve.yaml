@@ -50,6 +50,12 @@
 #   temporal: "temporal.internal:7233"
 #   temporal-namespace: default
 
+## Metrics, traces and logs. See docs/observability.md.
+# observability:
+#   metrics-port: 9464
+#   otlp-endpoint: "http://127.0.0.1:4318"
+#   log-format: json
+
 ## How soon lost work is noticed.
 # timing:
 #   sweep: 15s

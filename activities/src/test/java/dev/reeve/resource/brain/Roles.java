@@ -26,6 +26,7 @@ public final class Roles {
           DEFAULTS.timing(),
           null,
           DEFAULTS.brain(),
+          DEFAULTS.observability(),
           null);
 
   private Roles() {}

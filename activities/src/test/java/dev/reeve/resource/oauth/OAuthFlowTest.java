@@ -80,7 +80,7 @@ class OAuthFlowTest {
 
   @Test
   void manyLinksAtOnceRegisterOneClient() throws Exception {
-    assertThat(Stores.atOnce(6, n -> () -> both.get(n % 2).consents().linkTo(name)))
+    assertThat(Stores.atOnce(6, n -> () -> both.get(n % 2).consents().linkTo(name, "test")))
         .doesNotHaveDuplicates();
     assertThat(registered).hasValue(1);
   }
@@ -237,7 +237,7 @@ class OAuthFlowTest {
     resource = resource("/mcp", "mine");
     signIn();
     issuerPath = "/another";
-    assertThatThrownBy(() -> both.getFirst().consents().linkTo(name))
+    assertThatThrownBy(() -> both.getFirst().consents().linkTo(name, "test"))
         .hasMessageContaining("set its issuer");
   }
 
@@ -245,7 +245,8 @@ class OAuthFlowTest {
   void aLinkExpires() {
     var now = new AtomicReference<>(Instant.now());
     var attempts = new Attempts(new OneShots(BUS.redis()), new KeyDirectory(keys), now::get);
-    String state = attempts.begin(new Attempts.Attempt(name, null, null, "verifier", false));
+    String state =
+        attempts.begin(new Attempts.Attempt(name, null, null, "verifier", false, "test"));
     assertThat(Consents.isCallback("See ?code=1&state=" + state)).isTrue();
     now.set(now.get().plus(Attempts.LIFE));
     assertThatThrownBy(() -> attempts.end(state)).hasMessageContaining("expired");
@@ -266,13 +267,13 @@ class OAuthFlowTest {
   }
 
   private String linkedScopes() throws InterruptedException {
-    return URLUtils.parseParameters(both.getFirst().consents().linkTo(name).getRawQuery())
+    return URLUtils.parseParameters(both.getFirst().consents().linkTo(name, "test").getRawQuery())
         .get("scope")
         .getFirst();
   }
 
   private void signIn() throws InterruptedException {
-    URI link = both.getFirst().consents().linkTo(name);
+    URI link = both.getFirst().consents().linkTo(name, "test");
     String state = URLUtils.parseParameters(link.getRawQuery()).get("state").getFirst();
     assertThat(both.getLast().consents().complete("?code=1&state=" + state, "test"))
         .isEqualTo(name);

@@ -3,6 +3,7 @@ package dev.reeve.cli.demo;
 import static java.util.Objects.requireNonNull;
 
 import dev.reeve.cli.rest.Client;
+import dev.reeve.cli.rest.Remote;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.cli.turn.Approver;
 import dev.reeve.cli.turn.Conversation;
@@ -37,6 +38,8 @@ public final class Stage implements AutoCloseable {
     model = new ScriptedModel(wordPause);
     Map<String, String> env = new HashMap<>(System.getenv());
     env.remove("REEVE_API_TOKEN");
+    env.remove(Remote.VARIABLE);
+    env.remove("REEVE_METRICS_PORT");
     env.put("REEVE_HOME", directory.resolve("home").toString());
     env.put("REEVE_PORT", Integer.toString(Ports.free()));
     // The server must not outlive this process, even if that is killed.

@@ -58,6 +58,7 @@ public final class ApprovalsCommand {
             .column("Status", "status")
             .column("Waiters", card -> Integer.toString(card.path("waiters").size()))
             .timeColumn("Asked", "createdAt")
+            .column("Decided by", card -> card.at("/decision/by").asString(""))
             .column("Subject", "subject"),
         all ? "No approvals." : "No " + status + " approvals.");
   }

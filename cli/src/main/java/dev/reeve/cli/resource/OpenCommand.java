@@ -37,7 +37,7 @@ public final class OpenCommand implements Callable<Integer> {
     Client client = Client.fromEnvironment();
     JsonNode made = client.api().post("/console/codes", Json.MAPPER.createObjectNode());
     String link =
-        client.home().runningServer().orElseThrow().url()
+        client.api().url()
             + Api.route("/#code=%s", made.path("code").asString())
             + (page == null ? "" : Api.route("&page=%s", page));
     output.say(
@@ -54,6 +54,7 @@ public final class OpenCommand implements Callable<Integer> {
 
   /** Every user of the machine can read a browser's arguments, so the link is not one of them. */
   private static Path pageLeadingTo(String link, Client client) throws IOException {
+    client.home().prepare();
     return Files.writeString(
         client.home().run().resolve("open.html"),
         "<!doctype html><title>Reeve</title><meta http-equiv=refresh content=\"0;url=%s\">\n"

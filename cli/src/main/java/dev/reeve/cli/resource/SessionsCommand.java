@@ -14,8 +14,6 @@ import dev.reeve.cli.turn.Conversation;
 import dev.reeve.cli.turn.InlineApprover;
 import dev.reeve.cli.turn.Keyboard;
 import dev.reeve.cli.turn.ResumeCommand;
-import java.io.ByteArrayOutputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -150,8 +148,10 @@ public final class SessionsCommand {
   void export(
       @Parameters(paramLabel = "ID", description = "The session.") String id,
       @Mixin Output output) {
-    printDownload(
-        Api.route("/sessions/%s/export?format=%s", id, output.isJson() ? "json" : "markdown"));
+    client
+        .api()
+        .print(
+            Api.route("/sessions/%s/export?format=%s", id, output.isJson() ? "json" : "markdown"));
   }
 
   @Command(
@@ -191,7 +191,7 @@ public final class SessionsCommand {
       @Mixin Output output) {
     if (artifact != null) {
       String slice = "?offset=" + offset + (length == null ? "" : "&length=" + length);
-      printDownload(Api.route("/artifacts/%s", artifact) + slice);
+      client.api().print(Api.route("/artifacts/%s", artifact) + slice);
       return;
     }
     output.list(
@@ -202,17 +202,6 @@ public final class SessionsCommand {
             .timeColumn("Created", "createdAt")
             .column("Name", "name"),
         "No artifacts.");
-  }
-
-  private void printDownload(String route) {
-    if (!Screen.isTerminal(1)) {
-      client.api().download(route, System.out);
-      System.out.flush();
-      return;
-    }
-    var bytes = new ByteArrayOutputStream();
-    client.api().download(route, bytes);
-    Screen.out().line(bytes.toString(StandardCharsets.UTF_8).stripTrailing());
   }
 
   private static void follow(EventStream stream, Output output) {

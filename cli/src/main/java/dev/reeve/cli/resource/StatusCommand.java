@@ -2,6 +2,7 @@ package dev.reeve.cli.resource;
 
 import dev.reeve.base.json.Json;
 import dev.reeve.cli.rest.Api;
+import dev.reeve.cli.rest.Remote;
 import dev.reeve.cli.screen.Output;
 import dev.reeve.cli.screen.Table;
 import dev.reeve.stack.Home;
@@ -24,14 +25,16 @@ public final class StatusCommand implements Callable<Integer> {
   public Integer call() {
     Home home = Home.from(System.getenv());
     Optional<RunningServer> server = home.runningServer();
+    boolean remote = Remote.url(System.getenv()).isPresent();
     ObjectNode status = Json.MAPPER.createObjectNode();
-    status.put("running", server.isPresent()).put("home", home.root().toString());
-    if (server.isEmpty()) {
+    status.put("running", remote || server.isPresent()).put("home", home.root().toString());
+    if (!remote && server.isEmpty()) {
       output.say(status, "Reeve is not running on " + home.root() + ".");
       return 1;
     }
-    status.put("url", server.get().url()).put("background", server.get().background());
-    new Api(home, System.getenv()).get("/status").forEachEntry(status::set);
+    var api = new Api(home, System.getenv());
+    status.put("url", api.url()).put("background", !remote && server.orElseThrow().background());
+    api.get("/status").forEachEntry(status::set);
     output.one(
         status,
         new Table()

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;
+import dev.reeve.cli.screen.Screen;
 import dev.reeve.stack.Home;
 import dev.reeve.stack.RunningServer;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -136,6 +138,29 @@ public final class Api {
     }
   }
 
+  /** Sends a download to standard output: exactly, or made harmless if that is a terminal. */
+  public void print(String route) {
+    if (!Screen.isTerminal(1)) {
+      download(route, System.out);
+      System.out.flush();
+      if (System.out.checkError()) {
+        throw Failure.invalid("output_failed", "The output could not be written whole.");
+      }
+      return;
+    }
+    var bytes = new ByteArrayOutputStream();
+    download(route, bytes);
+    Screen.out().line(bytes.toString(UTF_8).stripTrailing());
+  }
+
+  /** Where the server is. */
+  public String url() {
+    return Remote.url(env)
+        .or(() -> home.runningServer().map(RunningServer::url))
+        .orElseThrow(
+            () -> Failure.unavailable("not_running", "Reeve is not running on " + home.root()));
+  }
+
   boolean isHealthy(RunningServer server) {
     try {
       return connect(server.url() + "/healthz").getResponseCode() == HttpURLConnection.HTTP_OK;
@@ -151,11 +176,7 @@ public final class Api {
   InputStream open(
       String method, String route, Map<String, String> headers, @Nullable JsonNode body)
       throws IOException {
-    RunningServer server =
-        home.runningServer()
-            .orElseThrow(
-                () -> Failure.unavailable("not_running", "Reeve is not running on " + home.root()));
-    HttpURLConnection connection = connect(server.url() + "/api/v1" + route);
+    HttpURLConnection connection = connect(url() + "/api/v1" + route);
     connection.setReadTimeout((int) silenceLimit.toMillis());
     connection.setRequestMethod(method);
     connection.setRequestProperty("Authorization", "Bearer " + home.token(env));
@@ -196,7 +217,8 @@ public final class Api {
       return Failure.invalid(
           "unauthorized",
           "The server refused the API token. REEVE_API_TOKEN must be as it was when the server"
-              + " started: the same value, or unset for both.");
+              + " started (the same value, or unset for both), or a named token that is not"
+              + " revoked.");
     }
     JsonNode problem;
     try (InputStream body = connection.getErrorStream()) {

@@ -51,7 +51,7 @@ public final class Background {
 
   /** The API of the home's server, once that takes requests. Starts one if there is none. */
   public Api api() {
-    if (isReady()) {
+    if (Remote.url(env).isPresent() || isReady()) {
       return api;
     }
     home.prepare();
@@ -101,7 +101,8 @@ public final class Background {
   /** Gives the server this command's environment, unless that would disturb someone. */
   void restartFor(String variable) {
     String problem = "Reeve was started without " + variable + ", which is set here. ";
-    if (!home.runningServer().map(RunningServer::background).orElse(true)) {
+    if (Remote.url(env).isPresent()
+        || !home.runningServer().map(RunningServer::background).orElse(true)) {
       throw Failure.invalid("missing_key", problem + "Start `reeve up` again with it set.");
     }
     if (api.get("/status").at("/sessions/running").asLong(0) > 0) {

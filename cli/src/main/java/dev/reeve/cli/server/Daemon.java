@@ -1,5 +1,6 @@
 package dev.reeve.cli.server;
 
+import java.util.Set;
 import com.google.common.base.Throwables;
 import dev.reeve.api.ApiSettings;
 import dev.reeve.assembly.Connections;
@@ -7,6 +8,7 @@ import dev.reeve.assembly.Reeve;
 import dev.reeve.assembly.Resources;
 import dev.reeve.assembly.TemporalAccess;
 import dev.reeve.base.config.Config;
+import dev.reeve.base.config.ObservabilitySettings;
 import dev.reeve.base.db.Database;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.redis.Bus;
@@ -16,12 +18,12 @@ import dev.reeve.stack.StackFailure;
 import io.temporal.client.WorkflowClient;
 import java.net.InetSocketAddress;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
-import org.slf4j.bridge.SLF4JBridgeHandler;
 
 /**
  * One Reeve process, from its first lock to its last flush. Its parts start side by side and close
@@ -65,13 +67,17 @@ final class Daemon {
       lock.ifPresent(_ -> home.recordServer(port, host.env()));
     }
     Config config = host.prepare();
+    ObservabilitySettings observability = config.observability().in(host.env());
+    Logging.setUp(observability.logFormat());
+    Set<Integer> ports = new HashSet<>(Set.of(port));
+    Optional.ofNullable(observability.metricsPort()).ifPresent(ports::add);
     Servers servers = keep(new Servers(host, config.servers()));
-    routeLogging();
 
     var database = beside(() -> keep(new Database(servers.postgresUrl())));
     var temporal = beside(() -> temporal(servers, config.servers()));
-    var own = new OwnAddresses(servers, port);
+    var own = new OwnAddresses(servers, ports);
     var resources = beside(() -> probed(keep(host.resources(config, own))));
+    String version = String.valueOf(Daemon.class.getPackage().getImplementationVersion());
     var reeve =
         beside(() -> {
           Resources probed = resources.join();
@@ -83,13 +89,13 @@ final class Daemon {
           Reeve assembled =
               Reeve.assemble(
                   probed, keep(new Connections(database.join(), bus, temporal.join())), worker);
+          keep(assembled.telemetry()).start(observability, version);
           if (config.servers().postgresUrl() != null) {
             keep(assembled.cluster().join(assembled, worker, api ? host.listener() : null));
             own.include(assembled.cluster().stores().hosts());
           }
           return assembled;
         });
-    String version = String.valueOf(Daemon.class.getPackage().getImplementationVersion());
     keep(
         SpringHost.start(
             api,
@@ -154,16 +160,6 @@ final class Daemon {
   private static <T> CompletableFuture<T> beside(Supplier<T> work) {
     return CompletableFuture.supplyAsync(
         work, task -> Thread.ofPlatform().daemon().name("start-up").start(task));
-  }
-
-  private static void routeLogging() {
-    System.setProperty("org.springframework.boot.logging.LoggingSystem", "none");
-    System.setProperty("org.jooq.no-logo", "true");
-    System.setProperty("org.jooq.no-tips", "true");
-    // Set up before other threads log, or their lines are held back with a warning.
-    var _ = LoggerFactory.getILoggerFactory();
-    SLF4JBridgeHandler.removeHandlersForRootLogger();
-    SLF4JBridgeHandler.install();
   }
 
   /** Digs the cause out from under Spring's wrappers. */

@@ -12,12 +12,12 @@ import java.util.function.Supplier;
 /** The three servers and every API process of the deployment, as they are now. */
 final class OwnAddresses implements ControlPlane {
   private final Servers servers;
-  private final int port;
+  private final Set<Integer> served;
   private volatile Supplier<List<Hosts.Listener>> apis = List::of;
 
-  OwnAddresses(Servers servers, int port) {
+  OwnAddresses(Servers servers, Set<Integer> served) {
     this.servers = servers;
-    this.port = port;
+    this.served = served;
   }
 
   /** If they cannot be read, the proxy refuses the connection that it asked about. */
@@ -28,7 +28,7 @@ final class OwnAddresses implements ControlPlane {
   @Override
   public Set<Integer> ports() {
     Set<Integer> ports = new HashSet<>(servers.ports());
-    ports.add(port);
+    ports.addAll(served);
     apis.get().forEach(api -> ports.add(api.port()));
     return ports;
   }

@@ -101,7 +101,7 @@ class DeletionTest {
     assertThat(tablesWith(reeve, marker)).isEmpty();
     assertThat(filesWith(reeve, marker)).isEmpty();
     for (Session gone : List.of(parent, helper)) {
-      assertThat(tablesWith(reeve, gone.id())).containsOnly("journals");
+      assertThat(tablesWith(reeve, gone.id())).isSubsetOf("journals", "api_requests");
       reeve.api().get(gone.path()).expectProblem(404, "session_not_found");
     }
     assertThat(user.run(project)).isEqualTo(before);

@@ -25,12 +25,12 @@ class ArchitectureTest {
   /** The packages of {@code activities}. Each may use those above it and to its left. */
   private static final String LAYERS =
       """
-      base        failure text json http config db redis lease blob git schema
-      record      action secret artifact journal outbox approval budget session host
+      base        failure text log json http config db redis lease blob git schema
+      record      action secret artifact journal outbox approval budget session host access audit
       resource    breaker program login model forge brain project snapshot revision memory oauth mcp
       govern      policy gate
       agent       context tool gateway relay harness vendor claude codex opencode runner turn memory prefix workspace build credential pullrequest brain
-      control     admission conversation child reconcile cluster
+      control     admission conversation child reconcile cluster telemetry
       automation  step scenario trigger planner trial improve marketplace
       channel     telegram webhook
       assembly

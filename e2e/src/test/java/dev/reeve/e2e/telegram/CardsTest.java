@@ -14,6 +14,7 @@ import dev.reeve.e2e.outside.BotMessage;
 import dev.reeve.e2e.outside.BotRefusal;
 import dev.reeve.e2e.outside.Call;
 import dev.reeve.e2e.outside.Script;
+import dev.reeve.e2e.rig.Api;
 import dev.reeve.e2e.rig.Card;
 import dev.reeve.e2e.rig.Command;
 import dev.reeve.e2e.rig.Reeve;
@@ -262,9 +263,12 @@ class CardsTest {
     bot.controlChat().write("/approvals");
     bot.controlChat().await(issue);
     Wait.until("the mark is gone", () -> !ledger.show().has("undelivered"));
-    ledger.approve();
+    Api api = bot.reeve().api();
+    Map<String, String> alice = Map.of("name", unique("alice"), "level", "approver");
+    new Card(api.withToken(api.post("/tokens", alice).expect(201).text("token")), ledger.id())
+        .approve();
 
-    bot.controlChat().await(issue, "Approved by operator");
+    bot.controlChat().await(issue, "Approved by " + alice.get("name"));
     assertThat(session.awaitAnswer(1)).isEqualTo("Filed.");
   }
 }

@@ -46,6 +46,8 @@ public class ApprovalCodes extends TableImpl<ApprovalCodesRecord> {
 
     public final TableField<ApprovalCodesRecord, Instant> EXPIRES_AT = createField(DSL.name("expires_at"), SQLDataType.INSTANT.nullable(false), this, "");
 
+    public final TableField<ApprovalCodesRecord, String> TOKEN_ID = createField(DSL.name("token_id"), SQLDataType.CLOB, this, "");
+
     private ApprovalCodes(Name alias, Table<ApprovalCodesRecord> aliased) {
         this(alias, aliased, (Field<?>[]) null, null);
     }

@@ -57,6 +57,14 @@ public class ApprovalCodesRecord extends UpdatableRecordImpl<ApprovalCodesRecord
         return (Instant) get(4);
     }
 
+    public void setTokenId(String value) {
+        set(5, value);
+    }
+
+    public String getTokenId() {
+        return (String) get(5);
+    }
+
     // -------------------------------------------------------------------------
     // Primary key information
     // -------------------------------------------------------------------------
@@ -74,7 +82,7 @@ public class ApprovalCodesRecord extends UpdatableRecordImpl<ApprovalCodesRecord
         super(ApprovalCodes.APPROVAL_CODES);
     }
 
-    public ApprovalCodesRecord(String digest, String approvalId, String answer, String spentBy, Instant expiresAt) {
+    public ApprovalCodesRecord(String digest, String approvalId, String answer, String spentBy, Instant expiresAt, String tokenId) {
         super(ApprovalCodes.APPROVAL_CODES);
 
         setDigest(digest);
@@ -82,6 +90,7 @@ public class ApprovalCodesRecord extends UpdatableRecordImpl<ApprovalCodesRecord
         setAnswer(answer);
         setSpentBy(spentBy);
         setExpiresAt(expiresAt);
+        setTokenId(tokenId);
         resetTouchedOnNotNull();
     }
 }
