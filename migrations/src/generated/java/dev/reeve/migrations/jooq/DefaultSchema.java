@@ -5,6 +5,8 @@ package dev.reeve.migrations.jooq;
 
 
 import dev.reeve.migrations.jooq.tables.Admissions;
+import dev.reeve.migrations.jooq.tables.ApiRequests;
+import dev.reeve.migrations.jooq.tables.ApiTokens;
 import dev.reeve.migrations.jooq.tables.ApprovalCodes;
 import dev.reeve.migrations.jooq.tables.Approvals;
 import dev.reeve.migrations.jooq.tables.Artifacts;
@@ -71,6 +73,10 @@ public class DefaultSchema extends SchemaImpl {
     public static final DefaultSchema DEFAULT_SCHEMA = new DefaultSchema();
 
     public final Admissions ADMISSIONS = Admissions.ADMISSIONS;
+
+    public final ApiRequests API_REQUESTS = ApiRequests.API_REQUESTS;
+
+    public final ApiTokens API_TOKENS = ApiTokens.API_TOKENS;
 
     public final ApprovalCodes APPROVAL_CODES = ApprovalCodes.APPROVAL_CODES;
 
@@ -182,6 +188,8 @@ public class DefaultSchema extends SchemaImpl {
     public final List<Table<?>> getTables() {
         return Arrays.asList(
             Admissions.ADMISSIONS,
+            ApiRequests.API_REQUESTS,
+            ApiTokens.API_TOKENS,
             ApprovalCodes.APPROVAL_CODES,
             Approvals.APPROVALS,
             Artifacts.ARTIFACTS,

@@ -5,6 +5,8 @@ package dev.reeve.migrations.jooq;
 
 
 import dev.reeve.migrations.jooq.tables.Admissions;
+import dev.reeve.migrations.jooq.tables.ApiRequests;
+import dev.reeve.migrations.jooq.tables.ApiTokens;
 import dev.reeve.migrations.jooq.tables.ApprovalCodes;
 import dev.reeve.migrations.jooq.tables.Approvals;
 import dev.reeve.migrations.jooq.tables.Artifacts;
@@ -54,6 +56,8 @@ import dev.reeve.migrations.jooq.tables.Trials;
 import dev.reeve.migrations.jooq.tables.VendorStates;
 import dev.reeve.migrations.jooq.tables.Waiters;
 import dev.reeve.migrations.jooq.tables.records.AdmissionsRecord;
+import dev.reeve.migrations.jooq.tables.records.ApiRequestsRecord;
+import dev.reeve.migrations.jooq.tables.records.ApiTokensRecord;
 import dev.reeve.migrations.jooq.tables.records.ApprovalCodesRecord;
 import dev.reeve.migrations.jooq.tables.records.ApprovalsRecord;
 import dev.reeve.migrations.jooq.tables.records.ArtifactsRecord;
@@ -118,6 +122,9 @@ public class Keys {
 
     public static final UniqueKey<AdmissionsRecord> ADMISSIONS_PKEY = Internal.createUniqueKey(Admissions.ADMISSIONS, DSL.name("admissions_pkey"), new TableField[] { Admissions.ADMISSIONS.ID }, true);
     public static final UniqueKey<AdmissionsRecord> ADMISSIONS_SESSION_ID_INPUT_KEY = Internal.createUniqueKey(Admissions.ADMISSIONS, DSL.name("admissions_session_id_input_key"), new TableField[] { Admissions.ADMISSIONS.SESSION_ID, Admissions.ADMISSIONS.INPUT }, true);
+    public static final UniqueKey<ApiRequestsRecord> API_REQUESTS_PKEY = Internal.createUniqueKey(ApiRequests.API_REQUESTS, DSL.name("api_requests_pkey"), new TableField[] { ApiRequests.API_REQUESTS.ID }, true);
+    public static final UniqueKey<ApiTokensRecord> API_TOKENS_DIGEST_KEY = Internal.createUniqueKey(ApiTokens.API_TOKENS, DSL.name("api_tokens_digest_key"), new TableField[] { ApiTokens.API_TOKENS.DIGEST }, true);
+    public static final UniqueKey<ApiTokensRecord> API_TOKENS_PKEY = Internal.createUniqueKey(ApiTokens.API_TOKENS, DSL.name("api_tokens_pkey"), new TableField[] { ApiTokens.API_TOKENS.ID }, true);
     public static final UniqueKey<ApprovalCodesRecord> APPROVAL_CODES_PKEY = Internal.createUniqueKey(ApprovalCodes.APPROVAL_CODES, DSL.name("approval_codes_pkey"), new TableField[] { ApprovalCodes.APPROVAL_CODES.DIGEST }, true);
     public static final UniqueKey<ApprovalsRecord> APPROVALS_PKEY = Internal.createUniqueKey(Approvals.APPROVALS, DSL.name("approvals_pkey"), new TableField[] { Approvals.APPROVALS.ID }, true);
     public static final UniqueKey<ArtifactsRecord> ARTIFACTS_PKEY = Internal.createUniqueKey(Artifacts.ARTIFACTS, DSL.name("artifacts_pkey"), new TableField[] { Artifacts.ARTIFACTS.ID }, true);

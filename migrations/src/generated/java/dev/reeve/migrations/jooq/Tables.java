@@ -5,6 +5,8 @@ package dev.reeve.migrations.jooq;
 
 
 import dev.reeve.migrations.jooq.tables.Admissions;
+import dev.reeve.migrations.jooq.tables.ApiRequests;
+import dev.reeve.migrations.jooq.tables.ApiTokens;
 import dev.reeve.migrations.jooq.tables.ApprovalCodes;
 import dev.reeve.migrations.jooq.tables.Approvals;
 import dev.reeve.migrations.jooq.tables.Artifacts;
@@ -59,6 +61,10 @@ import dev.reeve.migrations.jooq.tables.Waiters;
 public class Tables {
 
     public static final Admissions ADMISSIONS = Admissions.ADMISSIONS;
+
+    public static final ApiRequests API_REQUESTS = ApiRequests.API_REQUESTS;
+
+    public static final ApiTokens API_TOKENS = ApiTokens.API_TOKENS;
 
     public static final ApprovalCodes APPROVAL_CODES = ApprovalCodes.APPROVAL_CODES;
 
