@@ -1,6 +1,5 @@
 package dev.reeve.cli.server;
 
-import java.util.Set;
 import com.google.common.base.Throwables;
 import dev.reeve.api.ApiSettings;
 import dev.reeve.assembly.Connections;
@@ -20,6 +19,7 @@ import java.net.InetSocketAddress;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Supplier;

@@ -119,7 +119,10 @@ class ObservedProcessesTest {
             .filter(span -> "completed".equals(span.attributes().get("reeve.turn.status")))
             .findFirst()
             .orElseThrow();
-    assertThat(all).filteredOn(span -> span.parent().isEmpty()).extracting(Span::name).containsExactly(agent, agent);
+    assertThat(all)
+        .filteredOn(span -> span.parent().isEmpty())
+        .extracting(Span::name)
+        .containsExactly(agent, agent);
     List<Span> spans = all.stream().filter(span -> span.parent().equals(resumed.id())).toList();
     assertThat(spans)
         .allMatch(span -> span.trace().equals(resumed.trace()))
