@@ -14,7 +14,7 @@ final class RouteLevels {
   private static final Set<String> VIEWER =
       routes(
           """
-          GET /me /status /metrics /audit /openapi.json /usage /budgets /pause /runtimes
+          GET /me /status /metrics /audit /openapi.json /usage /budgets /pause /runtimes /hosts
           GET /sessions /sessions/{id} /sessions/{id}/events /sessions/{id}/journal
           GET /sessions/{id}/export /sessions/{id}/children /sessions/{id}/artifacts
           GET /sessions/{id}/changes /sessions/{id}/diff /artifacts/{id}

@@ -61,8 +61,8 @@ final class Entries {
           entry.with(CALL, call).with(TOOL, tool).with(SUBJECT, summary).with(verdict);
       case Event.ActionDenied(var call, var tool, var summary, var verdict) ->
           entry.with(CALL, call).with(TOOL, tool).with(SUBJECT, summary).with(verdict);
-      case Event.ActionFinished(var call, var status, _, _) ->
-          entry.with(CALL, call).with(OUTCOME, status);
+      case Event.ActionFinished action ->
+          entry.with(CALL, action.call()).with(OUTCOME, action.status());
       case Event.ConnectionJudged(var call, var host, var port, var verdict) ->
           entry.with(CALL, call).with(SUBJECT, host + ":" + port).with(verdict);
       case Event.ApprovalRequested(var call, var card, var summary, _, var verdict) ->
