@@ -172,7 +172,8 @@ public record Reeve(
             workflows,
             wakes::wake,
             starts,
-            bus);
+            bus,
+            resources.site().home());
     control.connect(submissions, stops, checkRole);
     cluster.connect(stops, driver, control);
     scenarios.connect(submissions, control.deletions());

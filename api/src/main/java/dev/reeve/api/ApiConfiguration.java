@@ -55,6 +55,7 @@ import tools.jackson.databind.type.LogicalType;
   PlanRoutes.class,
   TriggerRoutes.class,
   WebhookRoutes.class,
+  RetentionRoutes.class,
   RuntimeRoutes.class,
   BudgetRoutes.class,
   BalanceRoutes.class,

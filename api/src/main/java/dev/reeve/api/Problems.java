@@ -7,6 +7,7 @@ import dev.reeve.base.db.Database;
 import dev.reeve.base.db.Words;
 import dev.reeve.base.failure.Failure;
 import jakarta.servlet.http.HttpServletResponse;
+import dev.reeve.base.failure.FullDisk;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.apache.tomcat.util.http.InvalidParameterException;
@@ -74,6 +75,7 @@ final class Problems {
               HttpStatus.SERVICE_UNAVAILABLE,
               "not_ready",
               "Reeve is stopping. What it acknowledged is kept.");
+      case Exception full when isOfFullDisk(full) -> problem(FullDisk.failure());
       case Exception outage when Database.isOutage(outage) ->
           Problem.of(
               HttpStatus.SERVICE_UNAVAILABLE,
@@ -85,6 +87,12 @@ final class Problems {
               "internal_error",
               reeve.records().artifacts().storeDefect("api", exception));
     };
+  }
+
+  /** The embedded PostgreSQL stops when it cannot write its log. */
+  private boolean isOfFullDisk(Exception exception) {
+    return FullDisk.caused(exception)
+        || (Database.isOutage(exception) && FullDisk.isNear(reeve.resources().site().home()));
   }
 
   private static Problem unreadable(@Nullable Throwable cause) {

@@ -22,6 +22,7 @@ import dev.reeve.cli.resource.PauseCommand;
 import dev.reeve.cli.resource.PlansCommand;
 import dev.reeve.cli.resource.PrefixCommand;
 import dev.reeve.cli.resource.ProjectsCommand;
+import dev.reeve.cli.resource.PruneCommand;
 import dev.reeve.cli.resource.ResumeCommand;
 import dev.reeve.cli.resource.RolesCommand;
 import dev.reeve.cli.resource.RuntimesCommand;
@@ -38,9 +39,11 @@ import dev.reeve.cli.scenario.RunsCommand;
 import dev.reeve.cli.scenario.ScenariosCommand;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.cli.screen.Screen.Style;
+import dev.reeve.cli.server.BackupCommand;
 import dev.reeve.cli.server.DoctorCommand;
 import dev.reeve.cli.server.HarnessCommand;
 import dev.reeve.cli.server.InitCommand;
+import dev.reeve.cli.server.RestoreCommand;
 import dev.reeve.cli.server.UpCommand;
 import dev.reeve.cli.service.ServiceCommand;
 import dev.reeve.cli.trial.EvalCommand;
@@ -80,6 +83,9 @@ public final class Main {
           StatusCommand.class,
           DownCommand.class,
           ServiceCommand.class,
+          BackupCommand.class,
+          RestoreCommand.class,
+          PruneCommand.class,
           PauseCommand.class,
           ResumeCommand.class,
           UsageCommand.class,

@@ -1,10 +1,12 @@
 package dev.reeve.stack;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -13,6 +15,8 @@ import java.util.Set;
  * not start. Addresses hold until the stack is closed.
  */
 public final class EmbeddedStack implements AutoCloseable {
+  private static final String LOCK = "stack.lock";
+
   private final Map<Server, Supervisor> supervisors = new EnumMap<>(Server.class);
   private final HomeLock lock;
 
@@ -44,6 +48,12 @@ public final class EmbeddedStack implements AutoCloseable {
     try (var _ = claim(home)) {
       Leftovers.end(home.data());
     }
+  }
+
+  static boolean isRunning(Home home) throws IOException {
+    Optional<HomeLock> lock = HomeLock.tryAcquire(Files.createDirectories(home.run()), LOCK);
+    lock.ifPresent(HomeLock::close);
+    return lock.isEmpty();
   }
 
   /** A JDBC URL with the user and password in it. */
@@ -94,7 +104,7 @@ public final class EmbeddedStack implements AutoCloseable {
 
   /** A stack ends whatever servers it finds in its directories, so there must be only one. */
   private static HomeLock claim(Home home) {
-    return HomeLock.tryAcquire(home.run(), "stack.lock").orElseThrow(home::inUse);
+    return HomeLock.tryAcquire(home.run(), LOCK).orElseThrow(home::inUse);
   }
 
   private Supervisor.Endpoint endpoint(Server server) {

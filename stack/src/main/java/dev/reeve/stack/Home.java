@@ -68,11 +68,29 @@ public final class Home {
   public void prepare() {
     try {
       Files.createDirectories(root);
-      checkFormat();
+      requireNoRestore();
+      Disk.requireRoom(root);
+      if (!Files.exists(formatFile())) {
+        PrivateFiles.createIfAbsent(formatFile(), FORMAT + "\n");
+      }
+      checkFormat(root);
       Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
       for (Path directory : List.of(brain(), run(), logs(), sessions(), data())) {
         Files.createDirectories(directory);
       }
+    } catch (IOException e) {
+      throw new StackFailure("Cannot use " + root + " as Reeve's home", e);
+    }
+  }
+
+  /** Throws unless it is a home that this release can read. It writes nothing. */
+  public void requireMade() {
+    requireNoRestore();
+    if (!Files.exists(formatFile())) {
+      throw new StackFailure("There is no home of Reeve's at " + root + ". Check REEVE_HOME.");
+    }
+    try {
+      checkFormat(root);
     } catch (IOException e) {
       throw new StackFailure("Cannot use " + root + " as Reeve's home", e);
     }
@@ -140,11 +158,20 @@ public final class Home {
     return run().resolve("server");
   }
 
-  private void checkFormat() throws IOException {
-    Path file = root.resolve("format");
-    if (!Files.exists(file)) {
-      PrivateFiles.createIfAbsent(file, FORMAT + "\n");
+  private Path formatFile() {
+    return root.resolve("format");
+  }
+
+  private void requireNoRestore() {
+    if (Files.exists(root.resolve(Restoration.WORK))) {
+      throw new StackFailure(
+          "A restore into " + root + " has not finished. If it was cut off, run it again.");
     }
+  }
+
+  /** The refusal names the origin, which is the home or a backup of it. */
+  void checkFormat(Path origin) throws IOException {
+    Path file = formatFile();
     String format = Files.readString(file).strip();
     if (!format.matches("[0-9]{1,9}")) {
       throw new StackFailure(file + " should hold the home's format number, such as " + FORMAT);
@@ -152,7 +179,7 @@ public final class Home {
     if (Integer.parseInt(format) > FORMAT) {
       throw new StackFailure(
           "%s is from a newer Reeve: its format is %s, and this release reads up to %d. Upgrade Reeve, or set another REEVE_HOME."
-              .formatted(root, format, FORMAT));
+              .formatted(origin, format, FORMAT));
     }
   }
 }

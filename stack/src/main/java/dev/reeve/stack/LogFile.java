@@ -26,6 +26,7 @@ public final class LogFile {
 
   /** Sends the process's output to the end of the file, after setting a large one aside. */
   public static LogFile capture(ProcessBuilder process, Path file) throws IOException {
+    Disk.requireRoom(file.resolveSibling(".").normalize());
     if (file.toFile().length() > ROTATE_AT_BYTES) {
       Files.move(file, file.resolveSibling(file.getFileName() + ".1"), REPLACE_EXISTING);
     }

@@ -30,13 +30,7 @@ public final class Ports {
 
   /** The ports remembered in the file, with a new one for each that is taken or missing. */
   static List<Integer> keepOrChoose(Path file, int count) throws IOException {
-    List<Integer> kept =
-        Files.exists(file)
-            ? Files.readAllLines(file).stream()
-                .filter(line -> line.matches("[23][0-9]{4}"))
-                .map(Integer::valueOf)
-                .toList()
-            : List.of();
+    List<Integer> kept = Files.exists(file) ? kept(file) : List.of();
     List<Integer> ports = new ArrayList<>();
     while (ports.size() < count) {
       int port = ports.size() < kept.size() ? kept.get(ports.size()) : free();
@@ -49,6 +43,13 @@ public final class Ports {
       PrivateFiles.replace(file, ports.stream().map(p -> p + "\n").collect(Collectors.joining()));
     }
     return List.copyOf(ports);
+  }
+
+  static List<Integer> kept(Path file) throws IOException {
+    return Files.readAllLines(file).stream()
+        .filter(line -> line.matches("[23][0-9]{4}"))
+        .map(Integer::valueOf)
+        .toList();
   }
 
   private static boolean isFree(int port) {

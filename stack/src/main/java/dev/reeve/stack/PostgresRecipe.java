@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 record PostgresRecipe(Tools tools) implements Recipe {
-  private static final String CLUSTER = "cluster";
+  static final String CLUSTER = "cluster";
   private static final String UNFINISHED_CLUSTER = "cluster.new";
   private static final String PASSWORD = "password";
 
@@ -42,6 +42,10 @@ record PostgresRecipe(Tools tools) implements Recipe {
 
   @Override
   public String started(Path directory, List<Integer> ports) throws IOException {
+    return url(directory, ports);
+  }
+
+  static String url(Path directory, List<Integer> ports) throws IOException {
     return "jdbc:postgresql://127.0.0.1:%s/postgres?user=reeve&password=%s&sslmode=disable"
         .formatted(ports.getFirst(), PrivateFiles.secret(directory.resolve(PASSWORD)));
   }

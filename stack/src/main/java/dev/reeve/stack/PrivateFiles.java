@@ -54,6 +54,11 @@ final class PrivateFiles {
 
   private static Path draft(Path file, String text) throws IOException {
     Path draft = Files.createTempFile(file.resolveSibling("."), ".draft", "");
-    return Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+    try {
+      return Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+    } catch (IOException e) {
+      Files.delete(draft);
+      throw e;
+    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.reeve.worker;
 
 import dev.reeve.assembly.Reeve;
+import dev.reeve.assembly.RetentionFeature;
 import dev.reeve.assembly.TemporalFeature;
 import dev.reeve.record.session.SearchIndex;
 import java.time.Duration;
@@ -40,6 +41,7 @@ final class Sweeps implements SmartLifecycle {
     repeat("memory", period, reeve.memory().memories()::sweep);
     repeat("improvements", period, reeve.improvement().intake().workflows()::sweep);
     repeat("the brain", period, reeve.brain().sync()::sweep);
+    repeat("retention", period, new RetentionFeature(reeve)::sweep);
     repeat("superseded turns", OFTEN, reeve.runningTurns()::abandonSuperseded);
     repeat("head starts", OFTEN, reeve.turnStarts()::renewLeases);
     repeat("unreported spending", OFTEN, reeve.records().budgets()::settle);

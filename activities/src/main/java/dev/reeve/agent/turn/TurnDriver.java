@@ -5,6 +5,7 @@ import dev.reeve.agent.harness.Harness.Outcome;
 import dev.reeve.agent.harness.Turn;
 import dev.reeve.agent.tool.Jails;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.base.failure.FullDisk;
 import dev.reeve.govern.gate.Questions;
 import dev.reeve.govern.gate.Ruling;
 import dev.reeve.govern.gate.Suspension;
@@ -127,7 +128,7 @@ public final class TurnDriver {
         throw new InterruptedException();
       }
       outcome =
-          e instanceof Failure failure
+          (FullDisk.caused(e) ? FullDisk.failure() : e) instanceof Failure failure
               ? new Outcome.Failed(failure.code(), failure.getMessage())
               : new Outcome.Failed("internal_error", artifacts.storeDefect(writer.owner(), e));
     }

@@ -3,6 +3,7 @@ package dev.reeve.base.db;
 import com.google.common.base.Throwables;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.reeve.base.failure.Failure;
 import dev.reeve.migrations.Migrations;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -54,7 +55,9 @@ public final class Database implements AutoCloseable {
       Migrations.apply(pool);
     } catch (RuntimeException e) {
       pool.close();
-      throw e;
+      throw e instanceof Migrations.NewerDatabase
+          ? Failure.conflict("newer_database", String.valueOf(e.getMessage()))
+          : e;
     }
     sql = DSL.using(pool, SQLDialect.POSTGRES, new Settings().withExecuteLogging(false));
   }

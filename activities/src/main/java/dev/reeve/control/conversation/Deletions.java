@@ -21,6 +21,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Lock;
+import org.jooq.Condition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -76,10 +77,23 @@ public final class Deletions {
     }
   }
 
+  /** Deletes an idle session if its row meets the condition, which a new message may prevent. */
+  public boolean deleteIf(SessionId id, Condition condition) throws InterruptedException {
+    boolean marked = erasure.markIf(id, condition);
+    if (marked) {
+      var _ = finishUnlessUnderway(id, false);
+    }
+    return marked;
+  }
+
   /** Removes a directory among the sessions' that is no session's, such as a run's workspace. */
   public void deleteDirectory(SessionId name) throws InterruptedException {
     placements.forget(name.value());
     folders.discard(folders.of(name));
+    emptyTrash();
+  }
+
+  public void emptyTrash() throws InterruptedException {
     try {
       folders.emptyTrash();
     } catch (IOException e) {

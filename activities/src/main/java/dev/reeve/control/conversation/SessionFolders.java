@@ -55,6 +55,10 @@ public final class SessionFolders {
     }
   }
 
+  public void discardArtifacts(SessionId id) {
+    discard(of(id).resolve("artifacts"));
+  }
+
   /** Removes what was discarded, and the drafts that a crash left. It follows no link. */
   public synchronized void emptyTrash() throws IOException, InterruptedException {
     for (Path draft : MoreFiles.listFiles(Files.createDirectories(sessions.resolve(DRAFTS)))) {

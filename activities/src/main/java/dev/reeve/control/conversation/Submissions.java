@@ -1,6 +1,7 @@
 package dev.reeve.control.conversation;
 
 import dev.reeve.agent.turn.TurnStarts;
+import dev.reeve.base.failure.FullDisk;
 import dev.reeve.base.redis.Bus;
 import dev.reeve.base.schema.OutputSchema;
 import dev.reeve.control.admission.Admissions;
@@ -13,6 +14,7 @@ import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.SessionWorkflows;
 import dev.reeve.record.session.Submission;
 import dev.reeve.record.session.Workstyle;
+import java.nio.file.Path;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -30,6 +32,7 @@ public final class Submissions {
   private final Consumer<SessionId> wakeBusy;
   private final TurnStarts starts;
   private final Bus bus;
+  private final Path home;
 
   /** The checks throw for a place or a role that could not take a turn. */
   public Submissions(
@@ -40,7 +43,8 @@ public final class Submissions {
       SessionWorkflows workflows,
       Consumer<SessionId> wakeBusy,
       TurnStarts starts,
-      Bus bus) {
+      Bus bus,
+      Path home) {
     this.starts = starts;
     this.wakeBusy = wakeBusy;
     this.inbox = inbox;
@@ -49,6 +53,7 @@ public final class Submissions {
     this.checkRole = checkRole;
     this.workflows = workflows;
     this.bus = bus;
+    this.home = home;
   }
 
   /**
@@ -61,6 +66,7 @@ public final class Submissions {
 
   /** The same for a sender who can hang up, which cancels an admission that is still open. */
   public Receipt submit(Submission message, BooleanSupplier senderGone) {
+    FullDisk.requireRoom(home);
     checkStyle.accept(message.style());
     if (message.outputSchema() != null) {
       OutputSchema.check(message.outputSchema());

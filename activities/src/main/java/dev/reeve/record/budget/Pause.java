@@ -4,6 +4,7 @@ import static dev.reeve.migrations.jooq.Tables.PAUSE;
 
 import dev.reeve.base.db.Database;
 import dev.reeve.base.redis.Bus;
+import dev.reeve.record.outbox.Outbox;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -42,6 +43,7 @@ public final class Pause {
     T roused =
         database.transaction(transaction -> {
           transaction.deleteFrom(PAUSE).execute();
+          Outbox.releaseHeld(transaction);
           return rouse.apply(transaction);
         });
     bus.publish(TOPIC, "");

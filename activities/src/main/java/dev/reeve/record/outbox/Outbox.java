@@ -30,6 +30,7 @@ public final class Outbox {
 
   private static final Logger log = LoggerFactory.getLogger(Outbox.class);
   private static final int SWEEP_BATCH = 200;
+  private static final Instant NEVER = Instant.parse("9000-01-01T00:00:00Z");
   private static final int AT_ONCE = 32;
   private static final int MOST_OUTSIDE_ATTEMPTS = 112;
 
@@ -61,6 +62,19 @@ public final class Outbox {
       insert = insert.values(kind, payload);
     }
     return payloads.isEmpty() ? List.of() : insert.returning().fetch(Outbox::letter);
+  }
+
+  /** Keeps back the letters that there are now, and returns how many. */
+  public static int holdAll(DSLContext transaction) {
+    return transaction.update(OUTBOX).set(OUTBOX.DUE_AT, NEVER).execute();
+  }
+
+  public static void releaseHeld(DSLContext transaction) {
+    transaction
+        .update(OUTBOX)
+        .set(OUTBOX.DUE_AT, currentInstant())
+        .where(OUTBOX.DUE_AT.eq(NEVER))
+        .execute();
   }
 
   /** Starts on letters whose transaction has committed. The sweep makes up for any that fail. */

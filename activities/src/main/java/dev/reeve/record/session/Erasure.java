@@ -33,6 +33,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
 import org.jooq.Field;
@@ -58,14 +59,38 @@ public final class Erasure {
    * caller does not.
    */
   public void mark(SessionId id) {
+    var _ = markIf(id, _ -> true);
+  }
+
+  /** The same, if the session's row meets the condition while no message can join its family. */
+  public boolean markIf(SessionId id, Condition condition) {
+    return markIf(
+        id,
+        transaction -> {
+          Journal.lock(transaction, id.owner());
+          transaction
+              .selectOne()
+              .from(SESSIONS)
+              .where(SESSIONS.ID.eq(id.value()).or(SESSIONS.ROOT.eq(id.value())))
+              .forNoKeyUpdate()
+              .execute();
+          return transaction.fetchExists(SESSIONS, SESSIONS.ID.eq(id.value()), condition);
+        });
+  }
+
+  private boolean markIf(SessionId id, Predicate<DSLContext> due) {
     List<Claim> claims = new ArrayList<>();
     var _ =
         database.transaction(transaction -> {
+          if (!due.test(transaction)) {
+            return List.of();
+          }
           mark(transaction, id, claims);
           return Outbox.add(transaction, FINISH, List.of(id.owner()));
         });
     claims.forEach(
         claim -> bus.publish(Topics.claimed(claim.owner()), Long.toString(claim.epoch())));
+    return !claims.isEmpty();
   }
 
   private static void mark(DSLContext transaction, SessionId id, List<Claim> claims) {
@@ -161,8 +186,13 @@ public final class Erasure {
             .andNotExists(selectOne().from(GRANTS).where(GRANTS.APPROVAL_ID.eq(APPROVALS.ID))));
     cascade.delete(APPROVALS.getName(), Budgets.cardsOf(ids));
 
+    deleteBlobs(transaction, cascade, ownRoles);
+  }
+
+  /** Deletes the blobs that only the deleted rows named, but for those to keep. */
+  public static void deleteBlobs(DSLContext transaction, Cascade cascade, List<String> keep) {
     Set<String> blobs = new HashSet<>(cascade.releasedBlobs());
-    ownRoles.forEach(blobs::remove);
+    keep.forEach(blobs::remove);
     if (!blobs.isEmpty()) {
       // Only events name a role's text, and a tool's output may be the very same bytes.
       Field<String> role =

@@ -25,7 +25,7 @@ public final class Roles {
           null,
           DEFAULTS.timing(),
           null,
-          DEFAULTS.brain(),
+          DEFAULTS.brain(), DEFAULTS.retention(),
           DEFAULTS.observability(),
           null);
 

@@ -3,6 +3,7 @@ package dev.reeve.cli.rest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reeve.base.failure.Failure;
+import dev.reeve.base.failure.FullDisk;
 import dev.reeve.base.json.Json;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.stack.Home;
@@ -84,8 +85,9 @@ public final class Api {
       try {
         return request.get();
       } catch (Failure failure) {
-        // The server is there, and has had its answer from the policy.
-        boolean refused = failure.code().equals("admission_unavailable");
+        // The server is there, and has its reason.
+        boolean refused =
+            failure.code().equals("admission_unavailable") || failure.code().equals(FullDisk.CODE);
         if (failure.kind() != Failure.Kind.UNAVAILABLE
             || refused
             || Instant.now().isAfter(deadline)) {

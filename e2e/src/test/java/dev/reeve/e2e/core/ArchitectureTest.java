@@ -31,7 +31,7 @@ class ArchitectureTest {
       govern      policy gate
       agent       context tool gateway relay harness vendor claude codex opencode runner turn memory prefix workspace build credential pullrequest brain
       control     admission conversation child reconcile cluster telemetry
-      automation  step scenario trigger planner trial improve marketplace
+      automation  step scenario trigger planner trial improve marketplace upkeep
       channel     telegram webhook
       assembly
       """;
