@@ -141,6 +141,4 @@ public record Pruning(
   private List<String> runs(Condition which) {
     return database.sql().fetchValues(select(RUNS.ID).from(RUNS).where(which));
   }
-
-  
 }

@@ -1,7 +1,7 @@
 package dev.reeve.automation.upkeep;
 
-import static dev.reeve.migrations.jooq.Tables.HOST_PROCESSES;
 import static dev.reeve.migrations.jooq.Tables.APPROVAL_CODES;
+import static dev.reeve.migrations.jooq.Tables.HOST_PROCESSES;
 import static dev.reeve.migrations.jooq.Tables.LEASES;
 import static dev.reeve.migrations.jooq.Tables.PAUSE;
 import static dev.reeve.migrations.jooq.Tables.RUNS;
@@ -43,8 +43,8 @@ public record RestoredWork(
       transaction.deleteFrom(APPROVAL_CODES).execute();
       transaction.deleteFrom(TELEGRAM_CODES).execute();
       // The processes that the database knows are the original's.
-transaction.deleteFrom(LEASES).execute();
-transaction.deleteFrom(HOST_PROCESSES).execute();
+      transaction.deleteFrom(LEASES).execute();
+      transaction.deleteFrom(HOST_PROCESSES).execute();
       return new RestoredWork(
           transaction.fetchValues(
               select(SESSIONS.ID)

@@ -27,7 +27,7 @@ public record Config(
     Timing timing,
     AdmissionSettings admission,
     BrainSettings brain,
-RetentionSettings retention,
+    RetentionSettings retention,
     ObservabilitySettings observability,
     @Nullable TelegramSettings telegram) {
 

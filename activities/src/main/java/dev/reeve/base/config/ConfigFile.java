@@ -51,7 +51,8 @@ public final class ConfigFile {
                 "memory",
                 "timing",
                 "admission",
-                "brain", "retention",
+                "brain",
+                "retention",
                 "observability",
                 "telegram");
     Map<String, Config.Provider> providers = Providers.read(root.section("providers"));
@@ -67,7 +68,7 @@ public final class ConfigFile {
         timing(root.section("timing")),
         AdmissionSettings.read(root.section("admission")),
         BrainSettings.read(root.section("brain")),
-RetentionSettings.DEFAULT.with(root.section("retention")),
+        RetentionSettings.DEFAULT.with(root.section("retention")),
         ObservabilitySettings.read(root.section("observability")),
         root.get("telegram").map(TelegramSettings::read).orElse(null));
   }

@@ -25,7 +25,8 @@ public final class Roles {
           null,
           DEFAULTS.timing(),
           null,
-          DEFAULTS.brain(), DEFAULTS.retention(),
+          DEFAULTS.brain(),
+          DEFAULTS.retention(),
           DEFAULTS.observability(),
           null);
 

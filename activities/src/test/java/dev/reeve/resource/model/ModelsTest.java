@@ -106,8 +106,9 @@ class ModelsTest {
             "openrouter", provider("openrouter", Config.Api.OPENAI_CHAT, "OPENROUTER_API_KEY"));
     var config =
         new Config(
-            providers, Map.of(), null, Map.of(), null, null, null, null, null, null, null, null, null, null);
-return new Models(config, environment, http, ScriptedProvider.NO_LOGINS);
+            providers, Map.of(), null, Map.of(), null, null, null, null, null, null, null, null,
+            null, null);
+    return new Models(config, environment, http, ScriptedProvider.NO_LOGINS);
   }
 
   private static Config.Provider provider(String name, Config.Api api, String variable) {

@@ -72,8 +72,10 @@ final class ScriptedProvider implements AutoCloseable {
             null,
             null,
             null,
-            null, null, null);
-return new Models(config, environment, http, NO_LOGINS)
+            null,
+            null,
+            null);
+    return new Models(config, environment, http, NO_LOGINS)
         .open(new RuntimeChain.Link("native", name, model));
   }
 

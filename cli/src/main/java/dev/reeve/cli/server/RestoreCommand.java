@@ -1,8 +1,8 @@
 package dev.reeve.cli.server;
 
-import dev.reeve.base.config.ObservabilitySettings.LogFormat;
 import dev.reeve.automation.upkeep.RestoredWork;
 import dev.reeve.base.config.ConfigFile;
+import dev.reeve.base.config.ObservabilitySettings.LogFormat;
 import dev.reeve.base.db.Database;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.json.Json;

@@ -100,7 +100,7 @@ class FullDiskTest {
         assertThat(disk.start("run", "--session", "writer", "$ echo refused").finish().err())
             .contains("is full");
         int stored = storeSecretsUntilRefused(reeve);
-        
+
         server.descendants("postgres", "temporal").forEach(ProcessHandle::destroyForcibly);
         Wait.until("PostgreSQL to be gone", () -> reeve.api().get("/secrets").status() != 200);
         reeve.api().get("/secrets").expectProblem(503, "disk_full");
@@ -109,7 +109,7 @@ class FullDiskTest {
         Wait.until("Reeve to recover", reeve.api()::isHealthy);
         assertThat(reeve.api().list("/secrets")).hasSize(stored);
         card.approve();
-assertThat(parked.awaitAnswer(1)).containsOnlyOnce("once");
+        assertThat(parked.awaitAnswer(1)).containsOnlyOnce("once");
         assertThat(writer.complete("$ cat file")).contains("kept");
         assertThat(writer.events("message.received")).hasSize(2);
 

@@ -1,8 +1,8 @@
 package dev.reeve.e2e.release;
 
-import dev.reeve.e2e.base.Json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reeve.e2e.base.Json;
 import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
@@ -53,7 +53,7 @@ class RetentionTest {
         assertThat(reeve.api().list(idle.path() + "/artifacts")).isEmpty();
         String kept = reeve.api().list(parked.path() + "/artifacts").getFirst().text("id");
         assertThat(reeve.api().get("/artifacts/" + kept).body()).contains("\n5000\n");
-assertATrialOutlivesItsWorkspace(reeve);
+        assertATrialOutlivesItsWorkspace(reeve);
       }
 
       reeve.configure("timing: { sweep: 500ms }\nretention: { sessions: 1s }");
@@ -64,22 +64,26 @@ assertATrialOutlivesItsWorkspace(reeve);
   }
 
   private static void assertATrialOutlivesItsWorkspace(Reeve reeve) {
-    String manifest = """
+    String manifest =
+        """
         role: errands
         policy: { replicates: 1 }
         tasks:
           write: { prompt: "$ echo made > made.txt", check: test -s made.txt }
         """;
-    Path file = reeve.machine().write(reeve.machine().newDirectory().resolve("tasks.yaml"), manifest);
-    
+    Path file =
+        reeve.machine().write(reeve.machine().newDirectory().resolve("tasks.yaml"), manifest);
+
     Json card = reeve.run("eval", file.toString(), "--json").json();
-    Path workspace = reeve.home().resolve("sessions/" + reeve.api().list("/runs").getFirst().text("id"));
+    Path workspace =
+        reeve.home().resolve("sessions/" + reeve.api().list("/runs").getFirst().text("id"));
     reeve.run("prune").expect(0);
     assertThat(workspace).exists();
 
     reeve.run("prune", "--trial-workspaces", "1ms").expect(0);
 
     assertThat(workspace).doesNotExist();
-    assertThat(reeve.api().get("/scorecards/" + card.text("id")).expect(200).text("verdict")).isEqualTo("measured");
+    assertThat(reeve.api().get("/scorecards/" + card.text("id")).expect(200).text("verdict"))
+        .isEqualTo("measured");
   }
 }
