@@ -84,7 +84,7 @@ final class HostDuties implements AutoCloseable {
   public void close() {
     Membership self = cluster.self();
     try {
-      if (self.isCluster() && self.isWorker() && self.isLastWorker()) {
+      if (self.isCluster() && self.isWorker()) {
         copies.flush();
       }
     } catch (InterruptedException _) {
@@ -150,7 +150,7 @@ final class HostDuties implements AutoCloseable {
                 .fetch(row -> "comparison/" + row.value1()),
             Placement.Copy.NEVER);
     // An older host that has not listed its own may have directories at the same paths.
-    if (cluster.hosts().founder(null).filter(cluster.self().host()::equals).isPresent()) {
+    if (cluster.hosts().founder().filter(cluster.self().host()::equals).isPresent()) {
       foundation.projectHosts().adopt();
     }
     cluster.self().listed();

@@ -130,11 +130,13 @@ public final class FolderCopies implements ChangedFiles, TurnHook {
     }
   }
 
-  /** Copies what the turns that were cut off wrote, before the host's last worker goes. */
+  /** Copies what the turns that were cut off wrote, before this worker goes. */
   public void flush() throws InterruptedException {
     writing.clear();
+    // Another worker of this host may be writing.
+    boolean atRest = placements.self().isLastWorker();
     for (String folder : placements.behind()) {
-      var _ = copy(folder);
+      var _ = copy(folder, atRest);
     }
   }
 
@@ -144,13 +146,17 @@ public final class FolderCopies implements ChangedFiles, TurnHook {
     }
   }
 
-  /** Returns what a person should know, if it could not be copied. */
   private Optional<String> copy(String folder) throws InterruptedException {
+    return copy(
+        folder, writing.values().stream().noneMatch(open -> open.folders().contains(folder)));
+  }
+
+  /** Returns what a person should know, if it could not be copied. */
+  private Optional<String> copy(String folder, boolean atRest) throws InterruptedException {
     Placement seen = placements.find(folder).filter(placements::isHere).orElse(null);
     if (seen == null || seen.copy() == Copy.NEVER) {
       return Optional.empty();
     }
-    boolean atRest = writing.values().stream().noneMatch(open -> open.folders().contains(folder));
     try {
       boolean copied =
           parcels.pack(

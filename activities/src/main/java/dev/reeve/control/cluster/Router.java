@@ -10,7 +10,6 @@ import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.Sessions;
 import dev.reeve.resource.project.ProjectHosts;
 import dev.reeve.resource.project.Workplaces;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -28,15 +27,13 @@ public record Router(Cluster cluster, Sessions sessions, ProjectHosts projects, 
     }
     Session session = sessions.find(id).orElse(null);
     if (session == null) {
-      return toFolder(id.value(), null, Instant.now(), null);
+      return toFolder(id.value(), null, null);
     }
     String project = session.project();
     boolean inPlace = project != null && !session.worktree();
     String shared = Workplaces.folderOf(id, session.style());
     Route route =
-        project != null && inPlace
-            ? projects.route(project)
-            : toFolder(shared, project, session.createdAt(), id);
+        project != null && inPlace ? projects.route(project) : toFolder(shared, project, id);
     if (route instanceof Route.Here && (inPlace || !shared.equals(id.value()))) {
       boolean fixed =
           inPlace
@@ -71,7 +68,7 @@ public record Router(Cluster cluster, Sessions sessions, ProjectHosts projects, 
 
   /** The way to a run's worktree, which the run makes. */
   public Route toWorktree(String run, String project) throws InterruptedException {
-    return toFolder(run, project, Instant.now(), null);
+    return toFolder(run, project, null);
   }
 
   /**
@@ -79,7 +76,7 @@ public record Router(Cluster cluster, Sessions sessions, ProjectHosts projects, 
    */
   public Route toFixed(String name, @Nullable String project) throws InterruptedException {
     if (cluster.placements().find(name).isEmpty()) {
-      Route first = firstHost(project, null);
+      Route first = firstHost(name, project);
       if (!(first instanceof Route.Here)) {
         return first;
       }
@@ -98,12 +95,11 @@ public record Router(Cluster cluster, Sessions sessions, ProjectHosts projects, 
         .toList();
   }
 
-  private Route toFolder(
-      String folder, @Nullable String project, Instant since, @Nullable SessionId asker)
+  private Route toFolder(String folder, @Nullable String project, @Nullable SessionId asker)
       throws InterruptedException {
     Placement placed = cluster.placements().find(folder).orElse(null);
     if (placed == null) {
-      Route first = firstHost(project, since);
+      Route first = firstHost(folder, project);
       if (!(first instanceof Route.Here)) {
         return first;
       }
@@ -155,16 +151,15 @@ public record Router(Cluster cluster, Sessions sessions, ProjectHosts projects, 
             Route.waitFor(placed.host(), "It has the workspace, of which there is no copy."));
   }
 
-  private Route firstHost(@Nullable String project, @Nullable Instant since)
-      throws InterruptedException {
-    Route route = project == null ? toFounder(since) : projects.route(project);
+  private Route firstHost(String folder, @Nullable String project) throws InterruptedException {
+    Route route = project == null ? toFounder(folder) : projects.route(project);
     return route instanceof Route.Here && !cluster.self().isWorker() ? anyWorker() : route;
   }
 
-  private Route toFounder(@Nullable Instant since) {
+  private Route toFounder(String folder) {
     return cluster
         .hosts()
-        .founder(since)
+        .founderOf(folder)
         .filter(host -> !host.equals(cluster.self().host()))
         .map(host ->
             cluster.hosts().working().contains(host)

@@ -3,6 +3,7 @@ package dev.reeve.record.host;
 import static dev.reeve.migrations.jooq.Tables.HOSTS;
 import static dev.reeve.migrations.jooq.Tables.HOST_PROCESSES;
 import static dev.reeve.migrations.jooq.Tables.PLACEMENTS;
+import static org.jooq.impl.DSL.condition;
 import static org.jooq.impl.DSL.currentInstant;
 import static org.jooq.impl.DSL.field;
 import static org.jooq.impl.DSL.noCondition;
@@ -12,12 +13,10 @@ import static org.jooq.impl.DSL.val;
 import dev.reeve.base.db.Database;
 import dev.reeve.base.db.Words;
 import dev.reeve.base.failure.Failure;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.Field;
-import org.jspecify.annotations.Nullable;
 
 /** The homes that use this database, and which of them are alive. */
 public final class Hosts {
@@ -25,6 +24,15 @@ public final class Hosts {
   public record Listener(int port, List<String> addresses) {}
 
   static final Condition ALIVE = HOST_PROCESSES.EXPIRES_AT.gt(currentInstant());
+
+  private static final String OUTLIVED_THE_START =
+      """
+      greatest(hosts.seen_at, (select max(expires_at) from host_processes where host = hosts.name))
+      > least(now(),
+        (select created_at from sessions where id = {0}),
+        (select created_at from runs where id = {0}),
+        (select created_at from comparisons where 'comparison/' || id = {0}))\
+      """;
 
   private final Database database;
 
@@ -85,22 +93,22 @@ public final class Hosts {
     return get(name);
   }
 
-  /**
-   * The host that worked alone and has yet to list its folders, if what dates from that time may be
-   * among them.
-   */
-  public Optional<String> founder(@Nullable Instant since) {
+  /** The host that worked alone, and has yet to list its folders. */
+  public Optional<String> founder() {
+    return founder(noCondition());
+  }
+
+  /** The same, unless it was gone before the session, run or comparison of this folder began. */
+  public Optional<String> founderOf(String folder) {
+    return founder(condition(OUTLIVED_THE_START, val(folder)));
+  }
+
+  private Optional<String> founder(Condition which) {
     return database
         .sql()
         .select(HOSTS.NAME)
         .from(HOSTS)
-        .where(HOSTS.WORKER.isTrue(), HOSTS.LISTED.isFalse(), HOSTS.REMOVED.isFalse())
-        .and(
-            since == null
-                ? noCondition()
-                : processes(HOST_PROCESSES.WORKER.isTrue())
-                    .gt(0)
-                    .or("{0} + interval '1 minute' > {1}", HOSTS.SEEN_AT, val(since)))
+        .where(HOSTS.WORKER.isTrue(), HOSTS.LISTED.isFalse(), HOSTS.REMOVED.isFalse(), which)
         .orderBy(HOSTS.POSITION)
         .limit(1)
         .fetchOptional(HOSTS.NAME);

@@ -88,6 +88,12 @@ public final class Membership {
   }
 
   public void leave() {
+    database
+        .sql()
+        .update(HOSTS)
+        .set(HOSTS.SEEN_AT, currentInstant())
+        .where(HOSTS.NAME.eq(host()))
+        .execute();
     database.sql().deleteFrom(HOST_PROCESSES).where(HOST_PROCESSES.ID.eq(process)).execute();
   }
 

@@ -38,7 +38,7 @@ public final class ProjectHosts {
     if (!cluster.self().isCluster()) {
       return projects.register(path, name);
     }
-    Optional<String> founder = cluster.hosts().founder(null);
+    Optional<String> founder = cluster.hosts().founder();
     Optional<Project> known = projects.at(path);
     if (known.isPresent() && founder.isPresent() && placement(known.get().name()).isEmpty()) {
       return known.get();
@@ -71,7 +71,7 @@ public final class ProjectHosts {
       return Route.HERE;
     }
     Optional<String> host =
-        placement(name).map(Placement::host).or(() -> cluster.hosts().founder(null));
+        placement(name).map(Placement::host).or(() -> cluster.hosts().founder());
     if (host.isEmpty()) {
       String path = projects.get(name).path();
       try {

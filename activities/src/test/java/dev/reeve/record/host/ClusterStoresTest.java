@@ -78,7 +78,8 @@ class ClusterStoresTest {
     Path fetched = Files.createDirectory(root.resolve("fetched"));
     two.download(two.whole(), fetched);
     assertThat(objects)
-        .allSatisfy(name -> assertThat(Digests.of(Files.readAllBytes(fetched.resolve(name)))).isEqualTo(name));
+        .allSatisfy(name ->
+            assertThat(Digests.of(Files.readAllBytes(fetched.resolve(name)))).isEqualTo(name));
     var _ = a.self().renew(null);
     a.forget("two");
     assertThat(database.sql().fetchCount(BLOBS)).isZero();

@@ -313,7 +313,10 @@ class ClusterTest {
   @Test
   @Tag("full")
   void aPushedRoleAndAnAgentsNotesReachEveryHostsBrain() {
-    Script model = reeve.provider().script(calls(shell("echo seen > /app/brain/memory/note.md")), say("Noted."));
+    Script model =
+        reeve
+            .provider()
+            .script(calls(shell("echo seen > /app/brain/memory/note.md")), say("Noted."));
     UserRepository author = UserRepository.create(reeve);
     Path remote = reeve.machine().newDirectory();
     List<Path> all = List.of(reeve.home(), homes.newWorker().home, homes.newWorker().home);
@@ -324,12 +327,20 @@ class ClusterTest {
     homes.workers.forEach(Worker::start);
     homes.up(0);
 
-    reeve.machine().write(author.path().resolve("roles/noter.md"), "---\nruntime: native:chat/%s\n%s\n---\nNote.".formatted(model.name(), AUTONOMOUS));
+    reeve
+        .machine()
+        .write(
+            author.path().resolve("roles/noter.md"),
+            "---\nruntime: native:chat/%s\n%s\n---\nNote.".formatted(model.name(), AUTONOMOUS));
     author.run("git add roles; git commit -qm Noter; git push -q " + remote + " HEAD");
 
-    until("all have the role", () -> all.stream().allMatch(home -> Files.exists(home.resolve("brain/roles/noter.md"))));
+    until(
+        "all have the role",
+        () -> all.stream().allMatch(home -> Files.exists(home.resolve("brain/roles/noter.md"))));
     assertThat(reeve.session("noter").complete("Note it.")).isEqualTo("Noted.");
-    until("all have the note", () -> all.stream().allMatch(home -> Files.exists(home.resolve("brain/memory/note.md"))));
+    until(
+        "all have the note",
+        () -> all.stream().allMatch(home -> Files.exists(home.resolve("brain/memory/note.md"))));
   }
 
   /** Asks the jail's proxy for a tunnel, and prints its status line. */
