@@ -59,6 +59,7 @@ public final class SessionsCommand {
             .column("Parent", "parent")
             .column("Forked from", "forkedFrom")
             .column("Approval", "approvalId")
+            .column("Waits", "waitingReason")
             .column("Cost", session -> Cost.full(session.path("usage")))
             .column("Answer", "lastText"));
   }

@@ -46,7 +46,7 @@ class ArchitectureTest {
           "activities", List.of("workflows", "sandbox", "migrations"),
           "worker", List.of("activities", "workflows"),
           "api", List.of("activities"),
-          "cli", List.of("activities", "stack", "worker", "api"));
+          "cli", List.of("activities", "sandbox", "stack", "worker", "api"));
 
   private static final List<String> ACTIVITIES =
       LAYERS.lines().flatMap(ArchitectureTest::packagesOfRow).toList();

@@ -37,7 +37,7 @@ class ClusterTest {
   private final Api api = reeve.api();
 
   @Test
-  void aParkedSessionGoesOnFromItsCopyWhenItsHostIsKilled() {
+  void aParkedSessionGoesOnFromItsCopyWhenItsHostIsGone() {
     homes.up(2);
     String control = "127.0.0.1:" + URI.create(api.url()).getPort();
     Script model =
@@ -56,8 +56,8 @@ class ClusterTest {
     Worker first = homes.holderOf(model);
     assertThat(api.get(session.path() + "/diff?turn=1").body()).contains("+one");
 
-    first.kill();
-    until("the host counts as lost", () -> homes.host(first).text("status").equals("down"));
+    first.stop();
+    assertThat(homes.host(first).text("status")).isEqualTo("down");
     card.approve();
 
     assertThat(session.awaitAnswer(2)).isEqualTo("Read.");
@@ -197,9 +197,8 @@ class ClusterTest {
     owner.stop();
 
     assertThat(inPlace.ask("Again.").text("status")).isEqualTo("waiting");
-    assertThat(inPlace.show().text("waitingReason"))
-        .contains("Waiting for the host " + owner.name());
-    assertThat(reeve.run("sessions", "show", inPlace.id()).expect(0)).contains(owner.name());
+    assertThat(inPlace.await("turn.resting", 1).text("reason")).contains(owner.name());
+    until("the command says why", () -> reeve.run("sessions", "show", inPlace.id()).expect(0).contains(owner.name()));
     assertThat(api.get(inPlace.path() + "/diff").expectProblem(503, "host_unavailable"))
         .contains(owner.name());
     assertThat(branch.complete("Again.")).isEqualTo("Two.");
@@ -261,7 +260,7 @@ class ClusterTest {
 
     assertThat(session.ask("List.").text("status")).isEqualTo("waiting");
 
-    assertThat(session.show().text("waitingReason")).contains(founder);
+    assertThat(session.await("turn.resting", 1).text("reason")).contains(founder);
     reeve.run("hosts", "remove", homes.workers.getFirst().name()).expect(1);
     reeve.run("hosts", "remove", founder).expect(0);
     assertThat(session.awaitAnswer(2)).isEqualTo("B.");

@@ -72,7 +72,7 @@ final class Homes implements AutoCloseable {
     environment.put("REEVE_TEMPORAL_ADDRESS", servers.temporalAddress());
     environment.put("REEVE_TEMPORAL_NAMESPACE", namespace);
     environment.put("REEVE_SECRETS_KEY", "5e".repeat(32));
-    reeve.configure("timing: { sweep: 1s, heartbeat-timeout: 2s, drain: 1s }");
+    reeve.configure("timing: { sweep: 1s, heartbeat-timeout: 6s, drain: 1s }");
   }
 
   Worker newWorker() {

@@ -1,5 +1,6 @@
 package dev.reeve.e2e.release;
 
+import dev.reeve.e2e.base.OwnPorts;
 import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -44,7 +45,7 @@ class SecuredServersTest {
 
   @AutoClose private final Reeve reeve = new Reeve();
   private final Path files = reeve.machine().newDirectory();
-  private final String redisPort = Integer.toString(Ports.free());
+  private final String redisPort = Integer.toString(OwnPorts.next());
 
   @Test
   void aTurnRunsWithEveryServerBehindTlsAndWrongSettingsAreNamed() throws SQLException {
