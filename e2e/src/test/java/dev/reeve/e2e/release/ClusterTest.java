@@ -198,7 +198,9 @@ class ClusterTest {
 
     assertThat(inPlace.ask("Again.").text("status")).isEqualTo("waiting");
     assertThat(inPlace.await("turn.resting", 1).text("reason")).contains(owner.name());
-    until("the command says why", () -> reeve.run("sessions", "show", inPlace.id()).expect(0).contains(owner.name()));
+    until(
+        "the command says why",
+        () -> reeve.run("sessions", "show", inPlace.id()).expect(0).contains(owner.name()));
     assertThat(api.get(inPlace.path() + "/diff").expectProblem(503, "host_unavailable"))
         .contains(owner.name());
     assertThat(branch.complete("Again.")).isEqualTo("Two.");

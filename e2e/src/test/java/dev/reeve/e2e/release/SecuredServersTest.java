@@ -1,16 +1,15 @@
 package dev.reeve.e2e.release;
 
-import dev.reeve.e2e.base.OwnPorts;
 import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reeve.e2e.base.OwnPorts;
 import dev.reeve.e2e.base.Unchecked;
 import dev.reeve.e2e.control.TemporalProxy;
 import dev.reeve.e2e.rig.Launcher;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.stack.EmbeddedStack;
 import dev.reeve.stack.Home;
-import dev.reeve.stack.Ports;
 import dev.reeve.stack.Server;
 import dev.reeve.stack.fixture.TestServers;
 import io.grpc.Metadata;
