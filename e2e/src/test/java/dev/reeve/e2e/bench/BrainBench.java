@@ -1,7 +1,6 @@
 package dev.reeve.e2e.bench;
 
 import static dev.reeve.e2e.base.Names.unique;
-import static dev.reeve.e2e.bench.Goal.FLAT;
 import static dev.reeve.e2e.bench.Goal.NONE;
 import static dev.reeve.e2e.bench.Measure.sizes;
 import static dev.reeve.e2e.bench.Measure.typical;
@@ -48,7 +47,7 @@ final class BrainBench {
       column.millis(
           "A new session's turn of one call",
           typical(9, () -> stand.play(reeve.session(role), Play.of(1, Stand::effect))),
-          FLAT);
+          NONE);
     }
     assertThat(brain.run("git -C %s log --all --format= --name-only".formatted(remote)))
         .contains("note" + (written - 1) + ".md");

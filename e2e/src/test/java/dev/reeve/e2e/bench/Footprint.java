@@ -16,6 +16,10 @@ record Footprint(ProcessHandle jvm) {
     return status("VmRSS") / 1_024.0;
   }
 
+  double mappedMegabytes() {
+    return status("RssFile") / 1_024.0;
+  }
+
   int threads() {
     return status("Threads");
   }

@@ -40,11 +40,9 @@ final class HomeBench {
       start(stand, column);
       read(stand.reeve.api(), column);
       commands(stand.reeve, column);
-      column.put(
-          "The JVM's memory after that",
-          new Footprint(stand.reeve.server().process()).megabytes(),
-          " MB",
-          atMost(400));
+      var footprint = new Footprint(stand.reeve.server().process());
+      column.put("The JVM's memory after that", footprint.megabytes(), " MB", atMost(400));
+      column.put("Of which mapped files", footprint.mappedMegabytes(), " MB", NONE);
     }
   }
 
