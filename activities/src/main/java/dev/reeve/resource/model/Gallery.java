@@ -15,6 +15,10 @@ import java.util.function.Function;
 
 /** Adds a conversation's latest pictures to one turn's requests, as far as its model takes them. */
 final class Gallery {
+  interface Sender {
+    ModelAnswer send(ModelRequest request) throws ModelFailure, InterruptedException;
+  }
+
   private static final int MOST_SHOWN = 10;
 
   /** Leaving one out spoils the cache from there on, so several go at once. */
@@ -37,12 +41,11 @@ final class Gallery {
    * Nothing says beforehand whether a model can see, or what it makes of a file. So a refused
    * request goes again with only the pictures that are new, and then with none.
    */
-  ModelAnswer call(Model model, ModelRequest request, Consumer<String> textDeltas)
-      throws ModelFailure, InterruptedException {
+  ModelAnswer call(ModelRequest request, Sender model) throws ModelFailure, InterruptedException {
     List<Message> messages = request.messages();
     List<String> images = imagesIn(messages);
     if (images.isEmpty()) {
-      return model.call(request, textDeltas);
+      return model.send(request);
     }
     Map<String, Picture> wanted = load(images);
     Map<String, Picture> shown = new HashMap<>(wanted);
@@ -50,7 +53,7 @@ final class Gallery {
     while (true) {
       try {
         var illustrated = new ModelRequest(request.system(), messages, request.tools(), shown);
-        ModelAnswer answer = model.call(illustrated, textDeltas);
+        ModelAnswer answer = model.send(illustrated);
         if (refusal != null) {
           wanted.keySet().stream().filter(id -> !shown.containsKey(id)).forEach(refused::add);
           notices.accept(refusal + " It was sent again without some or all of its images.");

@@ -60,7 +60,11 @@ public final class ModelCalls {
   /** Streams the agent's next answer, which then stands in the journal's transcript. */
   public void answer(Model model, ModelRequest request) throws ModelFailure, InterruptedException {
     var _ =
-        call(Purpose.AGENT, model.runtime(), deltas -> gallery.call(model, request, deltas), null);
+        call(
+            Purpose.AGENT,
+            model.runtime(),
+            deltas -> gallery.call(request, shown -> model.call(shown, deltas)),
+            null);
   }
 
   /** Journals the answer to a custom runner's own messages, which is no part of the transcript. */

@@ -129,6 +129,7 @@ class GalleryTest {
       messages.add(new Message.Assistant("", List.of(call), null));
       messages.add(new Message.ToolOutput(call, "out", false, List.of(image)));
     }
-    gallery.call(model, new ModelRequest("", messages, List.of()), _ -> {});
+    gallery.call(
+        new ModelRequest("", messages, List.of()), request -> model.call(request, _ -> {}));
   }
 }
