@@ -1,5 +1,6 @@
 package dev.reeve.e2e.release;
 
+import org.junit.jupiter.api.io.TempDir;
 import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -33,13 +34,15 @@ class FixtureInContainersTest {
     }
   }
 
+  /** The sockets in it need a shorter path than the machine's directories have. */
+  @TempDir private Path directory;
+
   @Test
   void reeveTakesATurnOnTheFixturesContainersWhichThenGo() throws IOException {
     try (var reeve = new Reeve()) {
       Machine machine = reeve.machine();
-      Path directory = machine.newDirectory();
       String podman = directory + "/bin/podman";
-      Command holder = startFixture(machine, directory, podman);
+      Command holder = startFixture(machine, podman);
       reeve.configure(holder.awaitOutput("(servers: .*})"));
       assertThat(machine.run(podman, "ps", "--format={{.Image}}").expect(0).lines())
           .containsExactlyInAnyOrder(
@@ -56,7 +59,7 @@ class FixtureInContainersTest {
     }
   }
 
-  private static Command startFixture(Machine machine, Path directory, String podman)
+  private Command startFixture(Machine machine, String podman)
       throws IOException {
     String prefix = Objects.requireNonNull(System.getenv("REEVE_TEST_PODMAN"));
     Map<String, String> environment = machine.environment();
