@@ -1,11 +1,11 @@
 package dev.reeve.e2e.release;
 
-import org.junit.jupiter.api.io.TempDir;
 import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.rig.Command;
+import dev.reeve.e2e.rig.Leavings;
 import dev.reeve.e2e.rig.Machine;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.stack.fixture.TestServers;
@@ -15,6 +15,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -35,7 +37,17 @@ class FixtureInContainersTest {
   }
 
   /** The sockets in it need a shorter path than the machine's directories have. */
-  @TempDir private Path directory;
+  private Path directory;
+
+  @BeforeEach
+  void makeDirectory() throws IOException {
+    directory = Files.createTempDirectory("pod");
+  }
+
+  @AfterEach
+  void removeDirectory() {
+    Leavings.remove(directory);
+  }
 
   @Test
   void reeveTakesATurnOnTheFixturesContainersWhichThenGo() throws IOException {
@@ -59,8 +71,7 @@ class FixtureInContainersTest {
     }
   }
 
-  private Command startFixture(Machine machine, String podman)
-      throws IOException {
+  private Command startFixture(Machine machine, String podman) throws IOException {
     String prefix = Objects.requireNonNull(System.getenv("REEVE_TEST_PODMAN"));
     Map<String, String> environment = machine.environment();
     environment.put("REEVE_TEST_PODMAN", prefix);
@@ -89,6 +100,8 @@ class FixtureInContainersTest {
         List.of(
             "env",
             "DOCKER_HOST=" + socket,
+            // Inside a container, it would otherwise connect to the gateway of a bridge.
+            "TESTCONTAINERS_HOST_OVERRIDE=127.0.0.1",
             // Both would pull an image.
             "TESTCONTAINERS_RYUK_DISABLED=true",
             "TESTCONTAINERS_CHECKS_DISABLE=true",
