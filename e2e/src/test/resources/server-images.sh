@@ -30,7 +30,8 @@ mkdir image
 add /usr/bin/env "$tools/bin/redis-server"
 import redis env
 
-add "$tools/bin/temporal"
+# The shell brings the loader, which ldd does not list for this program.
+add /bin/sh "$tools/bin/temporal"
 import temporal temporal
 
 add /bin/sh "$tools"/bin/{postgres,initdb,pg_ctl,pg_isready}
