@@ -110,10 +110,11 @@ final class HostDuties implements AutoCloseable {
   private void enterCluster() {
     Membership self = cluster.self();
     Duration sweep = config.timing().sweep();
+    // An API lists too: its home may have run turns, and the others wait until that is known.
+    if (!self.isListed()) {
+      listFolders();
+    }
     if (self.isWorker()) {
-      if (!self.isListed()) {
-        listFolders();
-      }
       String topic = Errands.topicOf(self.host());
       presence.repeat("look for errands", Duration.ofSeconds(1), topic, cluster.errands()::serve);
       presence.repeat("sweep of leftovers", sweep, JOINED, leftovers::sweep);

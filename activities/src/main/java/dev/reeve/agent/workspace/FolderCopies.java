@@ -72,6 +72,8 @@ public final class FolderCopies implements ChangedFiles, TurnHook {
       Writing open = writing.get(journal);
       if (open == null || open.copiedAt().plus(INTERVAL).isBefore(Instant.now())) {
         List<String> folders = foldersOf(workplace);
+        // First, so that a turn which shares a folder cannot call its copy current meanwhile.
+        writing.putIfAbsent(journal, new Writing(folders, Instant.MIN));
         for (String folder : folders) {
           if (!placements.beginWriting(folder)) {
             throw new InterruptedException("Another host has taken " + folder);
@@ -147,8 +149,7 @@ public final class FolderCopies implements ChangedFiles, TurnHook {
   }
 
   private Optional<String> copy(String folder) throws InterruptedException {
-    return copy(
-        folder, writing.values().stream().noneMatch(open -> open.folders().contains(folder)));
+    return copy(folder, true);
   }
 
   /** Returns what a person should know, if it could not be copied. */
@@ -163,7 +164,7 @@ public final class FolderCopies implements ChangedFiles, TurnHook {
               sessions.toRealPath().resolve(folder),
               new CopiedObjects(placements, folder),
               parcel -> placements.copied(folder, parcel));
-      if (copied && atRest) {
+      if (copied && atRest && !isBeingWritten(folder)) {
         placements.settle(seen, Copy.CURRENT);
       }
       return Optional.empty();
@@ -174,6 +175,10 @@ public final class FolderCopies implements ChangedFiles, TurnHook {
           "The workspace has no copy, so it can only go on on the host %s. %s"
               .formatted(seen.host(), e.getMessage()));
     }
+  }
+
+  private boolean isBeingWritten(String folder) {
+    return writing.values().stream().anyMatch(open -> open.folders().contains(folder));
   }
 
   /** None for a project's own directory, whose sessions never move. */

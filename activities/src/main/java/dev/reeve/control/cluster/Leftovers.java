@@ -51,18 +51,24 @@ public record Leftovers(
       if (uncopied == null) {
         return;
       }
-      var id = new SessionId(folder);
-      jails.reap(id.owner());
-      if (uncopied && exists(folder)) {
-        Path kept = stranded.resolve(Ids.next(folder));
-        MoreFiles.createParentDirectories(kept);
-        Files.move(folders.of(id), kept);
-        log.warn("{} went on elsewhere without its latest files. They are in {}", folder, kept);
+      jails.reap(new SessionId(folder).owner());
+      if (uncopied) {
+        strand(folder);
       }
       discard(folder);
       placements.cleared(folder);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Sets the folder aside, if it is there. */
+  void strand(String folder) throws IOException {
+    if (exists(folder)) {
+      Path kept = stranded.resolve(Ids.next(folder));
+      MoreFiles.createParentDirectories(kept);
+      Files.move(folders.of(new SessionId(folder)), kept);
+      log.warn("{} went on without files that only this host has. They are in {}", folder, kept);
     }
   }
 

@@ -116,6 +116,8 @@ public final class Moves {
         return now != null && cluster.placements().isHere(now);
       }
       disk.leftovers().clear(seen.folder());
+      // What is still there is unknown to the cluster, as in a home that has lost its name.
+      disk.leftovers().strand(seen.folder());
       Path draft = disk.folders().newDraft();
       String news = news(seen);
       disk.parcels()

@@ -30,19 +30,12 @@ public record Router(Cluster cluster, Sessions sessions, ProjectHosts projects, 
       return toFolder(id.value(), null, null);
     }
     String project = session.project();
-    boolean inPlace = project != null && !session.worktree();
+    boolean inPlace = isInPlace(session);
     String shared = Workplaces.folderOf(id, session.style());
     Route route =
         project != null && inPlace ? projects.route(project) : toFolder(shared, project, id);
     if (route instanceof Route.Here && (inPlace || !shared.equals(id.value()))) {
-      boolean fixed =
-          inPlace
-              || cluster
-                  .placements()
-                  .find(shared)
-                  .filter(it -> it.copy() == Copy.NEVER)
-                  .isPresent();
-      moves.bring(id.value(), fixed ? Copy.NEVER : Copy.CURRENT);
+      moves.bring(id.value(), isFixed(session) ? Copy.NEVER : Copy.CURRENT);
     }
     return route;
   }
@@ -84,6 +77,24 @@ public record Router(Cluster cluster, Sessions sessions, ProjectHosts projects, 
     Placement placed = cluster.placements().place(name, Copy.NEVER);
     return toHolder(placed)
         .orElseGet(() -> cluster.placements().take(placed) ? Route.HERE : anyWorker());
+  }
+
+  /** Whether the session's files stay on their host, and out of the blob store. */
+  boolean isFixed(SessionId id) {
+    return sessions.find(id).filter(this::isFixed).isPresent();
+  }
+
+  private boolean isFixed(Session session) {
+    return isInPlace(session)
+        || cluster
+            .placements()
+            .find(Workplaces.folderOf(new SessionId(session.id()), session.style()))
+            .filter(found -> found.copy() == Copy.NEVER)
+            .isPresent();
+  }
+
+  private static boolean isInPlace(Session session) {
+    return session.project() != null && !session.worktree();
   }
 
   /** The folders that hold the session's files. */
@@ -145,7 +156,14 @@ public record Router(Cluster cluster, Sessions sessions, ProjectHosts projects, 
     if (cluster.hosts().working().contains(placed.host())) {
       return Optional.of(new Route.There(placed.host()));
     }
-    return placed.isMovable() || cluster.hosts().isRemoved(placed.host())
+    if (cluster.hosts().isRemoved(placed.host())) {
+      return Optional.empty();
+    }
+    if (placed.copy() == Copy.BEHIND && !cluster.self().trustsSilence()) {
+      // A move would lose files, and their host may be about to renew.
+      return Optional.of(new Route.There(placed.host()));
+    }
+    return placed.isMovable()
         ? Optional.empty()
         : Optional.of(
             Route.waitFor(placed.host(), "It has the workspace, of which there is no copy."));

@@ -7,7 +7,7 @@ import dev.reeve.agent.workspace.SessionChanges;
 import dev.reeve.base.db.Ids;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.control.conversation.Forks;
-import dev.reeve.record.host.Placement;
+import dev.reeve.record.host.Placement.Copy;
 import dev.reeve.record.host.Placements;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.resource.snapshot.Patch;
@@ -118,7 +118,9 @@ public final class SessionVisits {
     if (places) {
       // A fork of that name that failed may have left its placement.
       placements.forget(folder);
-      var _ = visits.router().moves().begin(folder, Placement.Copy.NONE);
+      // A fork of a project's own directory holds the user's masked files too.
+      Copy copy = visits.router().isFixed(asked.source()) ? Copy.NEVER : Copy.NONE;
+      var _ = visits.router().moves().begin(folder, copy);
     }
     Forks.Forked forked = forks.fork(asked.origin(), asked.turn(), asked.id(), asked.runtime());
     if (places) {

@@ -71,9 +71,15 @@ public record Visits(Cluster cluster, Router router, FolderCopies copies) {
             return work.on(asked);
           } finally {
             if (access == Access.WRITE && cluster.self().isCluster()) {
-              copies.changed(router.foldersOf(session.apply(asked)));
+              renewCopy(session.apply(asked));
             }
           }
         });
+  }
+
+  private void renewCopy(SessionId id) throws InterruptedException {
+    if (!router.isFixed(id)) {
+      copies.changed(router.foldersOf(id));
+    }
   }
 }

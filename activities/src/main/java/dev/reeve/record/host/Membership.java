@@ -12,6 +12,7 @@ import dev.reeve.base.db.Ids;
 import dev.reeve.base.failure.Failure;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
 import org.jooq.Field;
@@ -29,6 +30,7 @@ public final class Membership {
 
   private final Database database;
   private final String process = Ids.next("process");
+  private final Contact contact = new Contact(InstantSource.system());
   private volatile @Nullable Member member;
   private volatile boolean cluster;
 
@@ -97,6 +99,11 @@ public final class Membership {
     database.sql().deleteFrom(HOST_PROCESSES).where(HOST_PROCESSES.ID.eq(process)).execute();
   }
 
+  /** Whether another host's silence is its own, and not an outage that this process shared. */
+  public boolean trustsSilence() {
+    return contact.hasLastedATerm();
+  }
+
   /** Whether this host would have no worker without this process. */
   public boolean isLastWorker() {
     return !hasOthers(HOST_PROCESSES.HOST.eq(host()).and(HOST_PROCESSES.WORKER.isTrue()));
@@ -152,6 +159,7 @@ public final class Membership {
         .doUpdate()
         .set(HOST_PROCESSES.EXPIRES_AT, end)
         .execute();
+    contact.made(member().term());
   }
 
   private Member member() {

@@ -52,12 +52,14 @@ public record Placements(Database database, Membership self) {
             Words.of(copy));
   }
 
-  /** Takes the folder from its host, unless it has changed since it was seen. */
+  /** Takes the folder from its host, unless it or its copy has changed since it was seen. */
   public boolean take(Placement seen) {
     return advance()
             .set(PLACEMENTS.HOST, self.host())
             .set(PLACEMENTS.COPY, Words.of(seen.copy() == Copy.NEVER ? Copy.NEVER : Copy.CURRENT))
             .where(PLACEMENTS.SESSION_ID.eq(seen.folder()), PLACEMENTS.VERSION.eq(seen.version()))
+            .and(is(seen.copy()))
+            .and(PLACEMENTS.PARCEL.isNotDistinctFrom(seen.parcel()))
             .execute()
         == 1;
   }

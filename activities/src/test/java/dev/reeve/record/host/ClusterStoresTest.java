@@ -55,6 +55,19 @@ class ClusterStoresTest {
   }
 
   @Test
+  void aMoveThatUnpackedAnOlderCopyDoesNotHappen() {
+    Placements a = join("a");
+    Placement seen = a.place("folder", Copy.BEHIND);
+
+    assertThat(a.copied("folder", "{}")).isTrue();
+    assertThat(join("b").take(seen)).isFalse();
+    a.settle(seen, Copy.CURRENT);
+
+    assertThat(join("b").take(seen)).isFalse();
+    assertThat(a.leftovers()).isEmpty();
+  }
+
+  @Test
   void objectsOfAnySizeComeBackWholeAndGoWithTheirLastCopy() throws IOException {
     Placements a = join("a");
     Path store = Files.createDirectory(root.resolve("store"));

@@ -17,6 +17,7 @@ import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
 import dev.reeve.e2e.rig.Sleeper;
 import dev.reeve.e2e.work.UserRepository;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -266,6 +267,49 @@ class ClusterTest {
     reeve.run("hosts", "remove", homes.workers.getFirst().name()).expect(1);
     reeve.run("hosts", "remove", founder).expect(0);
     assertThat(session.awaitAnswer(2)).isEqualTo("B.");
+  }
+
+  @Test
+  @Tag("full")
+  void aHomeThatWorkedAloneAndIsNowTheApiHoldsUpOnlyItsOwnSessions() {
+    reeve.up();
+    Script model = reeve.provider().script(calls(shell("touch old")), say("A."), say("B."));
+    Session old = reeve.session(model, AUTONOMOUS);
+    old.complete("Write.");
+    reeve.server().process().destroy();
+    reeve.server().finish().expect(0);
+
+    homes.up(1);
+
+    assertThat(homes.session(reeve.provider().script(say("New."))).complete("Hello."))
+        .isEqualTo("New.");
+    assertThat(old.ask("Again.").text("status")).isEqualTo("waiting");
+  }
+
+  @Test
+  @Tag("full")
+  void aHomeThatLostItsNameKeepsItsFilesAndAProjectsForkIsNotCopied() throws IOException {
+    homes.up(1);
+    Worker worker = homes.workers.getFirst();
+    UserRepository repository = UserRepository.create(reeve);
+    repository.run("echo KEY=private > .env");
+    Session inPlace = homes.session(reeve.provider().script(say("A."))).in(repository.path());
+    inPlace.complete("Look.");
+    long uncopied = homes.host(worker).number("uncopied");
+    api.post(inPlace.path() + "/fork", Map.of()).expect(201);
+    assertThat(homes.host(worker).number("uncopied")).isEqualTo(uncopied + 1);
+    Script model = reeve.provider().script(calls(shell("touch made")), say("A."), say("B."));
+    Session session = homes.session(model, AUTONOMOUS);
+    session.complete("Write.");
+
+    worker.stop();
+    Files.createFile(worker.workspace(session).resolve("uncopied"));
+    Files.delete(worker.home.resolve("host"));
+    worker.start().awaitUp();
+
+    assertThat(session.complete("Again.")).isEqualTo("B.");
+    Path kept = Path.of(worker.process.awaitOutput("They are in (\\S+)"));
+    assertThat(kept.resolve("workspace/uncopied")).exists();
   }
 
   @Test
