@@ -3,6 +3,7 @@ package dev.reeve.resource.mcp;
 import static dev.reeve.resource.mcp.McpFailure.Kind.FAILED;
 import static dev.reeve.resource.mcp.McpFailure.Kind.UNANSWERED;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.reeve.base.http.EventStream;
 import dev.reeve.base.http.HttpFailure;
 import dev.reeve.base.http.Reply;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -20,6 +22,7 @@ final class HttpWire implements Wire {
   private static final Duration USUAL_RETRY = Duration.ofSeconds(1);
   private static final Duration SHORTEST_RETRY = Duration.ofMillis(50);
   private static final Duration WATCH_FOR = Duration.ofHours(1);
+  private static final Duration LONGEST_OPENING = Duration.ofSeconds(5);
   private static final int MOST_FRUITLESS_RESUMPTIONS = 3;
 
   /** How far a stream got, so that a GET can take it up there. */
@@ -80,7 +83,12 @@ final class HttpWire implements Wire {
 
   @Override
   public void watch(Session session, @Nullable Request subscription) {
-    replaceWatcher(Thread.startVirtualThread(() -> keepWatching(session, subscription)));
+    var tried = new CountDownLatch(1);
+    replaceWatcher(Thread.startVirtualThread(() -> keepWatching(session, subscription, tried)));
+    // A server drops the question that it asks before the stream is open.
+    if (unasked.fillsForms() && subscription == null) {
+      var _ = Uninterruptibles.awaitUninterruptibly(tried, LONGEST_OPENING);
+    }
   }
 
   @Override
@@ -124,7 +132,7 @@ final class HttpWire implements Wire {
   }
 
   /** A refusal ends it, and a server that is away is tried less and less often. */
-  private void keepWatching(Session session, @Nullable Request subscription) {
+  private void keepWatching(Session session, @Nullable Request subscription, CountDownLatch tried) {
     var place = new Place();
     try {
       for (int quickEnds = 0; ; ) {
@@ -135,9 +143,18 @@ final class HttpWire implements Wire {
                 : new HttpEndpoint.Outgoing(
                     subscription.message(), subscription.headers(), WATCH_FOR);
         try {
-          var _ = endpoint.send(session, outgoing, reply -> read(session, null, reply, place));
+          var _ =
+              endpoint.send(
+                  session,
+                  outgoing,
+                  reply -> {
+                    tried.countDown();
+                    return read(session, null, reply, place);
+                  });
         } catch (HttpFailure _) {
           // Lists also expire by themselves.
+        } finally {
+          tried.countDown();
         }
         boolean quick = Duration.ofNanos(System.nanoTime() - began).toSeconds() < 10;
         quickEnds = quick ? Math.min(quickEnds + 1, 8) : 0;
