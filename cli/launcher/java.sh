@@ -37,18 +37,16 @@ java_command() {
 }
 
 # On its defaults the optimising compiler keeps a core busy for minutes, mostly on libraries that run once a turn. These
-# are given the quick compiler's code early and for good, since no method fits a limit of one node.
+# keep the quick compiler's code, since no method fits a limit of one node.
 tune_compiler() {
   local library
   java+=(
     -XX:MaxInlineLevel=5 -XX:FreqInlineSize=80 -XX:InlineSmallCode=800 -XX:-DoEscapeAnalysis -XX:LoopOptsCount=5
-    '-XX:CompileCommand=quiet' '-XX:CompileCommand=MaxNodeLimit,jdk.internal.classfile.*::*,1'
+    -XX:TrimNativeHeapInterval=5000 '-XX:CompileCommand=quiet'
   )
-  for library in org.jooq io.{temporal,grpc,netty} com.{google.protobuf,fasterxml} org.springframework.web \
-    org.apache.{catalina,coyote,tomcat}; do
-    java+=(
-      "-XX:CompileCommand=MaxNodeLimit,$library.*::*,1" "-XX:CompileCommand=CompileThresholdScaling,$library.*::*,0.1"
-    )
+  for library in org.{jooq,springframework} io.{temporal,grpc,netty} com.{google.protobuf,fasterxml} \
+    org.apache.{catalina,coyote,tomcat} jdk.internal.classfile; do
+    java+=("-XX:CompileCommand=MaxNodeLimit,$library.*::*,1")
   done
 }
 
