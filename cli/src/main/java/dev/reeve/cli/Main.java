@@ -54,6 +54,7 @@ import dev.reeve.cli.turn.RunCommand;
 import dev.reeve.stack.StackFailure;
 import java.lang.reflect.AnnotatedElement;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -138,7 +139,11 @@ public final class Main {
     System.exit(execute(arguments));
   }
 
-  static int execute(String[] arguments) {
+  static int execute(String[] typed) {
+    String[] arguments =
+        typed.length > 0 && typed[0].equals("help")
+            ? Stream.concat(Stream.of(typed).skip(1), Stream.of("--help")).toArray(String[]::new)
+            : typed;
     return commands(arguments).execute(arguments);
   }
 
@@ -152,6 +157,7 @@ public final class Main {
         // A task may start with an @, and is not then the name of a file of arguments.
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler(WrongUsage::explain)
         .setExecutionExceptionHandler(Main::explain);
   }
 

@@ -2,6 +2,9 @@ package dev.reeve.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -11,6 +14,8 @@ class MainTest {
     "--help, 0",
     "sessions --help, 0",
     "approvals approve -h, 0",
+    "help, 0",
+    "help sessions undo, 0",
     "rnu, 2",
     "run, 2",
     "sessions, 2",
@@ -19,5 +24,17 @@ class MainTest {
   })
   void helpSucceedsAndWrongUsageExitsWithTwo(String command, int exitCode) {
     assertThat(Main.execute(command.split(" ", -1))).isEqualTo(exitCode);
+  }
+
+  @Test
+  void aTaskWithoutQuotesIsToldSoInAFewLines() {
+    String[] arguments = {"run", "fix", "the", "test"};
+    var err = new StringWriter();
+
+    Main.commands(arguments).setErr(new PrintWriter(err)).execute(arguments);
+
+    assertThat(err.toString())
+        .contains("'the', 'test'", "needs quotes", "`reeve run --help`")
+        .doesNotContain("Return at once");
   }
 }

@@ -144,6 +144,13 @@ public final class Home {
     }
   }
 
+  /** Whether the running server started before reeve.yaml was last saved. */
+  public boolean hasUnappliedConfig() {
+    // The time of a missing file is 0.
+    return config().toFile().lastModified() > serverRecord().toFile().lastModified()
+        && runningServer().isPresent();
+  }
+
   StackFailure inUse() {
     String owner =
         runningServer()

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -88,6 +89,18 @@ class HomeTest {
     Files.writeString(home.run().resolve("server"), pid + " 7421 true earlier-boot/5");
 
     assertThat(home.runningServer()).isEmpty();
+  }
+
+  @Test
+  void aConfigurationIsUnappliedOnlyIfSavedAfterARunningServersStart() throws IOException {
+    Files.writeString(home.config(), "");
+    assertThat(home.hasUnappliedConfig()).isFalse();
+    home.recordServer(7421, Map.of());
+    assertThat(home.hasUnappliedConfig()).isFalse();
+
+    Files.setLastModifiedTime(home.run().resolve("server"), FileTime.fromMillis(1000));
+
+    assertThat(home.hasUnappliedConfig()).isTrue();
   }
 
   private static String mode(Path path) throws IOException {

@@ -23,7 +23,7 @@ public final class KnowledgeCommand {
     output.list(
         client.api().list(project.narrowing("/knowledge")),
         new Table().column("Name", "name").column("Description", "description"),
-        "No knowledge.");
+        "No notes. They are Markdown files in brain/knowledge.");
   }
 
   @Command(name = "show", description = "Show a note, and the turns that wrote it.")

@@ -57,8 +57,8 @@ public final class MarketplaceCommand {
       @Mixin Output output) {
     String route =
         ITEMS
-            + Api.route("?query=%s", words == null ? "" : String.join(" ", words))
-            + (state == null ? "" : Api.route("&state=%s", state));
+            + Api.route("?state=%s", state == null ? "" : state)
+            + (words == null ? "" : Api.route("&query=%s", String.join(" ", words)));
     output.list(client.api().list(route), items(), "No item fits.");
   }
 

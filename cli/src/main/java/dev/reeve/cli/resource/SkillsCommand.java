@@ -26,7 +26,7 @@ public final class SkillsCommand {
             .column("Name", "name")
             .column("Projects", SkillsCommand::projects)
             .column("Description", "description"),
-        "No skills.");
+        "No skills. They are folders in brain/skills, each with a SKILL.md.");
   }
 
   @Command(

@@ -25,6 +25,10 @@ import java.util.function.BooleanSupplier;
 
 /** Starts and stops a home's server from a client command. */
 public final class Background {
+  public static final String UNAPPLIED_CONFIG =
+      "reeve.yaml has changed since Reeve started. It applies from the next start: `reeve down`"
+          + " stops Reeve.";
+
   private static final Duration START_LIMIT = Duration.ofMinutes(5);
   private static final Duration STOP_LIMIT = Duration.ofMinutes(1);
   private static final Duration POLL = Duration.ofMillis(25);
@@ -51,7 +55,13 @@ public final class Background {
 
   /** The API of the home's server, once that takes requests. Starts one if there is none. */
   public Api api() {
-    if (Remote.url(env).isPresent() || isReady()) {
+    if (Remote.url(env).isPresent()) {
+      return api;
+    }
+    if (isReady()) {
+      if (home.hasUnappliedConfig()) {
+        progress.line(Style.ATTENTION, UNAPPLIED_CONFIG);
+      }
       return api;
     }
     home.prepare();

@@ -8,6 +8,7 @@ import dev.reeve.assembly.TelegramFeature;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.config.TelegramSettings;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.cli.rest.Background;
 import dev.reeve.resource.brain.Role;
 import dev.reeve.resource.mcp.McpServers;
 import dev.reeve.resource.oauth.Tokens;
@@ -69,6 +70,9 @@ final class Checkup {
   List<Finding> run() throws InterruptedException {
     check("tools", this::tools);
     check("server", this::server);
+    if (host.home().hasUnappliedConfig()) {
+      findings.add(new Finding("configuration", Status.WARN, Background.UNAPPLIED_CONFIG));
+    }
     if (check("home", this::home)) {
       Config config = host.prepare();
       try (Resources resources = host.resources(config, Set::of)) {

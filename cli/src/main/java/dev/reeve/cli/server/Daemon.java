@@ -7,6 +7,7 @@ import dev.reeve.assembly.Reeve;
 import dev.reeve.assembly.Resources;
 import dev.reeve.assembly.TemporalAccess;
 import dev.reeve.base.config.Config;
+import dev.reeve.base.config.ConfigFile;
 import dev.reeve.base.config.ObservabilitySettings;
 import dev.reeve.base.db.Database;
 import dev.reeve.base.failure.Failure;
@@ -59,6 +60,8 @@ final class Daemon {
     Home home = host.home();
     int port = host.port();
     home.prepare();
+    // A file that is newer than the server's record counts as edited.
+    ConfigFile.createIfMissing(home.config());
     if (api) {
       // Several API processes may share a home, and client commands find the one that holds it.
       Optional<HomeLock> lock = worker ? Optional.of(home.lock()) : home.tryLock();

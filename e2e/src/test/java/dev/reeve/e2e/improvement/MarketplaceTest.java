@@ -75,6 +75,7 @@ class MarketplaceTest {
     String benchmark = benchmark();
     assertThat(shop.reeve.run("marketplace", "search", "sowing").expect(0))
         .contains(harmful, useful);
+    assertThat(shop.reeve.run("marketplace", "search").expect(0)).contains(harmful, useful);
     assertThat(shop.reeve.run("marketplace", "show", harmful).expect(0)).contains("Sow badly.");
 
     for (String item : List.of(harmful, useful)) {
