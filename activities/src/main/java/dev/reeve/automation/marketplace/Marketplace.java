@@ -33,7 +33,9 @@ public record Marketplace(Shelf shelf, Candidates candidates) {
     SortedMap<String, File> files =
         candidates.commits().read(revision, file -> MarketItem.belongs(file, path));
     if (files.isEmpty()) {
-      throw Failure.notFound("path_not_found", "The brain has committed nothing at that path. Commit its files with git first.");
+      throw Failure.notFound(
+          "path_not_found",
+          "The brain has committed nothing at that path. Commit its files with git first.");
     }
     checkSize(files);
     return new Draft(MarketItem.of(path, description.strip(), files), files);
