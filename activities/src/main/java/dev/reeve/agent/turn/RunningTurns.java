@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The turns that this process runs. */
-public final class RunningTurns {
+public class RunningTurns {
   /** A turn mostly waits for its model, on a virtual thread. */
   public static final int MOST = 4_000;
 

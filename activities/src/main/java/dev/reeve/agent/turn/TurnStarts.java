@@ -63,9 +63,7 @@ public final class TurnStarts {
   public void beside(SessionId id, Runnable wake) {
     unannounced.acquireUninterruptibly();
     try {
-      if (givesHeadStarts() && mayRunHere.test(id)) {
-        claims.claimAhead(id, lease).ifPresent(held -> begin(new RunningTurn(held, this::lead)));
-      }
+      tryHeadStart(id);
       wake.run();
     } finally {
       unannounced.release();
@@ -75,7 +73,8 @@ public final class TurnStarts {
   /** Waits up to this long for a head start here, and says whether the session is then idle. */
   public boolean isIdleWithin(SessionId id, Duration time) {
     RunningTurn here = ahead.get(id);
-    return here == null ? claims.isIdle(id) : here.leavesIdleWithin(time);
+    // One that is just over knows nothing of a message that another process has stored since.
+    return (here == null || here.leavesIdleWithin(time)) && claims.isIdle(id);
   }
 
   /**
@@ -91,8 +90,13 @@ public final class TurnStarts {
       while (!running.isDraining()) {
         RunningTurn here = ahead.get(id);
         if (here != null && claims.adopt(id, here.claim())) {
-
-          return here.await(interval, heartbeat);
+          Progress progress = here.await(interval, heartbeat);
+          if (progress != Progress.PARKED) {
+            return progress;
+          }
+          // It began before this activity, so it may have looked before the wake's cause was
+          // stored.
+          continue;
         }
         switch (claims.claim(id)) {
           case Claims.Offer.Nothing(Progress because) -> {
@@ -115,11 +119,21 @@ public final class TurnStarts {
 
   /** Keeps up the leases of head starts that no activity here has adopted. */
   public void renewLeases() {
-
     for (RunningTurn turn : ahead.values()) {
       if (!turn.isAwaited() && turn.isOlderThan(lease.dividedBy(3))) {
         claims.renew(turn.held().session(), turn.claim(), lease);
       }
+    }
+  }
+
+  /** Whatever keeps a turn from starting here must not cost it, or those after it, their wake. */
+  private void tryHeadStart(SessionId id) {
+    try {
+      if (givesHeadStarts() && mayRunHere.test(id)) {
+        claims.claimAhead(id, lease).ifPresent(held -> begin(new RunningTurn(held, this::lead)));
+      }
+    } catch (RuntimeException e) {
+      log.debug("{} gets no head start: {}", id.owner(), e.toString());
     }
   }
 

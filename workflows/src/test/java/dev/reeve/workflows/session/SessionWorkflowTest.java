@@ -27,6 +27,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -92,6 +93,24 @@ class SessionWorkflowTest {
     session.finishTurn(3, Progress.IDLE);
 
     assertThat(session.stops).hasValue(0);
+    session.saveHistory();
+  }
+
+  @Test
+  void aGlanceThatFindsTheSessionIdleSchedulesNoActivity() throws Exception {
+    var session = new Session("glancing", NEVER);
+    session.awaitTurn(1);
+    session.idleAtAGlance.set(true);
+    session.finishTurn(1, Progress.MORE);
+    await()
+        .atMost(PATIENCE)
+        .until(() -> session.workflow.query("status", SessionStatus.class).status().equals("idle"));
+    assertThat(session.turns).hasValue(1);
+
+    session.idleAtAGlance.set(false);
+    session.workflow.signal(SessionWorkflow.WAKE);
+
+    session.finishTurn(2, Progress.PARKED);
     session.saveHistory();
   }
 
@@ -201,6 +220,7 @@ class SessionWorkflowTest {
     final WorkflowStub workflow;
     final AtomicInteger turns = new AtomicInteger();
     final AtomicInteger stops = new AtomicInteger();
+    final AtomicBoolean idleAtAGlance = new AtomicBoolean();
     final BlockingQueue<Standing> results = new LinkedBlockingQueue<>();
 
     Session(String id, Duration idle) {
@@ -254,7 +274,7 @@ class SessionWorkflowTest {
   private static final class Scripted implements SessionActivities {
     @Override
     public boolean glance(String sessionId, Duration wait) {
-      return false;
+      return SESSIONS.get(sessionId).idleAtAGlance.get();
     }
 
     @Override
