@@ -15,7 +15,7 @@ make_package() {
     mkdir -p "$stage/$name"/{bin,lib}
     cd "$root" || exit
     cp reeve "$stage/$name/bin"
-    cp --recursive --parents LICENSE README.md CHANGELOG.md docs/*.{md,png} docs/examples \
+    cp --recursive --parents LICENSE README.md CHANGELOG.md CONTRIBUTING.md docs/*.{md,png} docs/examples \
       cli/launcher/{tools,java,build}.sh "$stage/$name"
     cd "$stage/$name/lib" || exit
     ln --symbolic --target-directory . "$build"/lib/*.jar
