@@ -41,7 +41,14 @@ class PackageTest {
           .isEqualTo(folder.getFileName().toString().replaceFirst("-", " "));
       assertThat(folder.toFile().list())
           .containsExactlyInAnyOrder(
-              "bin", "cli", "docs", "lib", "LICENSE", "README.md", "CHANGELOG.md", "CONTRIBUTING.md");
+              "bin",
+              "cli",
+              "docs",
+              "lib",
+              "LICENSE",
+              "README.md",
+              "CHANGELOG.md",
+              "CONTRIBUTING.md");
 
       machine.write(folder.resolve("lib/MD5SUMS"), "0".repeat(32) + "  missing.jar\n");
       Command.Exit damaged = machine.run(link.toString(), "--version");
