@@ -2,6 +2,7 @@ package dev.reeve.api;
 
 import dev.reeve.assembly.TelemetryFeature;
 import dev.reeve.base.log.LogContext;
+import dev.reeve.record.session.SessionId;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Duration;
@@ -29,7 +30,9 @@ final class RequestTelemetry implements HandlerInterceptor {
     if (LevelCheck.routeOf(request).startsWith(SESSION)
         && request.getAttribute(HandlerMapping.URI_TEMPLATE_VARIABLES_ATTRIBUTE)
             instanceof Map<?, ?> variables) {
-      LogContext.enter("session/" + variables.get("id"));
+      // What is no id could hold a line break, and so forge a line of the log.
+      SessionId.ofOwner("session/" + variables.get("id"))
+          .ifPresent(session -> LogContext.enter(session.owner()));
     }
     return true;
   }

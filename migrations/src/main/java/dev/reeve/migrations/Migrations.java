@@ -20,6 +20,11 @@ public final class Migrations {
 
   private Migrations() {}
 
+  /** Whether this release has the migration of this file name. */
+  public static boolean has(String script) {
+    return Migrations.class.getResource("/db/migration/" + script) != null;
+  }
+
   /** Safe to call from several processes at once. */
   public static void apply(DataSource database) {
     Flyway flyway =

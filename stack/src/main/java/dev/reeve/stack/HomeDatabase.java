@@ -10,6 +10,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A home's PostgreSQL database, embedded or not, as its own programs dump and load it. */
@@ -24,6 +26,8 @@ public final class HomeDatabase implements AutoCloseable {
           "sslrootcert", "PGSSLROOTCERT",
           "sslcert", "PGSSLCERT",
           "sslkey", "PGSSLKEY");
+
+  private static final Pattern MIGRATION = Pattern.compile("V\\d+__\\w+\\.sql");
 
   private final Tools tools;
   private final String url;
@@ -53,6 +57,21 @@ public final class HomeDatabase implements AutoCloseable {
       stack.close();
       throw e;
     }
+  }
+
+  /** The file names of the migrations that a dump has had. It needs no server. */
+  public static List<String> migrationsIn(Tools tools, Path dump)
+      throws IOException, InterruptedException {
+    String history =
+        Pipeline.run(
+                Pipeline.command(
+                    tools.program("pg_restore"),
+                    "--data-only",
+                    "--table=flyway_schema_history",
+                    "--file=-",
+                    dump))
+            .require("The backup's database could not be read");
+    return MIGRATION.matcher(history).results().map(MatchResult::group).toList();
   }
 
   static boolean isEmbeddedIn(Home home) {

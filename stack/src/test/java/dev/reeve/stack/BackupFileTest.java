@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.DriverManager;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeAll;
@@ -28,6 +29,10 @@ class BackupFileTest {
     original = Home.at(shared.resolve("old home"));
     original.prepare();
     database = TestServers.shared().newDatabase();
+    try (var connection = DriverManager.getConnection(database);
+        var statement = connection.createStatement()) {
+      statement.execute("create table flyway_schema_history as select 'V999__later.sql' as script");
+    }
     Files.delete(original.brain());
     Files.createSymbolicLink(original.brain(), Files.createDirectory(shared.resolve("dotfiles")));
     Files.createSymbolicLink(original.config(), Files.writeString(shared.resolve("yaml"), "old"));
@@ -88,6 +93,14 @@ class BackupFileTest {
 
     assertThat(fresh.config()).hasContent("new");
     assertThat(fresh.root().resolve("reeve.yaml.from-backup")).hasContent("old");
+  }
+
+  @Test
+  void theSchemaIsKnownBeforeADatabaseIsTouched() throws Exception {
+    try (var restoration = Restoration.begin(fresh, TOOLS, backup)) {
+      assertThat(HomeDatabase.migrationsIn(TOOLS, restoration.dump()))
+          .containsExactly("V999__later.sql");
+    }
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.reeve.automation.scenario;
 
+import static dev.reeve.migrations.jooq.Tables.ARTIFACTS;
 import static dev.reeve.migrations.jooq.Tables.EVENTS;
 import static dev.reeve.migrations.jooq.Tables.RUNS;
 import static dev.reeve.migrations.jooq.Tables.RUN_SIGNALS;
@@ -11,6 +12,7 @@ import dev.reeve.base.db.Database;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.control.conversation.Deletions;
 import dev.reeve.record.outbox.Outbox;
+import dev.reeve.record.session.Erasure;
 import dev.reeve.record.session.RunPlace;
 import dev.reeve.record.session.SessionId;
 import org.jooq.DSLContext;
@@ -67,6 +69,10 @@ public record RunDeletions(Database database, Outbox outbox) {
         .fetch(RUNS.ID)
         .forEach(child -> erase(run, child));
     String owner = RunPlace.OWNER_PREFIX + id;
+    // Its transcript, as an improvement's evidence. Few runs have one.
+    if (sql.fetchExists(ARTIFACTS, ARTIFACTS.OWNER.eq(owner))) {
+      Erasure.eraseOwner(sql, owner);
+    }
     sql.deleteFrom(EVENTS).where(EVENTS.OWNER.eq(owner)).execute();
     sql.deleteFrom(RUN_SIGNALS).where(RUN_SIGNALS.RUN_ID.eq(id)).execute();
     sql.deleteFrom(RUN_STEPS).where(RUN_STEPS.RUN_ID.eq(id)).execute();

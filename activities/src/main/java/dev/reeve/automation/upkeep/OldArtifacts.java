@@ -71,6 +71,10 @@ record OldArtifacts(Database database, SessionFolders folders) {
   }
 
   private static Condition ofNoSession(Instant before) {
-    return ARTIFACTS.CREATED_AT.le(before).andNot(ARTIFACTS.OWNER.startsWith(SESSION));
+    return ARTIFACTS
+        .CREATED_AT
+        .le(before)
+        .andNot(ARTIFACTS.OWNER.startsWith(SESSION))
+        .and("artifacts.owner not in (" + Unused.EVIDENCE + ")");
   }
 }

@@ -12,6 +12,8 @@ import static org.jooq.impl.DSL.select;
 
 import dev.reeve.base.db.Database;
 import dev.reeve.base.db.Words;
+import dev.reeve.base.failure.Failure;
+import dev.reeve.migrations.Migrations;
 import dev.reeve.record.outbox.Outbox;
 import dev.reeve.record.session.Session;
 import java.time.Instant;
@@ -26,6 +28,14 @@ import java.util.List;
  */
 public record RestoredWork(
     List<String> sessions, List<String> runs, List<String> schedules, int letters) {
+  /** A backup with a migration that this release lacks could be loaded, but not held. */
+  public static void requireKnown(List<String> migrations) {
+    if (!migrations.stream().allMatch(Migrations::has)) {
+      throw Failure.conflict(
+          "newer_database", "The backup is from a newer Reeve. Upgrade Reeve to restore it.");
+    }
+  }
+
   /** For a database that no Reeve has run on since it was loaded. */
   public static RestoredWork hold(Database database, Instant takenAt) {
     return database.transaction(transaction -> {

@@ -16,6 +16,13 @@ final class Unused {
       union all select 'improvement/' || id from improvements where ended_at is null\
       """;
 
+  /** The owners of what open improvements were given as evidence, which is often old. */
+  static final String EVIDENCE =
+      """
+      select (regexp_matches(brief, '"source":"([^"]+)"', 'g'))[1] from improvements
+        where ended_at is null\
+      """;
+
   private Unused() {}
 
   /** Of a row of {@code sessions}: it, its ancestors and their descendants have all been idle. */
@@ -25,12 +32,13 @@ final class Unused {
         not sessions.deleting
         and not exists (select from sessions kin
           where coalesce(kin.root, kin.id) = coalesce(sessions.root, sessions.id)
-            and (kin.status <> 'idle' or kin.updated_at > ?::timestamptz))
+            and (kin.status <> 'idle' or kin.updated_at > ?::timestamptz
+              or 'session/' || kin.id in (%2$s)))
         and not exists (select from (%1$s) open_work
           where open_work.id in
             (sessions.run_place::jsonb ->> 'run', sessions.run_place::jsonb ->> 'workspace'))\
         """
-            .formatted(OPEN_WORK),
+            .formatted(OPEN_WORK, EVIDENCE),
         since.toString());
   }
 
@@ -51,13 +59,15 @@ final class Unused {
     return condition(
         """
         runs.parent is null and runs.ended_at <= ?::timestamptz
-        and not exists (select from (%s) open_work where open_work.id = runs.id)
+        and not exists (select from (%1$s) open_work where open_work.id = runs.id)
+        and runs.id not in (select workspace from runs part where 'run/' || part.id in (%2$s))
         and not exists (select from sessions
           where sessions.run_place::jsonb ->> 'workspace' = runs.id
             and (sessions.status <> 'idle' or sessions.updated_at > ?::timestamptz
-              or sessions.id in (select session_id from memories)))\
+              or sessions.id in (select session_id from memories)
+              or 'session/' || sessions.id in (%2$s)))\
         """
-            .formatted(OPEN_WORK),
+            .formatted(OPEN_WORK, EVIDENCE),
         since.toString(),
         since.toString());
   }

@@ -87,11 +87,14 @@ public final class Tokens {
         Tokens::token);
   }
 
-  /** Revoking it again changes nothing. */
-  public void revoke(String givenName, String by) {
-    Condition named = API_TOKENS.NAME.eq(checked(givenName));
+  /** Whoever finds a leaked token has only its value. Revoking it again changes nothing. */
+  public void revoke(String nameOrValue, String by) {
+    Condition named =
+        looksNamed(nameOrValue)
+            ? API_TOKENS.DIGEST.eq(Digests.of(nameOrValue))
+            : API_TOKENS.NAME.eq(checked(nameOrValue));
     if (!database.sql().fetchExists(API_TOKENS, named)) {
-      throw Failure.notFound("token_not_found", "There is no token " + givenName + ".");
+      throw Failure.notFound("token_not_found", "There is no token " + nameOrValue + ".");
     }
     database
         .sql()

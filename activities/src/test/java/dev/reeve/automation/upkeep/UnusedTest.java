@@ -3,6 +3,7 @@ package dev.reeve.automation.upkeep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.base.db.Database;
+import dev.reeve.control.conversation.SessionFolders;
 import dev.reeve.stack.fixture.TestServers;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,14 +39,23 @@ class UnusedTest {
               ('parent', 'idle', 2010, null, null), ('child', 'idle', 2025, 'parent', null),
               ('remembered', 'idle', 2010, null, null), ('old step', 'idle', 2010, null, 'ended'),
               ('open step', 'idle', 2010, null, 'open'), ('trial step', 'idle', 2010, null, 'trial'),
-              ('recent step', 'idle', 2025, null, 'talked to'))
+              ('recent step', 'idle', 2025, null, 'talked to'), ('shown', 'idle', 2010, null, null),
+              ('shown step', 'idle', 2010, null, 'partly shown'))
               as given (id, status, year, parent, run);
             insert into memories (id, scope, text, model, session_id) values ('m', '', '', '', 'remembered');
             insert into runs (id, ended_at, scenario, kind, source, revision, worktree, workspace,
               inputs, origin, status)
             select id, make_date(year, 1, 1), '', 'flow', '', '', false, id, '', '', 'failed'
             from (values ('ended', 2010), ('open', null), ('recent', 2025), ('trial', 2010),
-              ('talked to', 2010)) as given (id, year);
+              ('talked to', 2010), ('shown', 2010), ('partly shown', 2010)) as given (id, year);
+            insert into improvements (id, origin, brief, status, incumbent, ended_at) values
+              ('open', '', '[{"source":"session/shown"},{"source":"session/shown step"},
+                {"source":"run/shown"}]', 'reflecting', '', null),
+              ('ended', '', '[{"source":"session/old"},{"source":"run/ended"}]', 'failed', '', now());
+            insert into blobs (digest, bytes) values ('d', '');
+            insert into artifacts (id, owner, name, digest, size, created_at)
+            select owner, owner, '', 'd', 0, make_date(2010, 1, 1)
+            from unnest(array['run/shown', 'session/shown', 'run/ended', 'session/old']) as owner;
             insert into comparisons (id, request_digest, plan) values ('c', '', 'of %s');
             insert into trials (comparison_id, pair, side, run_id) values ('c', 1, 'candidate', 'trial');
             insert into projects (name, path, pinned) values ('shop', '/shop', '%s');
@@ -73,6 +83,13 @@ class UnusedTest {
   void artifactsAreKeptByAFamilyOrARunThatIsInUse() {
     assertThat(ids("sessions", Unused.family(SINCE)))
         .containsExactlyInAnyOrder("old", "old child", "remembered", "old step");
+  }
+
+  @Test
+  void theEvidenceOfAnOpenImprovementIsKept(@TempDir Path sessions) {
+    assertThat(new OldArtifacts(DATABASE, new SessionFolders(sessions)).delete(SINCE)).isEqualTo(2);
+    assertThat(ids("artifacts", DSL.noCondition()))
+        .containsExactlyInAnyOrder("run/shown", "session/shown");
   }
 
   @Test

@@ -34,6 +34,15 @@ class TokensTest {
         .doesNotContain(first.substring(4), second.substring(4));
   }
 
+  @Test
+  void aTokenIsRevokedByItsValueToo() {
+    String value = tokens.create(name, Level.VIEWER, "operator").token();
+
+    tokens.revoke(value, "operator");
+
+    assertThat(tokens.bearerOf(value)).isEmpty();
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {"", "Operator", "temporal", "telegram:42", "al ice", "аlice", "a\n", ".."})

@@ -1,5 +1,6 @@
 package dev.reeve.record.audit;
 
+import static dev.reeve.migrations.jooq.Tables.API_REQUESTS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -53,6 +54,21 @@ class AuditTest {
       assertThatThrownBy(() -> audit.export(filter, Audit.Format.CSV, gone))
           .isInstanceOf(IOException.class);
     }
+  }
+
+  @Test
+  void aTokenThatWasGivenInPlaceOfItsNameIsLeftOut() {
+    var requests = new RequestLog(Stores.DATABASE);
+    for (String given : List.of("alice", "rvt_" + "0".repeat(64), "0".repeat(64))) {
+      requests.begin(session.value(), "DELETE", "/api/v1/tokens/" + given);
+    }
+
+    assertThat(
+            Stores.DATABASE
+                .sql()
+                .fetch(API_REQUESTS, API_REQUESTS.MADE_BY.eq(session.value()))
+                .getValues(API_REQUESTS.PATH))
+        .containsOnly("/api/v1/tokens/alice", "/api/v1/tokens/...");
   }
 
   @Property(seed = "22")

@@ -60,7 +60,7 @@ public final class TokensCommand {
 
   @Command(name = "revoke", description = "End a token at once, with its streams and codes.")
   void revoke(
-      @Parameters(paramLabel = "NAME", description = "The token.") String name,
+      @Parameters(paramLabel = "NAME", description = "Its name, or the token itself.") String name,
       @Mixin Output output) {
     client.api().delete(Api.route("/tokens/%s", name));
     output.say(Json.MAPPER.createObjectNode().put("revoked", name), "Revoked " + name + ".");

@@ -39,6 +39,7 @@ final class Restore {
 
   private static RestoredWork loadDatabase(Host host, Restoration restoration)
       throws IOException, InterruptedException {
+    RestoredWork.requireKnown(HomeDatabase.migrationsIn(host.tools(), restoration.dump()));
     String url = ConfigFile.load(restoration.config(), host.env()).servers().postgresUrl();
     try (var server = HomeDatabase.open(restoration.staged(), host.tools(), url)) {
       server.load(restoration.dump());

@@ -81,6 +81,16 @@ class AccessTest {
   }
 
   @Test
+  void aRefusalIsLoggedOnOneLine(Reeve reeve) {
+    Person viewer = invite(reeve, "viewer");
+
+    viewer.api().post("/sessions/a%0Aforged/stop", "{}").expectProblem(403, "insufficient_level");
+
+    Wait.until("the line", () -> reeve.server().output().contains(viewer.name() + " was refused"));
+    assertThat(reeve.server().output()).doesNotContain("\nforged");
+  }
+
+  @Test
   void aDecisionNamesItsMakerWhoCannotGrantBeyondASession(Reeve reeve) {
     Person approver = invite(reeve, "approver");
     Session session = filing(reeve);
