@@ -13,6 +13,7 @@ import dev.reeve.stack.Directories;
 import dev.reeve.stack.fixture.TestServers;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.DriverManager;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -107,6 +108,25 @@ class BackupTest {
       parked.awaitCard(1).approve();
       assertThat(parked.awaitAnswer(1)).contains("the action has changed since it was shown");
       assertThat(parked.complete("$ git show HEAD:prices.txt")).contains("tea 3");
+    }
+  }
+
+  @Test
+  void aBackupWithANewerSchemaIsRefused() throws Exception {
+    try (var reeve = new Reeve()) {
+      String newer = TestServers.shared().newDatabase();
+      try (var connection = DriverManager.getConnection(newer);
+          var statement = connection.createStatement()) {
+        statement.execute("create table flyway_schema_history as select 'V999__later.sql'");
+      }
+      reeve.machine().write(reeve.home().resolve("format"), "1");
+      reeve.configure("servers: { postgres: '%s' }".formatted(newer));
+      String backup = reeve.machine().newDirectory().resolve("backup").toString();
+      reeve.run("backup", backup).expect(0);
+      Directories.delete(reeve.home());
+      useNewDatabase(reeve);
+
+      assertThat(reeve.run("restore", backup).err()).contains("from a newer Reeve");
     }
   }
 
