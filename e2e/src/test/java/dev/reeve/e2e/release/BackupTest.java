@@ -120,6 +120,7 @@ class BackupTest {
         statement.execute("create table flyway_schema_history as select 'V999__later.sql'");
       }
       reeve.machine().write(reeve.home().resolve("format"), "1");
+      scenario(reeve, "any", "steps: {a: {set: {b: 1}}}");
       reeve.configure("servers: { postgres: '%s' }".formatted(newer));
       String backup = reeve.machine().newDirectory().resolve("backup").toString();
       reeve.run("backup", backup).expect(0);
