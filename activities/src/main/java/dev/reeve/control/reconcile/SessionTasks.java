@@ -27,8 +27,8 @@ import org.slf4j.LoggerFactory;
 /** The session workflow's activities. */
 public final class SessionTasks implements SessionActivities {
   private static final Logger log = LoggerFactory.getLogger(SessionTasks.class);
-  private static final int HEARTBEATS_PER_TIMEOUT = 5;
 
+  private final HeartbeatPace pace = new HeartbeatPace();
   private final TurnStarts turns;
   private final Sessions sessions;
   private final Stops stops;
@@ -61,16 +61,20 @@ public final class SessionTasks implements SessionActivities {
   public Standing runTurn(String sessionId) {
     var id = new SessionId(sessionId);
     ActivityExecutionContext activity = Activity.getExecutionContext();
-    var interval = activity.getInfo().getHeartbeatTimeout().dividedBy(HEARTBEATS_PER_TIMEOUT);
+    Duration timeout = activity.getInfo().getHeartbeatTimeout();
+    Duration interval = timeout.dividedBy(HeartbeatPace.OFFERS);
+    HeartbeatPace.Pulse pulse = pace.open(timeout);
     var first = new AtomicBoolean(true);
     Runnable heartbeat =
         () -> {
-          activity.heartbeat(null);
+          if (pulse.isDue()) {
+            activity.heartbeat(null);
+          }
           if (first.getAndSet(false)) {
             Thread.startVirtualThread(() -> wakes.announceBusy(id));
           }
         };
-    try {
+    try (pulse) {
       requireCurrent(activity, interval);
       return guarded(
           id.owner(),
