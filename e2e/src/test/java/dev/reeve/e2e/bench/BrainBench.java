@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The sync to a remote on this machine, and what the brain's notes add to a turn. */
-@Order(10)
+@Order(8)
 @ExtendWith(Stand.Shared.class)
 final class BrainBench {
   @Test

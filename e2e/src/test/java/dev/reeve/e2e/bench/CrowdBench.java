@@ -1,99 +1,76 @@
 package dev.reeve.e2e.bench;
 
-import static dev.reeve.e2e.bench.Goal.atMost;
 import static dev.reeve.e2e.bench.Measure.median;
 import static dev.reeve.e2e.bench.Measure.now;
 import static dev.reeve.e2e.bench.Measure.pause;
-import static dev.reeve.e2e.bench.Measure.sizes;
 import static dev.reeve.e2e.bench.Measure.time;
-import static dev.reeve.e2e.bench.Measure.together;
 
 import dev.reeve.e2e.base.Size;
 import dev.reeve.e2e.outside.Reply;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
- * What Reeve adds to a turn while many are in flight, and the model takes 2 s for each answer. Each
- * client takes one turn after another. Its first is cut short by a share of its own, so that turns
- * end at a steady rate as soon as the ramp is over.
+ * What Reeve adds to a turn while many are in flight, and the model takes 2 s for each answer. New
+ * sessions arrive at the steady rate that keeps so many in flight, so the ramp lasts for one turn.
+ * It comes last, since it leaves turns running.
  */
-@Order(3)
+@Order(14)
 @ExtendWith(Stand.Shared.class)
 final class CrowdBench {
-  private static final int THINKING = 2_000;
-
-  /** Turns that begin between {@code from} and {@code to} are timed. */
-  private record Crowd(
-      Stand stand, String role, int calls, double from, double to, AtomicInteger open) {
-    boolean isOver() {
-      return now() > to && open.get() == 0;
-    }
-
-    /** Gives what Reeve added to each timed turn, in percent of the model's time. */
-    List<Double> client(int firstCalls) {
-      List<Double> added = new ArrayList<>();
-      var _ = turn(firstCalls);
-      while (!isOver()) {
-        boolean timed = now() >= from && now() <= to;
-        open.addAndGet(timed ? 1 : 0);
-        try {
-          double took = turn(calls);
-          if (timed) {
-            added.add(100 * (took / ((calls + 1) * THINKING) - 1));
-          }
-        } finally {
-          open.addAndGet(timed ? -1 : 0);
-        }
-      }
-      return added;
-    }
-
-    private double turn(int length) {
-      var play =
-          new Play(step -> {
-            pause(isOver() ? 0 : THINKING);
-            return step < length && !isOver()
-                ? Reply.calls(Stand.effect())
-                : Reply.say(Play.ANSWER);
-          });
-      return time(() -> stand.play(stand.reeve.session(role), play));
-    }
-  }
+  private static final double THINKING = 2_000;
+  private static final double TIMED_FOR = 3_000;
 
   @Test
   void run(Stand stand) {
     stand.warmUp();
-    List<Integer> sizes = sizes(3, 100);
+    List<Integer> sizes = Measure.sizes(3, 100);
     // The smaller crowd has shorter turns to save time, which makes its figure the worse.
-    measure(stand, sizes.getFirst(), Size.of(1, 3), 2_000);
-    measure(stand, sizes.getLast(), Size.of(2, 25), Size.of(2_000, 12_000));
+    measure(stand, sizes.getFirst(), Size.of(1, 4));
+    measure(stand, sizes.getLast(), Size.of(2, 25));
   }
 
-  private static void measure(Stand stand, int clients, int calls, double ramp) {
-    double steady = now() + ramp;
-    var crowd =
-        new Crowd(
-            stand, stand.role(Stand.WIDE), calls, steady, steady + 4_000, new AtomicInteger());
-    List<List<Double>> added =
-        together(
-            clients,
-            clients,
-            client -> {
-              pause(ramp * client / clients);
-              return crowd.client(client % (calls + 1));
-            });
+  private static void measure(Stand stand, int inFlight, int calls) {
+    String role = stand.role(Stand.WIDE);
+    double length = (calls + 1) * THINKING;
+    double began = now();
+    double timedUntil = began + length + TIMED_FOR;
+    // Turns that have fallen far behind are cut short, and judged by the calls that they made.
+    double lastCall = timedUntil + 1.25 * length;
+    List<CompletableFuture<Double>> timed = new ArrayList<>();
+    for (int arrival = 0;
+        now() < timedUntil
+            || (now() < lastCall && !timed.stream().allMatch(CompletableFuture::isDone));
+        arrival++) {
+      double due = began + arrival * length / inFlight;
+      pause(due - now());
+      var turn =
+          CompletableFuture.supplyAsync(
+              () -> addedPercent(stand, role, calls, lastCall), Thread::startVirtualThread);
+      if (arrival >= inFlight && due < timedUntil) {
+        timed.add(turn);
+      }
+    }
+    double added = median(timed.stream().map(CompletableFuture::join).toList());
     stand
         .table
-        .at(clients, "sessions in flight")
-        .put(
-            "Added to the median turn",
-            median(added.stream().flatMap(List::stream).toList()),
-            "%",
-            atMost(5));
+        .at(inFlight, "sessions in flight")
+        .put("Added to the median turn", added, "%", Goal.atMost(5));
+  }
+
+  private static double addedPercent(Stand stand, String role, int calls, double lastCall) {
+    var play =
+        new Play(step -> {
+          pause(THINKING);
+          return step < calls && now() < lastCall
+              ? Reply.calls(Stand.effect())
+              : Reply.say(Play.ANSWER);
+        });
+    double took = time(() -> stand.play(stand.reeve.session(role), play));
+    return 100 * (took / (play.requests().size() * THINKING) - 1);
   }
 }

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * How soon a follow-up reaches the model: from the REST call through Reeve, and from the start of
  * the bare CLI with its resume flag.
  */
-@Order(12)
+@Order(10)
 @ExtendWith(Stand.Shared.class)
 final class FollowUpBench {
   private static final int SAMPLES = Size.of(1, 7);

@@ -24,7 +24,10 @@ record Goal(Kind kind, double limit) {
       case FIGURE ->
           verdict(
               "≤ " + Table.rounded(limit) + unit, figures.stream().allMatch(each -> each <= limit));
-      case RATIO -> verdict("ratio ≤ " + limit, figures.getLast() <= limit * figures.getFirst());
+      case RATIO ->
+          figures.size() < 2
+              ? ""
+              : verdict("ratio ≤ " + limit, figures.getLast() <= limit * figures.getFirst());
     };
   }
 

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The built-in tools against a bare start of bubblewrap, and how soon a stop ends a command. */
-@Order(5)
+@Order(3)
 @ExtendWith(Stand.Shared.class)
 final class JailBench {
   private static final int CALLS = Size.of(9, 40);

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** An MCP call from Reeve's own loop, and from Claude Code through the gateway. */
-@Order(7)
+@Order(5)
 @ExtendWith(Stand.Shared.class)
 final class McpBench {
   private static final int CALLS = Size.of(3, 20);

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Searching a project's memories, up to the most that it may have, and what they add to a turn. */
-@Order(14)
+@Order(13)
 @ExtendWith(Stand.Shared.class)
 final class MemoryBench {
   private static final String QUESTION = "Why does the nightly export of invoices fail";

@@ -24,9 +24,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What turns hold while each waits on a card of its own, and that all of them go on. */
-@Order(13)
+@Order(12)
 @ExtendWith(Stand.Shared.class)
 final class ParkedBench {
+  /** Ten thousand take as long as all other benchmarks together. */
+  private static final int USUAL = Boolean.getBoolean("bench.alone") ? 1_000 : 200;
+
   private static final int CLIENTS = 24;
 
   /** Temporal looks at each activity once more, when its heartbeat would have been overdue. */
@@ -44,7 +47,7 @@ final class ParkedBench {
         stand.role(Stand.WIDE, "rules: [{ tool: mcp__tracker__delete_issue, effect: ask }]");
     var footprint = new Footprint(stand.reeve.server().process());
     List<Parked> parked = new ArrayList<>();
-    for (int cards : sizes(5, Integer.getInteger("parked", 1_000))) {
+    for (int cards : sizes(5, USUAL)) {
       int more = cards - parked.size();
       double took = time(() -> parked.addAll(together(CLIENTS, more, _ -> park(stand, role))));
       pause(SETTLING);

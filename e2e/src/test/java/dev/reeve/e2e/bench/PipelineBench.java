@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What a step of a pipeline costs, by the run's own start and end. */
-@Order(9)
+@Order(7)
 @ExtendWith(Stand.Shared.class)
 final class PipelineBench {
   private static final String CALL = "tool: mcp__tracker__file_issue, with: { title: step }";

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import tools.jackson.databind.node.ObjectNode;
 
 /** From a goal to its card, through all eleven hops, with an instant model. */
-@Order(8)
+@Order(6)
 @ExtendWith(Stand.Shared.class)
 final class PlannerBench {
   @Test

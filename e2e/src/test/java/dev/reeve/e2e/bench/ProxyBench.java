@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Connections and downloads from a jail through its proxy, against the same curl outside. */
-@Order(6)
+@Order(4)
 @ExtendWith(Stand.Shared.class)
 final class ProxyBench {
   private static final byte[] MEGABYTE = new byte[1 << 20];

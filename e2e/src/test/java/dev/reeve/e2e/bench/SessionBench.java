@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What a call and a turn cost as one session grows, and beside readers that have stopped. */
-@Order(4)
+@Order(11)
 @ExtendWith(Stand.Shared.class)
 final class SessionBench {
   private static final int CALLS = Size.of(10, 100);

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * What snapshots add to a turn: the time of one that edits a file in a large repository, less that
  * of the same turn in a repository of one file.
  */
-@Order(11)
+@Order(9)
 @ExtendWith(Stand.Shared.class)
 final class SnapshotBench {
   private static final int LATER_TURNS = 5;
