@@ -39,12 +39,22 @@ public final class SessionsCommand {
               paramLabel = "TEXT",
               description = "Only those with this in their id, role, project or messages.")
           @Nullable String query,
+      @Option(names = "--all", description = "Not only the newest 100. --json implies it.")
+          boolean all,
       @Mixin Output output) {
-    String route = Api.route("/sessions?status=%s", status == null ? "" : status);
-    output.list(
-        client.api().list(query == null ? route : route + Api.route("&query=%s", query)),
-        table().column("Cost", session -> Cost.brief(session.path("usage"))),
-        "No sessions.");
+    String route =
+        Api.route("/sessions?status=%s", status == null ? "" : status)
+            + (query == null ? "" : Api.route("&query=%s", query));
+    Table table = table().column("Cost", session -> Cost.brief(session.path("usage")));
+    if (all || output.isJson()) {
+      output.list(client.api().list(route), table, "No sessions.");
+      return;
+    }
+    JsonNode page = client.api().get(route);
+    output.list(page.path("items").valueStream().toList(), table, "No sessions.");
+    if (page.hasNonNull("next")) {
+      Screen.out().line("Add --all for the older ones.");
+    }
   }
 
   @Command(name = "show", description = "Show a session and its last answer.")
