@@ -1,5 +1,6 @@
 package dev.reeve.cli;
 
+import dev.reeve.base.config.Suggestion;
 import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
@@ -14,22 +15,31 @@ final class WrongUsage {
   static int explain(ParameterException problem, String[] arguments) {
     CommandLine command = problem.getCommandLine();
     PrintWriter err = command.getErr();
-    err.println(command.getColorScheme().errorText(problem.getMessage()));
-    if (UnmatchedArgumentException.printSuggestions(problem, err)) {
+    String name = command.getCommandSpec().qualifiedName();
+    boolean takesWords = !command.getCommandSpec().positionalParameters().isEmpty();
+    boolean takesVerb = !takesWords && !command.getSubcommands().isEmpty();
+    String extraWord =
+        problem instanceof UnmatchedArgumentException unmatched && !unmatched.isUnknownOption()
+            ? unmatched.getUnmatched().getFirst()
+            : null;
+    if (takesVerb && extraWord != null) {
+      err.println(
+          "%s has no command \"%s\". %s"
+              .formatted(
+                  name, extraWord, Suggestion.among(extraWord, command.getSubcommands().keySet())));
       return ExitCode.USAGE;
     }
-    if (!command.getSubcommands().isEmpty()) {
+    err.println(command.getColorScheme().errorText(problem.getMessage()));
+    if (takesVerb) {
       command.usage(err);
       return ExitCode.USAGE;
     }
     Help help = command.getHelp();
     err.print(help.synopsisHeading() + help.synopsis(help.synopsisHeadingLength()));
-    if (problem instanceof UnmatchedArgumentException unmatched
-        && !unmatched.isUnknownOption()
-        && !command.getCommandSpec().positionalParameters().isEmpty()) {
+    if (takesWords && extraWord != null) {
       err.println("An argument of several words needs quotes.");
     }
-    err.println("`" + command.getCommandSpec().qualifiedName() + " --help` says more.");
+    err.println("`" + name + " --help` says more.");
     return ExitCode.USAGE;
   }
 }

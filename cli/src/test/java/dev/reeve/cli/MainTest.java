@@ -28,13 +28,19 @@ class MainTest {
 
   @Test
   void aTaskWithoutQuotesIsToldSoInAFewLines() {
-    String[] arguments = {"run", "fix", "the", "test"};
-    var err = new StringWriter();
-
-    Main.commands(arguments).setErr(new PrintWriter(err)).execute(arguments);
-
-    assertThat(err.toString())
+    assertThat(complaint("run", "fix", "the", "test"))
         .contains("'the', 'test'", "needs quotes", "`reeve run --help`")
         .doesNotContain("Return at once");
+  }
+
+  @Test
+  void aMisspeltVerbGetsTheNearestOne() {
+    assertThat(complaint("sessions", "lst")).contains("Did you mean \"list\"?");
+  }
+
+  private static String complaint(String... arguments) {
+    var err = new StringWriter();
+    Main.commands(arguments).setErr(new PrintWriter(err)).execute(arguments);
+    return err.toString();
   }
 }
