@@ -3,7 +3,6 @@ package dev.reeve.cli.demo;
 import static java.util.Objects.requireNonNull;
 
 import dev.reeve.cli.rest.Client;
-import dev.reeve.cli.rest.Remote;
 import dev.reeve.cli.screen.Screen;
 import dev.reeve.cli.turn.Approver;
 import dev.reeve.cli.turn.Conversation;
@@ -20,11 +19,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /** A throwaway home, a broken project and the scripted model. Closing it removes them all. */
 public final class Stage implements AutoCloseable {
   public static final String SESSION = "demo";
+
+  /** With these, the throwaway home would join the user's own servers, or listen as those do. */
+  private static final Pattern DEPLOYMENT =
+      Pattern.compile(
+          "REEVE_(URL|API_TOKEN|BIND|SECRETS_KEY|(METRICS|POSTGRES|REDIS|TEMPORAL)_\\w+)");
 
   private final Path directory;
   private final Path project;
@@ -37,9 +42,7 @@ public final class Stage implements AutoCloseable {
     project = directory.resolve("shop");
     model = new ScriptedModel(wordPause);
     Map<String, String> env = new HashMap<>(System.getenv());
-    env.remove("REEVE_API_TOKEN");
-    env.remove(Remote.VARIABLE);
-    env.remove("REEVE_METRICS_PORT");
+    env.keySet().removeIf(DEPLOYMENT.asMatchPredicate());
     env.put("REEVE_HOME", directory.resolve("home").toString());
     env.put("REEVE_PORT", Integer.toString(Ports.free()));
     // The server must not outlive this process, even if that is killed.

@@ -1,5 +1,6 @@
 package dev.reeve.cli.server;
 
+import dev.reeve.base.config.Config;
 import dev.reeve.base.config.ConfigFile;
 import dev.reeve.base.json.Json;
 import dev.reeve.cli.screen.Output;
@@ -35,11 +36,13 @@ public final class BackupCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     var host = new Host(System.getenv());
     host.home().requireMade();
+    Config.Servers servers = ConfigFile.load(host.home().config(), host.env()).servers();
+    new DatabaseSource(host).require(servers);
     Backup backup =
         Backup.take(
             host.home(),
             host.tools(),
-            ConfigFile.load(host.home().config(), host.env()).servers().postgresUrl(),
+            servers.postgresUrl(),
             Files.isDirectory(path) ? path.resolve(NAME.format(Instant.now())) : path);
     backup.warnings().forEach(warning -> Screen.err().line(Screen.Style.BAD, warning));
     ObjectNode document =

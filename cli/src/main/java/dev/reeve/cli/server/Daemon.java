@@ -70,6 +70,8 @@ final class Daemon {
       lock.ifPresent(_ -> home.recordServer(port, host.env()));
     }
     Config config = host.prepare();
+    var source = new DatabaseSource(host);
+    source.require(config.servers());
     ObservabilitySettings observability = config.observability().in(host.env());
     Logging.setUp(observability.logFormat());
     Set<Integer> ports = new HashSet<>(Set.of(port));
@@ -94,6 +96,7 @@ final class Daemon {
                   probed, keep(new Connections(database.join(), bus, temporal.join())), worker);
           keep(assembled.telemetry()).start(observability, version);
           if (config.servers().postgresUrl() != null) {
+            source.remember();
             keep(assembled.cluster().join(assembled, worker, api ? host.listener() : null));
             own.include(assembled.cluster().stores().hosts());
           }

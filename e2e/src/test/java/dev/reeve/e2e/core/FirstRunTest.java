@@ -64,6 +64,9 @@ class FirstRunTest {
   @Test
   void theDemoSurvivesItsCrashAsAnOrdinaryUserAndLeavesNothing() {
     List<String> asUser = List.of("unshare", "--map-user=1234", "--map-group=1234");
+    // A deployment's settings are not the demo's, which would refuse to start on these.
+    reeve.machine().environment().put("REEVE_POSTGRES_URL", "not for the demo");
+    reeve.machine().environment().put("REEVE_TEMPORAL_ADDRESS", "not for the demo");
 
     Command demo = reeve.startUnder(asUser, "demo", "--yes");
     Path home = Path.of(demo.awaitOutput("REEVE_HOME=(\\S+)\\s"));
