@@ -169,12 +169,12 @@ public final class Worktrees {
 
   /** Gives the worktree in a folder that came from another host a mirror of this host's. */
   public void relink(Project project, Path folder) throws IOException {
-    Path workspace = folder.resolve("workspace");
-    if (Files.isDirectory(workspace.resolve(".git"), NOFOLLOW_LINKS)) {
+    Path repository = folder.resolve("workspace/.git");
+    if (Files.isDirectory(repository, NOFOLLOW_LINKS)) {
       Path mirror = folder.toRealPath().resolve(MIRROR);
       cloneBare(Path.of(project.path()), mirror);
-      new SharedTree(workspace.toRealPath())
-          .write(".git/objects/info/alternates", (mirror + "/objects\n").getBytes(UTF_8));
+      new SharedTree(repository)
+          .write("objects/info/alternates", (mirror + "/objects\n").getBytes(UTF_8));
     }
   }
 

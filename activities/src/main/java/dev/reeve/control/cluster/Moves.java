@@ -130,7 +130,7 @@ public final class Moves {
                   : Optional.of("[Reeve] " + news + " Install and build again what you need."));
       disk.folders().install(draft, folder);
       if (project != null) {
-        disk.worktrees().relink(projects.here(project), disk.folders().of(folder));
+        relink(project, folder);
       }
       if (!cluster.placements().take(seen)) {
         disk.leftovers().discard(seen.folder());
@@ -143,6 +143,16 @@ public final class Moves {
       return true;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A failure leaves no folder, which each further attempt would set aside. */
+  private void relink(String project, SessionId folder) throws IOException {
+    try {
+      disk.worktrees().relink(projects.here(project), disk.folders().of(folder));
+    } catch (IOException | RuntimeException e) {
+      disk.leftovers().discard(folder.value());
+      throw e;
     }
   }
 
