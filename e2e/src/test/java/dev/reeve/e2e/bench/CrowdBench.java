@@ -22,6 +22,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Order(14)
 @ExtendWith(Stand.Shared.class)
 final class CrowdBench {
+  private static final String ADDED = "Added to the median turn";
   private static final double THINKING = 2_000;
   private static final double TIMED_FOR = 3_000;
 
@@ -29,48 +30,44 @@ final class CrowdBench {
   void run(Stand stand) {
     stand.warmUp();
     List<Integer> sizes = Measure.sizes(3, 100);
-    // The smaller crowd has shorter turns to save time, which makes its figure the worse.
-    measure(stand, sizes.getFirst(), Size.of(1, 4));
-    measure(stand, sizes.getLast(), Size.of(2, 25));
+    // The smaller crowds have shorter turns to save time, which makes their figures the worse.
+    measure(stand, ADDED, sizes.getFirst(), Size.of(1, 4));
+    measure(stand, ADDED + ", in between", 3 * sizes.getFirst(), Size.of(1, 9));
+    measure(stand, ADDED, sizes.getLast(), Size.of(2, 25));
   }
 
-  private static void measure(Stand stand, int inFlight, int calls) {
+  private static void measure(Stand stand, String what, int inFlight, int calls) {
     String role = stand.role(Stand.WIDE);
     double length = (calls + 1) * THINKING;
     double began = now();
     double timedUntil = began + length + TIMED_FOR;
-    // Turns that have fallen far behind are cut short, and judged by the calls that they made.
-    double lastCall = timedUntil + 1.25 * length;
+    double givingUp = timedUntil + 1.25 * length;
     List<CompletableFuture<Double>> timed = new ArrayList<>();
     for (int arrival = 0;
         now() < timedUntil
-            || (now() < lastCall && !timed.stream().allMatch(CompletableFuture::isDone));
+            || (now() < givingUp && !timed.stream().allMatch(CompletableFuture::isDone));
         arrival++) {
       double due = began + arrival * length / inFlight;
       pause(due - now());
       var turn =
-          CompletableFuture.supplyAsync(
-              () -> addedPercent(stand, role, calls, lastCall), Thread::startVirtualThread);
+          CompletableFuture.supplyAsync(() -> turn(stand, role, calls), Thread::startVirtualThread);
       if (arrival >= inFlight && due < timedUntil) {
         timed.add(turn);
       }
     }
-    double added = median(timed.stream().map(CompletableFuture::join).toList());
+    double took = median(timed.stream().map(turn -> turn.getNow(Table.GAVE_UP)).toList());
     stand
         .table
         .at(inFlight, "sessions in flight")
-        .put("Added to the median turn", added, "%", Goal.atMost(5));
+        .put(what, 100 * (took / length - 1), "%", Goal.atMost(5));
   }
 
-  private static double addedPercent(Stand stand, String role, int calls, double lastCall) {
+  private static double turn(Stand stand, String role, int calls) {
     var play =
         new Play(step -> {
           pause(THINKING);
-          return step < calls && now() < lastCall
-              ? Reply.calls(Stand.effect())
-              : Reply.say(Play.ANSWER);
+          return step < calls ? Reply.calls(Stand.effect()) : Reply.say(Play.ANSWER);
         });
-    double took = time(() -> stand.play(stand.reeve.session(role), play));
-    return 100 * (took / (play.requests().size() * THINKING) - 1);
+    return time(() -> stand.play(stand.reeve.session(role), play));
   }
 }

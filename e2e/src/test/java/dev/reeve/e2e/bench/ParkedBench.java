@@ -28,7 +28,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(Stand.Shared.class)
 final class ParkedBench {
   /** Ten thousand take as long as all other benchmarks together. */
-  private static final int USUAL = Boolean.getBoolean("bench.alone") ? 1_000 : 200;
+  private static final int USUAL = Boolean.getBoolean("bench.alone") ? 1_000 : 100;
 
   private static final int CLIENTS = 24;
 

@@ -13,6 +13,9 @@ import java.util.Map;
 
 /** The figures of one run, kept in target/bench.md as they come. A row holds both its sizes. */
 final class Table {
+  /** The figure of what did not end in time. */
+  static final double GAVE_UP = Double.POSITIVE_INFINITY;
+
   private static final Path FILE = Path.of("target", "bench.md");
   private static final String HEAD =
       """
@@ -29,10 +32,16 @@ final class Table {
               what,
               sizes.stream().map(Table::grouped).collect(joining(" and ")),
               of,
-              rounded(figures.getFirst()) + unit,
-              both ? rounded(figures.getLast()) + unit : "",
-              both && figures.getFirst() > 0 ? rounded(figures.getLast() / figures.getFirst()) : "",
+              cell(figures.getFirst()),
+              both ? cell(figures.getLast()) : "",
+              both && figures.getFirst() > 0 && !figures.contains(GAVE_UP)
+                  ? rounded(figures.getLast() / figures.getFirst())
+                  : "",
               goal.verdict(figures, unit));
+    }
+
+    private String cell(double figure) {
+      return Double.isFinite(figure) ? rounded(figure) + unit : "gave up";
     }
   }
 
