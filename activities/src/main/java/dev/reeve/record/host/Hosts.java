@@ -86,8 +86,8 @@ public final class Hosts {
 
   /** Stops waiting for a host that will not come back. */
   public Host remove(String name) {
-    if (get(name).status() == Host.Status.UP) {
-      throw Failure.conflict("host_up", name + " is up. Stop its processes first.");
+    if (get(name).workers() > 0) {
+      throw Failure.conflict("host_up", name + " has a worker that is up. Stop that first.");
     }
     database.sql().update(HOSTS).set(HOSTS.REMOVED, true).where(HOSTS.NAME.eq(name)).execute();
     return get(name);

@@ -82,7 +82,7 @@ public final class Membership {
     sql.update(HOSTS)
         .set(HOSTS.SEEN_AT, currentInstant())
         .set(HOSTS.REVISION, revision)
-        .set(HOSTS.REMOVED, false)
+        .set(HOSTS.REMOVED, isWorker() ? inline(false) : HOSTS.REMOVED)
         .where(HOSTS.NAME.eq(host()))
         .execute();
     cluster = cluster || sql.fetchCount(HOSTS) > 1;

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -62,6 +63,7 @@ class PackageTest {
   void itPlaysTheDemoAndTakesATurn() throws IOException {
     try (var reeve = new Reeve()) {
       Machine machine = reeve.machine();
+      Map<String, String> usual = Map.copyOf(machine.environment());
       String command = unpack(machine).resolve("bin/reeve").toString();
       Path project = machine.newDirectory();
       String role =
@@ -77,6 +79,8 @@ class PackageTest {
         assertThat(project.resolve("made")).hasContent("hi");
       } finally {
         machine.run(command, "down").expect(0);
+        // The rig clears up with the checkout's launcher.
+        machine.environment().putAll(usual);
       }
     }
   }
