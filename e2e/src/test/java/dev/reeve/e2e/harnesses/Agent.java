@@ -89,6 +89,11 @@ public enum Agent {
     return Size.of(Stream.of(NATIVE, CLAUDE, CODEX), Stream.of(values()));
   }
 
+  /** The same without the native harness. */
+  public static Stream<Agent> quickOrAllClis() {
+    return quickOrAll().filter(agent -> agent != NATIVE);
+  }
+
   /** Puts the pinned CLIs on the PATH of a Reeve that is yet to start. */
   public static void installAll(Reeve reeve) {
     Path bin = reeve.machine().userHome().resolve("clis");
