@@ -274,6 +274,8 @@ class RunnerProtocolTest {
     Path project = reeve.machine().newDirectory();
     reeve.machine().write(project.resolve("code"), "private\n");
     URI tracker = URI.create(reeve.tracker().url());
+    // The script stays in the shared brain, where other tests search for the whole key.
+    String keyTail = Reeve.KEY.substring(1);
     Session session =
         Runners.scripted(
                 reeve,
@@ -292,7 +294,7 @@ class RunnerProtocolTest {
                 ask '{"kind":"session.complete","text":"'"$done"'"}'
                 """
                     .formatted(
-                        project, reeve.home(), tracker.getHost(), tracker.getPort(), Reeve.KEY),
+                        project, reeve.home(), tracker.getHost(), tracker.getPort(), keyTail),
                 AUTONOMOUS,
                 "network: [\"" + tracker.getAuthority() + "\"]")
             .in(project);
