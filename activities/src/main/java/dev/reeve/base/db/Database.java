@@ -9,11 +9,13 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jooq.DSLContext;
+import org.jooq.Field;
 import org.jooq.SQLDialect;
 import org.jooq.conf.Settings;
 import org.jooq.impl.DSL;
@@ -69,6 +71,11 @@ public final class Database implements AutoCloseable {
             cause instanceof SQLTransientException
                 || (cause instanceof SQLException sql
                     && OUTAGE_STATE.matcher(String.valueOf(sql.getSQLState())).lookingAt()));
+  }
+
+  /** By PostgreSQL's clock, which is the one that all processes share. */
+  public static Field<Instant> fromNow(Duration time) {
+    return DSL.field("now() + ? * interval '1 ms'", Instant.class, time.toMillis());
   }
 
   /** Whether the server answers within this long. */

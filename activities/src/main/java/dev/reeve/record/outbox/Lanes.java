@@ -7,7 +7,6 @@ import static org.jooq.impl.DSL.inline;
 
 import dev.reeve.base.db.Database;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jooq.Condition;
@@ -38,7 +37,7 @@ public final class Lanes {
         .set(OUTBOX.KIND, kind)
         .set(OUTBOX.LANE, lane)
         .set(OUTBOX.PAYLOAD, payload)
-        .set(OUTBOX.DUE_AT, after(delay))
+        .set(OUTBOX.DUE_AT, Database.fromNow(delay))
         .execute();
   }
 
@@ -76,7 +75,7 @@ public final class Lanes {
         .sql()
         .update(OUTBOX)
         .set(OUTBOX.ATTEMPTS, OUTBOX.ATTEMPTS.plus(1))
-        .set(OUTBOX.DUE_AT, after(wait))
+        .set(OUTBOX.DUE_AT, Database.fromNow(wait))
         .where(OUTBOX.ID.eq(letter.id()))
         .execute();
   }
@@ -106,9 +105,5 @@ public final class Lanes {
 
   private Condition ofKind() {
     return OUTBOX.KIND.eq(kind).and(OUTBOX.LANE.isNotNull());
-  }
-
-  private static Field<Instant> after(Duration wait) {
-    return field("now() + ? * interval '1 ms'", Instant.class, wait.toMillis());
   }
 }

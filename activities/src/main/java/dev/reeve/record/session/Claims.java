@@ -2,7 +2,6 @@ package dev.reeve.record.session;
 
 import static dev.reeve.migrations.jooq.Tables.SESSIONS;
 import static org.jooq.impl.DSL.currentInstant;
-import static org.jooq.impl.DSL.field;
 
 import dev.reeve.base.db.Database;
 import dev.reeve.base.db.Words;
@@ -12,10 +11,8 @@ import dev.reeve.record.journal.Claim;
 import dev.reeve.record.journal.Journal;
 import dev.reeve.workflows.session.Progress;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Optional;
 import org.jooq.DSLContext;
-import org.jooq.Field;
 
 /**
  * Hands a session's current turn to one holder at a time. An activity takes it from anyone whom
@@ -89,9 +86,9 @@ public final class Claims {
                     .filter(found -> isDue(transaction, id, found))
                     .orElseThrow(NotDue::new);
             Turns.set(transaction, Session.Status.RUNNING)
-                .set(SESSIONS.AHEAD_UNTIL, after(lease))
+                .set(SESSIONS.AHEAD_UNTIL, Database.fromNow(lease))
                 // The workflow may glance for this long before an activity looks.
-                .set(SESSIONS.UNCLAIMED_SINCE, after(SessionWorkflows.glance(lease)))
+                .set(SESSIONS.UNCLAIMED_SINCE, Database.fromNow(SessionWorkflows.glance(lease)))
                 .where(SESSIONS.ID.eq(id.value()))
                 .execute();
             return held(transaction, session, claim);
@@ -122,7 +119,7 @@ public final class Claims {
                 ? 0
                 : transaction
                     .update(SESSIONS)
-                    .set(SESSIONS.AHEAD_UNTIL, after(lease))
+                    .set(SESSIONS.AHEAD_UNTIL, Database.fromNow(lease))
                     .where(SESSIONS.ID.eq(id.value()), SESSIONS.AHEAD_UNTIL.isNotNull())
                     .execute());
   }
@@ -170,9 +167,5 @@ public final class Claims {
 
   private static Session.Status status(SessionsRecord session) {
     return Words.to(Session.Status.class, session.getStatus());
-  }
-
-  private static Field<Instant> after(Duration time) {
-    return field("now() + ? * interval '1 ms'", Instant.class, time.toMillis());
   }
 }

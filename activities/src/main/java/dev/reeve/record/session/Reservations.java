@@ -4,7 +4,6 @@ import static dev.reeve.migrations.jooq.Tables.ADMISSIONS;
 import static dev.reeve.migrations.jooq.Tables.MESSAGES;
 import static dev.reeve.migrations.jooq.Tables.SESSIONS;
 import static org.jooq.impl.DSL.currentInstant;
-import static org.jooq.impl.DSL.field;
 import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.max;
 
@@ -24,7 +23,6 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
-import org.jooq.Field;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,7 +90,7 @@ public final class Reservations {
         row =
             transaction
                 .update(ADMISSIONS)
-                .set(ADMISSIONS.EXPIRES_AT, after(ttl))
+                .set(ADMISSIONS.EXPIRES_AT, Database.fromNow(ttl))
                 .where(ADMISSIONS.ID.eq(row.getId()))
                 .returning()
                 .fetchSingle();
@@ -204,7 +202,7 @@ public final class Reservations {
         .set(ADMISSIONS.MESSAGE_ID, place.messageId())
         .set(ADMISSIONS.RETRY_DIGEST, retryDigest(message))
         .set(ADMISSIONS.STATUS, Words.of(Status.RESERVED))
-        .set(ADMISSIONS.EXPIRES_AT, after(ttl))
+        .set(ADMISSIONS.EXPIRES_AT, Database.fromNow(ttl))
         .returning()
         .fetchSingle();
   }
@@ -283,10 +281,6 @@ public final class Reservations {
 
   private static @Nullable String retryDigest(Submission message) {
     return message.idempotencyKey() == null ? null : Digests.of(Json.write(message));
-  }
-
-  private static Field<Instant> after(Duration time) {
-    return field("now() + ? * interval '1 ms'", Instant.class, time.toMillis());
   }
 
   private static Admission admission(AdmissionsRecord row) {
