@@ -115,6 +115,7 @@ final class Daemon {
                     servers::temporalAddress,
                     servers::temporalUi,
                     home.run().resolve("web"))));
+    keep(new IdleMemory());
 
     System.out.println("Reeve " + version + " is up on " + home.root());
     if (api) {
