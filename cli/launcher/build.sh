@@ -11,38 +11,58 @@ maven() {
     mvn --batch-mode "$@"
 }
 
-# Lists the files under the current directory that the product is made from.
-sources() {
+# Applies find's actions to the files under the current directory that the product is made from.
+find_sources() {
   if is_package; then
-    printf '%s\0' lib/MD5SUMS cli/launcher/java.sh
+    find lib/MD5SUMS cli/launcher/java.sh "$@"
     return
   fi
   find pom.xml .mvn {docs,e2e}/pom.xml workflows sandbox stack migrations activities worker api cli \
-    -regextype posix-extended -regex '[^/]+/(target|src/test)|.*/node_modules' -prune -o -type f -print0 | sort -z
+    -regextype posix-extended -regex '[^/]+/(target|src/test)|.*/node_modules' -prune -o -type f "$@"
 }
 
-# Prints a digest of the sources in $1, and of the places that the JVM's caches depend on.
+sources() { find_sources -print0 | sort -z; }
+
+# What the JVM's caches depend on, besides the sources.
+circumstances() { echo "$root $REEVE_TOOLS ${REEVE_REHEARSE:-}"; }
+
+# Prints a digest of the sources in $1.
 fingerprint() {
-  cd "$1" && { sources | xargs -0 md5sum && echo "$root $REEVE_TOOLS ${REEVE_REHEARSE:-}"; } | md5sum
+  cd "$1" && { sources | xargs -0 md5sum && circumstances; } | md5sum
+}
+
+# Prints a digest that changes whenever the fingerprint does, without reading the sources. A file that was just written
+# may be written again within one tick of its clock, so it gives a digest that will not recur.
+stamp() {
+  cd "$root" && {
+    find_sources -printf '%p %i %s %C@\n' -newerct '2 seconds ago' -printf "$$ $RANDOM\n" && circumstances
+  } | md5sum
 }
 
 # Sets $build to a complete build of the sources, and marks it as in use on descriptor 9.
 ensure_build() {
-  local builds=$root/target/builds digest
+  local builds=$root/target/builds digest now seen name
   # Nothing is written into a package, or into another user's checkout.
   if is_package || [[ ! -O $root ]]; then
     builds=$cache/builds
   fi
   [[ $builds != *:* ]] || fail "Java cannot load its classes from $builds, since that path has a colon."
+  now=$(stamp)
+  if read -r name seen 2>/dev/null <"$builds/last" && [[ $seen == "$now" ]]; then
+    build=$builds/$name
+    use_build && return
+  fi
   while true; do
     digest=$(fingerprint "$root")
     build=$builds/${digest:0:16}
-    use_build && return
+    use_build && break
     mkdir -p "$builds"
     take_lock "$builds/lock"
     [[ -e $build/complete ]] || make_build
     exec 8>&-
   done
+  # The directory may be read-only.
+  echo "${build##*/} $now" 2>/dev/null >"$builds/last" || true
 }
 
 use_build() {

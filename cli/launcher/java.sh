@@ -10,29 +10,37 @@ for store in /etc/ssl/certs/java/cacerts /etc/pki/ca-trust/extracted/java/cacert
   fi
 done
 
-# Sets the array $java to the command, up to the main class, for a client or a server ($1) of the build in $2.
+# Sets the array $java to the command, up to the main class, for a client or a server ($1) of the build in $2. A client
+# has only its own libraries, unless $3 is "all": the JDK opens every jar on the path to look for its service providers.
 java_command() {
-  local kind=$1 build=$2 extra
-  # The cache cannot hold picocli's old class files, so its jar goes where it is found first.
-  local first=("$build"/lib/info.picocli.*.jar)
+  local kind=$1 build=$2 libraries=${3:-} extra classpath
+  printf -v classpath '%s:' "$build"/lib/{info.picocli.,*reeve-,tools.jackson.core.,org.{yaml,jspecify}.}*.jar \
+    "$build"/lib/com.{fasterxml.jackson.core.jackson-annotations,google.guava.}*.jar
+  [[ ! -e $build/picocli.jar ]] || classpath=$build/picocli.jar:$classpath
+  [[ $kind == client && $libraries != all ]] || classpath+="$build/lib/*"
   java=(
     "$REEVE_TOOLS/lib/jvm/bin/java" -Xlog:disable -Xlog:all=error:stderr -XX:-UsePerfData -XX:+UseCompactObjectHeaders
     --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow "${trust[@]}"
-    -cp "${first[0]}:$build/lib/*"
+    -cp "${classpath%:}"
+    # Moving the cache to a random address rewrites most of its pages, which are then private and resident.
+    -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0
   )
   [[ ! -e $build/$kind.aot ]] || java+=("-XX:AOTCache=$build/$kind.aot")
   if [[ $kind == client ]]; then
     # A client is over before compiling, verifying or generating code would pay.
     java+=(
-      -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote
-      -XX:-AOTReplayTraining
+      -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-BytecodeVerificationRemote -XX:-AOTReplayTraining
       -Djdk.reflect.useNativeAccessorOnly=true -Dpicocli.disable.closures=true '-Dpicocli.converters.excludes=java.sql.*'
     )
   else
     read -ra extra <<<"${REEVE_JAVA_OPTS:-}"
     tune_compiler
     # Platform threads that poll wake a waiting turn in one hop, where the default takes two.
-    java+=(-XX:+UseSerialGC -Xms160m -Xmn80m -XX:+ExitOnOutOfMemoryError -Djdk.pollerMode=1 "${extra[@]}")
+    java+=(-XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError -Djdk.pollerMode=1)
+    # gRPC would keep two buffers of 2 MB for each core, and Temporal's messages are small.
+    java+=(-Dio.grpc.netty.shaded.io.netty.allocator.maxOrder=5)
+    # The young generation is always resident. The rest goes back in one full collection, when the server is idle.
+    java+=(-Xms104m -Xmn48m -XX:-ShrinkHeapInSteps -XX:MarkSweepDeadRatio=0 "${extra[@]}")
   fi
 }
 
@@ -55,6 +63,9 @@ tune_compiler() {
 rehearse() {
   local build=$1 stage server kind jobs=()
   stage=$(mktemp -d -t reeve-rehearsal-XXXXXX)
+  java_command client "$build"
+  "${java[@]}" dev.reeve.cli.CacheableJar "$build"/lib/info.picocli.*.jar "$build/picocli.jar" ||
+    rm -f "$build/picocli.jar"
   REEVE_JAVA_OPTS='' java_command server "$build"
   server=("${java[@]}" -XX:AOTMode=record "-XX:AOTConfiguration=$build/server.record" dev.reeve.cli.Main up)
   java_command client "$build"

@@ -135,11 +135,11 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    Thread.ofPlatform().daemon().start(Api::warmUp);
     System.exit(execute(arguments));
   }
 
   static int execute(String[] typed) {
+    Thread.ofPlatform().daemon().start(Api::warmUp);
     String[] arguments =
         typed.length > 0 && typed[0].equals("help")
             ? Stream.concat(Stream.of(typed).skip(1), Stream.of("--help")).toArray(String[]::new)

@@ -16,6 +16,7 @@ public final class Table {
   private record Column(String title, Function<JsonNode, String> value) {}
 
   private static final int WIDEST_CELL = 140;
+  private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss");
 
   private final List<Column> columns = new ArrayList<>();
 
@@ -68,8 +69,7 @@ public final class Table {
 
   public static String localTime(JsonNode instant) {
     return instant.isString()
-        ? DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss")
-            .format(Instant.parse(instant.asString()).atZone(ZoneId.systemDefault()))
+        ? TIME.format(Instant.parse(instant.asString()).atZone(ZoneId.systemDefault()))
         : "";
   }
 
