@@ -135,12 +135,7 @@ public record Reeve(
     var running =
         new RunningTurns(driver, records.inbox(), records.pause(), records.journal(), bus);
     var starts =
-        new TurnStarts(
-            records.claims(),
-            running,
-            bus,
-            config.timing().heartbeatTimeout(),
-            cluster::mayRunHere);
+        new TurnStarts(records.claims(), running, bus, config.timing(), cluster::mayRunHere);
     var wakes =
         new Wakes(
             workflows,

@@ -11,6 +11,7 @@ import dev.reeve.record.session.SessionId;
 import dev.reeve.resource.project.Project;
 import dev.reeve.resource.project.Projects;
 import dev.reeve.workflows.run.RunActivities;
+import dev.reeve.workflows.session.Glance;
 import dev.reeve.workflows.session.HostQueue;
 import dev.reeve.workflows.session.Progress;
 import dev.reeve.workflows.session.SessionActivities;
@@ -75,7 +76,7 @@ record RoutedActivities(
   }
 
   @Override
-  public boolean glance(String sessionId, Duration wait) {
+  public Glance glance(String sessionId, Duration wait) {
     return sessions.glance(sessionId, wait);
   }
 

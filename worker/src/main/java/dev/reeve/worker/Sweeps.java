@@ -1,8 +1,10 @@
 package dev.reeve.worker;
 
+import dev.reeve.agent.turn.TurnStarts;
 import dev.reeve.assembly.Reeve;
 import dev.reeve.assembly.RetentionFeature;
 import dev.reeve.assembly.TemporalFeature;
+import dev.reeve.base.config.Config;
 import dev.reeve.record.session.SearchIndex;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,7 +30,8 @@ final class Sweeps implements SmartLifecycle {
 
   @Override
   public void start() {
-    Duration period = reeve.resources().config().timing().sweep();
+    Config.Timing timing = reeve.resources().config().timing();
+    Duration period = timing.sweep();
     repeat("lost wakes", period, reeve.records().outbox()::sweep);
     repeat("untaken messages", period, reeve.wakes()::sweep);
     repeat("orphans", period, new TemporalFeature(reeve).reconciler()::sweep);
@@ -43,7 +46,9 @@ final class Sweeps implements SmartLifecycle {
     repeat("the brain", period, reeve.brain().sync()::sweep);
     repeat("retention", period, new RetentionFeature(reeve)::sweep);
     repeat("superseded turns", OFTEN, reeve.runningTurns()::abandonSuperseded);
-    repeat("head starts", OFTEN, reeve.turnStarts()::renewLeases);
+    Duration renewal = timing.heartbeatTimeout().dividedBy(TurnStarts.RENEWALS);
+    repeat("head starts", renewal, reeve.turnStarts()::renewLeases);
+    repeat("lapsed leases", renewal, reeve.wakes()::sweepLeases);
     repeat("unreported spending", OFTEN, reeve.records().budgets()::settle);
     // The embedded server takes them as arguments only when it creates its database.
     if (reeve.resources().config().servers().temporalAddress() == null) {

@@ -13,6 +13,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,9 @@ final class RunningTurn {
   private final HeldTurn held;
   private final FutureTask<Progress> result;
   private final Thread thread;
+  private final AtomicBoolean watched = new AtomicBoolean();
   private volatile boolean abandoned;
+  private volatile boolean outlastedGlance;
   private volatile boolean awaited;
   private volatile @Nullable JournalWriter writer;
 
@@ -82,10 +85,31 @@ final class RunningTurn {
     return awaited;
   }
 
-  /** Whether it is over within this time, and leaves its session with nothing to do. */
-  boolean leavesIdleWithin(Duration time) {
-    join(time);
+  /** Only the first glance waits, since a workflow hears no signal meanwhile. */
+  boolean outlastsGlance(Duration time) {
+    if (!outlastedGlance) {
+      join(time);
+    }
+    outlastedGlance = !result.isDone();
+    return outlastedGlance;
+  }
+
+  boolean hasOutlastedGlance() {
+    return outlastedGlance;
+  }
+
+  boolean hasLeftIdle() {
     return result.state() == FutureTask.State.SUCCESS && result.resultNow() == Progress.IDLE;
+  }
+
+  /** Runs the action once, however many glances ask for it. */
+  void whenOver(Runnable action) {
+    if (!watched.getAndSet(true)) {
+      Thread.startVirtualThread(() -> {
+        Uninterruptibles.joinUninterruptibly(thread);
+        action.run();
+      });
+    }
   }
 
   void join(Duration atMost) {

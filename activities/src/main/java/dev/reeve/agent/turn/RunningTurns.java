@@ -42,6 +42,10 @@ public class RunningTurns {
     return draining;
   }
 
+  int count() {
+    return running.size();
+  }
+
   boolean hasRoom() {
     return !draining && running.size() < MOST;
   }

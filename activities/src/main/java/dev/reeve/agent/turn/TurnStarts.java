@@ -1,11 +1,14 @@
 package dev.reeve.agent.turn;
 
+import dev.reeve.base.config.Config;
 import dev.reeve.base.redis.Bus;
 import dev.reeve.record.journal.Topics;
 import dev.reeve.record.session.Claims;
 import dev.reeve.record.session.SessionId;
+import dev.reeve.workflows.session.Glance;
 import dev.reeve.workflows.session.Progress;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -16,10 +19,14 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The two ways in which a turn comes to run here: an activity claims it, or it gets a head start on
- * its workflow, whose activity then adopts it.
+ * its workflow, whose activity then adopts it. In a crowd it keeps its lease instead, since one
+ * statement renews them all, while each heartbeat is a write in Temporal.
  */
 public final class TurnStarts {
   private static final Logger log = LoggerFactory.getLogger(TurnStarts.class);
+
+  /** A lease is renewed this many times in its length. */
+  public static final int RENEWALS = 5;
 
   /** Turns get no further ahead of Temporal than this, so its backlog cannot grow unseen. */
   private static final int MOST_UNANNOUNCED = 32;
@@ -30,23 +37,24 @@ public final class TurnStarts {
   private final RunningTurns running;
   private final Bus bus;
   private final Duration lease;
+  private final int mostHeartbeating;
   private final Predicate<SessionId> mayRunHere;
   private final Map<SessionId, RunningTurn> ahead = new ConcurrentHashMap<>();
   private final Semaphore unannounced = new Semaphore(MOST_UNANNOUNCED, true);
   private volatile boolean working;
 
-  /** The lease is how long a head start may be silent before another worker takes its turn. */
   public TurnStarts(
       Claims claims,
       RunningTurns running,
       Bus bus,
-      Duration lease,
+      Config.Timing timing,
       Predicate<SessionId> mayRunHere) {
     this.mayRunHere = mayRunHere;
     this.claims = claims;
     this.running = running;
     this.bus = bus;
-    this.lease = lease;
+    lease = timing.heartbeatTimeout();
+    mostHeartbeating = timing.heartbeatingTurns();
   }
 
   /** From now on this process is a worker. Others only wake workflows. */
@@ -70,11 +78,31 @@ public final class TurnStarts {
     }
   }
 
-  /** Waits up to this long for a head start here, and says whether the session is then idle. */
-  public boolean isIdleWithin(SessionId id, Duration time) {
+  /**
+   * For a workflow: waits up to this long for a head start here.
+   *
+   * @param wake runs when a turn that is left to its lease has ended, parked or been given up
+   */
+  public Glance glance(SessionId id, Duration time, Runnable wake) {
+    if (isCrowded() && !ahead.containsKey(id)) {
+      tryHeadStart(id);
+    }
     RunningTurn here = ahead.get(id);
-    // One that is just over knows nothing of a message that another process has stored since.
-    return (here == null || here.leavesIdleWithin(time)) && claims.isIdle(id);
+    if (here == null || !here.outlastsGlance(time)) {
+      // One that is just over knows nothing of a message that another process has stored since.
+      return (here == null || here.hasLeftIdle()) && claims.isIdle(id) ? Glance.IDLE : Glance.DUE;
+    }
+    if (isCrowded() && claims.leaveToLease(id, here.claim())) {
+      here.whenOver(wake);
+      return Glance.LEASED;
+    }
+    return Glance.RUNNING;
+  }
+
+  /** Whether its workflow knows from a glance that the session's turn takes a while. */
+  public boolean hasOutlastedGlance(SessionId id) {
+    RunningTurn here = ahead.get(id);
+    return here != null && here.hasOutlastedGlance();
   }
 
   /**
@@ -119,11 +147,21 @@ public final class TurnStarts {
 
   /** Keeps up the leases of head starts that no activity here has adopted. */
   public void renewLeases() {
-    for (RunningTurn turn : ahead.values()) {
-      if (!turn.isAwaited() && turn.isOlderThan(lease.dividedBy(3))) {
-        claims.renew(turn.held().session(), turn.claim(), lease);
-      }
-    }
+    claims.renew(
+        ahead.values().stream()
+            .filter(turn -> !turn.isAwaited() && turn.isOlderThan(lease.dividedBy(RENEWALS)))
+            .map(RunningTurn::claim)
+            .toList(),
+        lease);
+  }
+
+  /** The sessions whose lease has run out. This process's own are about to be renewed. */
+  public List<SessionId> lapsedElsewhere() {
+    return claims.lapsed().stream().filter(id -> !ahead.containsKey(id)).toList();
+  }
+
+  private boolean isCrowded() {
+    return running.count() > mostHeartbeating;
   }
 
   /** Whatever keeps a turn from starting here must not cost it, or those after it, their wake. */
@@ -158,7 +196,7 @@ public final class TurnStarts {
   private void giveUpLease(RunningTurn turn) {
     var _ = Thread.interrupted();
     try {
-      claims.renew(turn.held().session(), turn.claim(), Duration.ZERO);
+      claims.renew(List.of(turn.claim()), Duration.ZERO);
     } catch (RuntimeException e) {
       log.debug("The lease on {} is left to run out: {}", turn.claim().owner(), e.toString());
     }

@@ -103,6 +103,7 @@ public record Config(
    *
    * @param sweep between looks for lost wakes and expired cards
    * @param heartbeatTimeout before a silent worker's turn moves to another
+   * @param heartbeatingTurns in one worker, beyond which long turns stay under its lease
    * @param idle before the workflow of a quiet session completes
    * @param connectionWait for which a connection is held while a person is asked about its host
    * @param harnessSilence before a vendor's CLI that owes the next step is killed
@@ -112,6 +113,7 @@ public record Config(
   public record Timing(
       Duration sweep,
       Duration heartbeatTimeout,
+      int heartbeatingTurns,
       Duration idle,
       Duration connectionWait,
       Duration harnessSilence,

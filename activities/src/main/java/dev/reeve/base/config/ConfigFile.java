@@ -194,6 +194,7 @@ public final class ConfigFile {
         section.fields(
             "sweep",
             "heartbeat-timeout",
+            "heartbeating-turns",
             "idle",
             "connection-wait",
             "harness-silence",
@@ -202,6 +203,7 @@ public final class ConfigFile {
     return new Config.Timing(
         duration(timing, "sweep", Duration.ofSeconds(15)),
         duration(timing, "heartbeat-timeout", Duration.ofSeconds(10)),
+        timing.get("heartbeating-turns").map(turns -> (int) turns.count(10_000)).orElse(50),
         duration(timing, "idle", Duration.ofHours(1)),
         duration(timing, "connection-wait", Duration.ofSeconds(20)),
         duration(timing, "harness-silence", Duration.ofMinutes(2)),

@@ -58,8 +58,17 @@ public final class Executions {
   /** From the visibility index, which may be stale, or empty. */
   Set<SessionId> listedAsRunning(List<SessionId> among) {
     String ids = among.stream().map(id -> "'" + id.owner() + "'").collect(joining(", "));
+    return listed("ExecutionStatus = 'Running' and WorkflowId in (" + ids + ")");
+  }
+
+  /** From the same index: those with a run that an operator has ended since then. */
+  Set<SessionId> listedAsEndedSince(Instant time) {
+    return listed("ExecutionStatus in ('Terminated', 'Canceled') and CloseTime > '" + time + "'");
+  }
+
+  private Set<SessionId> listed(String query) {
     return temporal
-        .listExecutions("ExecutionStatus = 'Running' and WorkflowId in (" + ids + ")")
+        .listExecutions(query)
         .flatMap(run -> SessionId.ofOwner(run.getExecution().getWorkflowId()).stream())
         .collect(toSet());
   }

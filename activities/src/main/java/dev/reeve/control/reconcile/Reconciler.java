@@ -4,6 +4,8 @@ import dev.reeve.control.reconcile.Executions.Fate;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.Turns;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.slf4j.Logger;
@@ -17,7 +19,10 @@ public final class Reconciler {
   private static final Logger log = LoggerFactory.getLogger(Reconciler.class);
 
   /** Each sweep goes on where the last one stopped, so its cost does not grow with the sessions. */
-  private static final int SESSIONS_PER_SWEEP = 500;
+  private static final int SESSIONS_PER_SWEEP = 100;
+
+  /** For a slow index, and for clocks that differ. The round finds what this misses. */
+  private static final Duration LOOK_BACK = Duration.ofMinutes(1);
 
   /**
    * A turn that has just moved has a workflow. One that nobody has taken yet is for {@link Wakes}.
@@ -28,6 +33,7 @@ public final class Reconciler {
   private final Executions executions;
   private final Wakes wakes;
   private long position;
+  private Instant sweptAt = Instant.now();
 
   public Reconciler(Turns turns, Executions executions, Wakes wakes) {
     this.turns = turns;
@@ -37,15 +43,24 @@ public final class Reconciler {
 
   /** For one thread at a time. */
   public void sweep() {
+    boolean fromStart = position == 0;
     List<Turns.Open> open = turns.openAndQuietFor(GRACE, position, SESSIONS_PER_SWEEP);
     position = open.size() < SESSIONS_PER_SWEEP ? 0 : open.getLast().position();
-    if (open.isEmpty()) {
-      return;
+    Instant began = Instant.now();
+    Set<SessionId> candidates = new LinkedHashSet<>();
+    if (!fromStart || position != 0) {
+      // One page is not all, and an operator must not have to wait for the round.
+      var ended = executions.listedAsEndedSince(sweptAt.minus(LOOK_BACK));
+      candidates.addAll(turns.openAndQuietFor(GRACE, ended));
     }
-    List<SessionId> sessions = open.stream().map(Turns.Open::session).toList();
-    Set<SessionId> listed = executions.listedAsRunning(sessions);
-    for (SessionId id : sessions) {
-      if (!listed.contains(id) && !Thread.currentThread().isInterrupted()) {
+    if (!open.isEmpty()) {
+      List<SessionId> page = open.stream().map(Turns.Open::session).toList();
+      Set<SessionId> running = executions.listedAsRunning(page);
+      page.stream().filter(id -> !running.contains(id)).forEach(candidates::add);
+    }
+    sweptAt = began;
+    for (SessionId id : candidates) {
+      if (!Thread.currentThread().isInterrupted()) {
         confirm(id);
       }
     }

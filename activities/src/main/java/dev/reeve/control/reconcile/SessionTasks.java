@@ -6,6 +6,7 @@ import dev.reeve.control.conversation.Stops;
 import dev.reeve.record.session.Session;
 import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.Sessions;
+import dev.reeve.workflows.session.Glance;
 import dev.reeve.workflows.session.Progress;
 import dev.reeve.workflows.session.SessionActivities;
 import dev.reeve.workflows.session.SignalledDecision;
@@ -52,9 +53,10 @@ public final class SessionTasks implements SessionActivities {
   }
 
   @Override
-  public boolean glance(String sessionId, Duration wait) {
+  public Glance glance(String sessionId, Duration wait) {
     var id = new SessionId(sessionId);
-    return guarded(id.owner(), true, () -> turns.isIdleWithin(id, wait));
+    return guarded(
+        id.owner(), Glance.IDLE, () -> turns.glance(id, wait, () -> wakes.announceOver(id)));
   }
 
   @Override
@@ -64,13 +66,13 @@ public final class SessionTasks implements SessionActivities {
     Duration timeout = activity.getInfo().getHeartbeatTimeout();
     Duration interval = timeout.dividedBy(HeartbeatPace.OFFERS);
     HeartbeatPace.Pulse pulse = pace.open(timeout);
-    var first = new AtomicBoolean(true);
+    var unlisted = new AtomicBoolean(!turns.hasOutlastedGlance(id));
     Runnable heartbeat =
         () -> {
           if (pulse.isDue()) {
             activity.heartbeat(null);
           }
-          if (first.getAndSet(false)) {
+          if (unlisted.getAndSet(false)) {
             Thread.startVirtualThread(() -> wakes.announceBusy(id));
           }
         };

@@ -12,12 +12,15 @@ import dev.reeve.record.session.Sessions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Wakes sessions on Reeve's own account. Only a person's message restarts a workflow that an
  * operator ended.
  */
 public final class Wakes {
+  private static final Logger log = LoggerFactory.getLogger(Wakes.class);
   private static final Duration FIRST_WAKE_GRACE = Duration.ofSeconds(1);
 
   private final SessionWorkflows workflows;
@@ -60,6 +63,19 @@ public final class Wakes {
   /** Wakes the sessions whose stored messages nobody took. */
   public void sweep() {
     sessions.unclaimedFor(FIRST_WAKE_GRACE).forEach(this::wakeDue);
+  }
+
+  /** Has the turns go on whose workers have fallen silent, where no activity will time out. */
+  public void sweepLeases() {
+    starts.lapsedElsewhere().forEach(this::wakeDue);
+  }
+
+  void announceOver(SessionId id) {
+    try {
+      wake(id);
+    } catch (RuntimeException e) {
+      log.warn("{} could not be woken. A sweep will do that: {}", id.owner(), e.toString());
+    }
   }
 
   void announceBusy(SessionId id) {

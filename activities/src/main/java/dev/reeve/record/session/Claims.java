@@ -2,6 +2,8 @@ package dev.reeve.record.session;
 
 import static dev.reeve.migrations.jooq.Tables.SESSIONS;
 import static org.jooq.impl.DSL.currentInstant;
+import static org.jooq.impl.DSL.inline;
+import static org.jooq.impl.DSL.val;
 
 import dev.reeve.base.db.Database;
 import dev.reeve.base.db.Words;
@@ -11,6 +13,7 @@ import dev.reeve.record.journal.Claim;
 import dev.reeve.record.journal.Journal;
 import dev.reeve.workflows.session.Progress;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jooq.DSLContext;
 
@@ -18,7 +21,7 @@ import org.jooq.DSLContext;
  * Hands a session's current turn to one holder at a time. An activity takes it from anyone whom
  * Temporal has given up on. A head start has no activity yet, and is protected by a lease.
  *
- * <p>{@code unclaimed_since} stays set until an activity has looked, so the sweep makes sure that
+ * <p>{@code unclaimed_since} stays set until the workflow has looked, so the sweep makes sure that
  * the workflow hears of every head start that leaves something to do.
  */
 public final class Claims {
@@ -40,6 +43,16 @@ public final class Claims {
       super(null, null, false, false);
     }
   }
+
+  private static final String RENEWAL =
+      """
+      update sessions set ahead_until = {0} where id in (
+        select s.id from unnest({1}, {2}) as claim (owner, epoch)
+        join journals j on j.owner = claim.owner and j.epoch = claim.epoch
+        join sessions s on s.id = substr(claim.owner, {3})
+        where s.ahead_until is not null
+        for no key update of s skip locked)
+      """;
 
   private final Database database;
 
@@ -111,17 +124,48 @@ public final class Claims {
                 == 1);
   }
 
-  /** Has a head start's lease end this long from now, unless it is over or adopted. */
-  public void renew(SessionId id, Claim claim, Duration lease) {
-    var _ =
-        database.transaction(transaction ->
-            Journal.lock(transaction, id.owner()) != claim.epoch()
-                ? 0
-                : transaction
+  /** Notes that the workflow waits for a head start's wake. Returns false if that has no lease. */
+  public boolean leaveToLease(SessionId id, Claim claim) {
+    return database.transaction(transaction ->
+        Journal.lock(transaction, id.owner()) == claim.epoch()
+            && transaction
                     .update(SESSIONS)
-                    .set(SESSIONS.AHEAD_UNTIL, Database.fromNow(lease))
+                    .setNull(SESSIONS.UNCLAIMED_SINCE)
                     .where(SESSIONS.ID.eq(id.value()), SESSIONS.AHEAD_UNTIL.isNotNull())
-                    .execute());
+                    .execute()
+                == 1);
+  }
+
+  /**
+   * Has head starts' leases end this long from now, except those that are over or adopted. A
+   * session that is locked waits for the next round, so that it cannot cost the others their
+   * leases.
+   */
+  public void renew(List<Claim> claims, Duration lease) {
+    if (claims.isEmpty()) {
+      return;
+    }
+    database
+        .sql()
+        .execute(
+            RENEWAL,
+            Database.fromNow(lease),
+            val(claims.stream().map(Claim::owner).toArray(String[]::new)),
+            val(claims.stream().map(Claim::epoch).toArray(Long[]::new)),
+            inline(SessionId.OWNER_PREFIX.length() + 1));
+  }
+
+  /** The sessions whose workflows wait for the wake of a head start that has lost its lease. */
+  public List<SessionId> lapsed() {
+    return database
+        .sql()
+        .select(SESSIONS.ID)
+        .from(SESSIONS)
+        .where(
+            SESSIONS.STATUS.eq(inline(Words.of(Session.Status.RUNNING))),
+            SESSIONS.UNCLAIMED_SINCE.isNull(),
+            SESSIONS.AHEAD_UNTIL.lt(currentInstant()))
+        .fetch(row -> new SessionId(row.value1()));
   }
 
   public boolean isIdle(SessionId id) {
@@ -137,7 +181,7 @@ public final class Claims {
     return switch (status(session)) {
       case IDLE -> false;
       case RUNNING ->
-          session.getUnclaimedSince() != null
+          (session.getUnclaimedSince() != null || session.getAheadUntil() != null)
               && !session.getStopping()
               && !isLeased(transaction, session);
       case WAITING -> session.getWaitingCall() != null && !awaitsAnswer(transaction, id, session);

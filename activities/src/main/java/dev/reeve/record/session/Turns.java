@@ -1,8 +1,10 @@
 package dev.reeve.record.session;
 
 import static dev.reeve.migrations.jooq.Tables.SESSIONS;
+import static org.jooq.impl.DSL.any;
 import static org.jooq.impl.DSL.currentInstant;
 import static org.jooq.impl.DSL.inline;
+import static org.jooq.impl.DSL.when;
 
 import dev.reeve.base.db.Database;
 import dev.reeve.base.db.Words;
@@ -16,10 +18,13 @@ import dev.reeve.record.journal.Usage;
 import dev.reeve.workflows.session.Progress;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jooq.DSLContext;
+import org.jooq.Record2;
+import org.jooq.SelectConditionStep;
 import org.jooq.UpdateSetMoreStep;
 import org.jspecify.annotations.Nullable;
 
@@ -76,14 +81,7 @@ public final class Turns {
 
   /** A page of the sessions whose turn a worker has taken, and that has not moved for this long. */
   public List<Open> openAndQuietFor(Duration time, long afterPosition, int limit) {
-    return database
-        .sql()
-        .select(SESSIONS.ID, SESSIONS.POSITION)
-        .from(SESSIONS)
-        .where(
-            SESSIONS.STATUS.ne(inline(Words.of(Session.Status.IDLE))),
-            SESSIONS.UNCLAIMED_SINCE.isNull(),
-            SESSIONS.UPDATED_AT.le(Instant.now().minus(time)))
+    return openAndQuietFor(time)
         // The sum keeps the planner off the index that holds every idle session too.
         .and(SESSIONS.POSITION.plus(inline(0)).gt(afterPosition))
         .orderBy(SESSIONS.POSITION.plus(inline(0)))
@@ -91,10 +89,27 @@ public final class Turns {
         .fetch(row -> new Open(new SessionId(row.value1()), row.value2()));
   }
 
+  /** Those of these sessions of which the same holds. */
+  public List<SessionId> openAndQuietFor(Duration time, Collection<SessionId> among) {
+    return openAndQuietFor(time)
+        .and(SESSIONS.ID.eq(any(among.stream().map(SessionId::value).toArray(String[]::new))))
+        .fetch(row -> new SessionId(row.value1()));
+  }
+
+  private SelectConditionStep<Record2<String, Long>> openAndQuietFor(Duration time) {
+    return database
+        .sql()
+        .select(SESSIONS.ID, SESSIONS.POSITION)
+        .from(SESSIONS)
+        .where(
+            SESSIONS.STATUS.ne(inline(Words.of(Session.Status.IDLE))),
+            SESSIONS.UNCLAIMED_SINCE.isNull(),
+            SESSIONS.UPDATED_AT.le(Instant.now().minus(time)));
+  }
+
   /** Records the call that the turn will resume from. Every other move clears it. */
   public static void park(DSLContext transaction, HeldTurn turn, String call, Usage soFar) {
-    set(transaction, Session.Status.WAITING)
-        .set(SESSIONS.PARKED_USAGE, untilNow(turn, soFar))
+    waiting(transaction, turn, soFar)
         .set(SESSIONS.WAITING_CALL, call)
         .where(SESSIONS.ID.eq(turn.session().value()))
         .execute();
@@ -109,8 +124,7 @@ public final class Turns {
    */
   public static Progress rest(
       DSLContext transaction, HeldTurn turn, String reason, @Nullable Instant until, Usage soFar) {
-    set(transaction, Session.Status.WAITING)
-        .set(SESSIONS.PARKED_USAGE, untilNow(turn, soFar))
+    waiting(transaction, turn, soFar)
         .set(SESSIONS.WAITING_REASON, reason)
         .set(SESSIONS.WAITING_UNTIL, until)
         .where(SESSIONS.ID.eq(turn.session().value()))
@@ -193,9 +207,17 @@ public final class Turns {
         .set(SESSIONS.UPDATED_AT, currentInstant());
   }
 
-  /** The journal has the working time only up to the last model answer. */
-  private static String untilNow(HeldTurn turn, Usage journaled) {
-    return Json.write(journaled.lastingAtLeast(turn.workMillis()));
+  private static UpdateSetMoreStep<SessionsRecord> waiting(
+      DSLContext transaction, HeldTurn turn, Usage journaled) {
+    return set(transaction, Session.Status.WAITING)
+        // The journal has the working time only up to the last model answer.
+        .set(SESSIONS.PARKED_USAGE, Json.write(journaled.lastingAtLeast(turn.workMillis())))
+        // No activity will report that a head start has parked, so the sweep stands in for its
+        // wake.
+        .set(
+            SESSIONS.UNCLAIMED_SINCE,
+            when(SESSIONS.AHEAD_UNTIL.isNull(), SESSIONS.UNCLAIMED_SINCE)
+                .otherwise(currentInstant()));
   }
 
   static HeldTurn held(

@@ -6,6 +6,7 @@ import static dev.reeve.record.Stores.RECORDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.reeve.base.config.Config;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.record.Stores;
 import dev.reeve.record.journal.Journal;
@@ -15,6 +16,7 @@ import dev.reeve.record.session.SessionId;
 import dev.reeve.record.session.Submission;
 import dev.reeve.record.session.Turns;
 import dev.reeve.record.session.Workstyle;
+import dev.reeve.workflows.session.Glance;
 import dev.reeve.workflows.session.Progress;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
@@ -27,8 +29,10 @@ import org.junit.jupiter.api.Test;
 /** Real claims, with turns whose every move the test gives. */
 class TurnStartsTest {
   private static final Duration LONG = Duration.ofHours(1);
+  private static final int CROWD = 2;
 
   private final SessionId id = new SessionId(Stores.freshName());
+  private int turnsHere;
 
   @BeforeEach
   void send() {
@@ -79,7 +83,29 @@ class TurnStartsTest {
     starts.beside(id, () -> {});
     asked.set(true);
 
-    assertThat(starts.isIdleWithin(id, LONG)).isFalse();
+    assertThat(starts.glance(id, LONG, () -> {})).isEqualTo(Glance.DUE);
+  }
+
+  @Test
+  void inACrowdAGlanceBeginsTheTurnAndLeavesItToItsLease() throws InterruptedException {
+    var mayEnd = new CountDownLatch(1);
+    var woken = new CountDownLatch(1);
+    TurnStarts starts =
+        starts(
+            _ -> true,
+            turn -> {
+              Uninterruptibles.awaitUninterruptibly(mayEnd);
+              return end(turn);
+            });
+    turnsHere = CROWD;
+
+    assertThat(starts.glance(id, Duration.ofMillis(1), woken::countDown)).isEqualTo(Glance.LEASED);
+    assertThat(starts.glance(id, LONG, woken::countDown)).isEqualTo(Glance.LEASED);
+    assertThat(woken.getCount()).isOne();
+    mayEnd.countDown();
+
+    woken.await();
+    assertThat(starts.glance(id, LONG, () -> {})).isEqualTo(Glance.IDLE);
   }
 
   @Test
@@ -95,16 +121,21 @@ class TurnStartsTest {
     assertThat(woken).isTrue();
   }
 
-  private static TurnStarts starts(
-      Predicate<SessionId> mayRunHere, Function<HeldTurn, Progress> work) {
+  private TurnStarts starts(Predicate<SessionId> mayRunHere, Function<HeldTurn, Progress> work) {
     var running =
         new RunningTurns(null, null, null, RECORDS.journal(), BUS) {
+          @Override
+          int count() {
+            return turnsHere;
+          }
+
           @Override
           Progress drive(RunningTurn turn, Runnable ifUnfinished) {
             return work.apply(turn.held());
           }
         };
-    var starts = new TurnStarts(RECORDS.claims(), running, BUS, LONG, mayRunHere);
+    var timing = new Config.Timing(LONG, LONG, CROWD - 1, LONG, LONG, LONG, LONG, LONG);
+    var starts = new TurnStarts(RECORDS.claims(), running, BUS, timing, mayRunHere);
     starts.allowHeadStarts();
     return starts;
   }

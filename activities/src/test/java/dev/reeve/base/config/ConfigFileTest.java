@@ -58,6 +58,7 @@ class ConfigFileTest {
             new Config.Timing(
                 Duration.ofSeconds(15),
                 Duration.ofSeconds(10),
+                50,
                 Duration.ofHours(1),
                 Duration.ofSeconds(20),
                 Duration.ofMinutes(2),
@@ -122,6 +123,7 @@ class ConfigFileTest {
             new Config.Timing(
                 Duration.ofSeconds(1),
                 Duration.ofSeconds(10),
+                50,
                 Duration.ofDays(3),
                 Duration.ofSeconds(20),
                 Duration.ofMinutes(2),

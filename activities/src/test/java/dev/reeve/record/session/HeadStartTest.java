@@ -52,7 +52,7 @@ class HeadStartTest {
     assertThat(claims.claim(id)).isEqualTo(new Claims.Offer.Elsewhere());
     assertThat(stillHolds(ahead)).isTrue();
 
-    claims.renew(id, ahead.claim(), Duration.ZERO);
+    claims.renew(List.of(ahead.claim()), Duration.ZERO);
     assertThat(((Claims.Offer.Held) claims.claim(id)).turn().takenOver()).isTrue();
     assertThat(claims.adopt(id, ahead.claim())).isFalse();
   }
@@ -62,7 +62,7 @@ class HeadStartTest {
     HeldTurn ahead = claims.claimAhead(id, LONG).orElseThrow();
 
     assertThat(claims.adopt(id, ahead.claim())).isTrue();
-    claims.renew(id, ahead.claim(), LONG);
+    claims.renew(List.of(ahead.claim()), LONG);
 
     assertThat(RECORDS.sessions().unclaimedFor(LONG.negated())).doesNotContain(id);
     assertThat(((Claims.Offer.Held) claims.claim(id)).turn().takenOver()).isTrue();
@@ -82,11 +82,40 @@ class HeadStartTest {
   }
 
   @Test
+  void aTurnThatIsLeftToItsLeaseIsFoundAndTakenOverOnlyOnceThatRunsOut() {
+    HeldTurn ahead = claims.claimAhead(id, LONG).orElseThrow();
+    assertThat(claims.leaveToLease(id, ahead.claim())).isTrue();
+    assertThat(RECORDS.sessions().unclaimedFor(LONG.negated())).doesNotContain(id);
+    assertThat(claims.lapsed()).doesNotContain(id);
+    assertThat(claims.claimAhead(id, LONG)).isEmpty();
+
+    claims.renew(List.of(ahead.claim()), Duration.ZERO);
+
+    assertThat(claims.lapsed()).contains(id);
+    assertThat(claims.claimAhead(id, Duration.ZERO).orElseThrow().takenOver()).isTrue();
+    assertThat(claims.leaveToLease(id, ahead.claim())).isFalse();
+    claims.renew(List.of(ahead.claim()), LONG);
+    assertThat(claims.claim(id)).isInstanceOf(Claims.Offer.Held.class);
+  }
+
+  @Test
+  void theSweepStandsInForTheWakeOfALeasedTurnThatRests() {
+    HeldTurn ahead = claims.claimAhead(id, LONG).orElseThrow();
+    assertThat(claims.leaveToLease(id, ahead.claim())).isTrue();
+
+    var _ =
+        DATABASE.transaction(
+            transaction -> Turns.rest(transaction, ahead, "Paused.", null, Usage.NONE));
+
+    assertThat(RECORDS.sessions().unclaimedFor(Duration.ZERO)).contains(id);
+  }
+
+  @Test
   void aStopEndsTheLease() {
     HeldTurn ahead = claims.claimAhead(id, LONG).orElseThrow();
 
     assertThat(RECORDS.turns().stop(id, null)).isPresent();
-    claims.renew(id, ahead.claim(), LONG);
+    claims.renew(List.of(ahead.claim()), LONG);
 
     assertThat(claims.claimAhead(id, LONG)).isEmpty();
     assertThat(((Claims.Offer.Held) claims.claim(id)).turn().stopping()).isTrue();

@@ -79,7 +79,7 @@ final class Cluster implements AutoCloseable {
     reeve.configure(
         """
         servers: { postgres: "%s", redis: "%s", temporal: "%s" }
-        timing: { sweep: 2s, heartbeat-timeout: %ds }
+        timing: { sweep: 2s, heartbeat-timeout: %ds, heartbeating-turns: 3 }
         """
             .formatted(
                 servers.postgresUrl(),

@@ -6,8 +6,8 @@ import java.time.Duration;
 /** All are safe to repeat: each starts from what PostgreSQL holds. */
 @ActivityInterface
 public interface SessionActivities {
-  /** Waits this long for a head start in this worker, and says whether nothing is left to do. */
-  boolean glance(String sessionId, Duration wait);
+  /** Waits up to this long for a head start in this worker. */
+  Glance glance(String sessionId, Duration wait);
 
   /** Runs the session's current turn, if it can run, until it ends or parks. */
   Standing runTurn(String sessionId);

@@ -23,6 +23,9 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
   /** A worker whose clock is behind Temporal's would otherwise be asked again without a pause. */
   private static final Duration SHORTEST_REST = Duration.ofMillis(200);
 
+  /** In case the wake after a leased turn is lost, and leaves nothing that a sweep would find. */
+  private static final Duration LONGEST_UNWATCHED = Duration.ofMinutes(10);
+
   private static final RetryOptions UNTIL_IT_WORKS =
       RetryOptions.newBuilder()
           .setInitialInterval(Duration.ofMillis(200))
@@ -117,8 +120,17 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
     woken = false;
     display.running();
     // A local activity spares a short turn two thirds of Temporal's writes.
-    if (start.glance() != null && glances.glance(start.sessionId(), start.glance())) {
+    Glance glance =
+        start.glance() == null ? Glance.DUE : glances.glance(start.sessionId(), start.glance());
+    if (glance.idle()) {
       return Standing.of(Progress.IDLE);
+    }
+    if (glance.running()) {
+      display.index();
+    }
+    if (glance.leased()) {
+      awaitSignal(LONGEST_UNWATCHED, "The turn runs under its worker's lease");
+      return Standing.of(Progress.MORE);
     }
     Promise<Standing> turn = Async.function(turns.next()::runTurn, start.sessionId());
     while (!turn.isCompleted()) {

@@ -27,7 +27,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -100,17 +99,35 @@ class SessionWorkflowTest {
   void aGlanceThatFindsTheSessionIdleSchedulesNoActivity() throws Exception {
     var session = new Session("glancing", NEVER);
     session.awaitTurn(1);
-    session.idleAtAGlance.set(true);
+    session.glance = Glance.IDLE;
     session.finishTurn(1, Progress.MORE);
     await()
         .atMost(PATIENCE)
         .until(() -> session.workflow.query("status", SessionStatus.class).status().equals("idle"));
     assertThat(session.turns).hasValue(1);
 
-    session.idleAtAGlance.set(false);
+    session.glance = Glance.DUE;
     session.workflow.signal(SessionWorkflow.WAKE);
 
     session.finishTurn(2, Progress.PARKED);
+    session.saveHistory();
+  }
+
+  @Test
+  void aLeasedTurnIsListedAsRunningAndCanBeStoppedWithNoActivityOfItsOwn() throws Exception {
+    var session = new Session("leased", NEVER, indexed("idle", "none"));
+    session.awaitTurn(1);
+    session.glance = Glance.LEASED;
+    session.finishTurn(1, Progress.MORE);
+    session.awaitIndexed("running", "none");
+    session.workflow.signal(SessionWorkflow.STOP);
+    await().atMost(PATIENCE).until(() -> session.stops.get() == 1);
+
+    session.glance = Glance.IDLE;
+    session.workflow.signal(SessionWorkflow.WAKE);
+
+    session.awaitIndexed("idle", "none");
+    assertThat(session.turns).hasValue(1);
     session.saveHistory();
   }
 
@@ -220,8 +237,9 @@ class SessionWorkflowTest {
     final WorkflowStub workflow;
     final AtomicInteger turns = new AtomicInteger();
     final AtomicInteger stops = new AtomicInteger();
-    final AtomicBoolean idleAtAGlance = new AtomicBoolean();
+
     final BlockingQueue<Standing> results = new LinkedBlockingQueue<>();
+    volatile Glance glance = Glance.DUE;
 
     Session(String id, Duration idle) {
       this(id, idle, SearchAttributes.EMPTY);
@@ -273,8 +291,8 @@ class SessionWorkflowTest {
 
   private static final class Scripted implements SessionActivities {
     @Override
-    public boolean glance(String sessionId, Duration wait) {
-      return SESSIONS.get(sessionId).idleAtAGlance.get();
+    public Glance glance(String sessionId, Duration wait) {
+      return SESSIONS.get(sessionId).glance;
     }
 
     @Override
