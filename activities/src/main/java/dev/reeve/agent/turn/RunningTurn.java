@@ -98,10 +98,6 @@ final class RunningTurn {
     return outlastedGlance;
   }
 
-  boolean hasLeftIdle() {
-    return result.state() == FutureTask.State.SUCCESS && result.resultNow() == Progress.IDLE;
-  }
-
   /** Runs the action once, however many glances ask for it. */
   void whenOver(Runnable action) {
     if (!watched.getAndSet(true)) {

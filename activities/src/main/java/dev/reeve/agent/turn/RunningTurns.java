@@ -98,7 +98,8 @@ public class RunningTurns {
   private Progress driveWith(RunningTurn turn, JournalWriter writer) throws InterruptedException {
     turn.writesWith(writer);
     var steering =
-        new LiveSteering(inbox, pause, turn.held(), writer, () -> turn.isAbandoned() || draining);
+        new LiveSteering(
+            inbox, pause, turn.held(), writer, () -> turn.isAbandoned() || draining, this::count);
     try (var _ = bus.subscribe(Topics.steered(writer.owner()), _ -> steering.expectMessages())) {
       return driver.drive(turn.held(), writer, steering);
     } catch (InterruptedException | RuntimeException e) {

@@ -90,7 +90,7 @@ public final class TurnStarts {
     RunningTurn here = ahead.get(id);
     if (here == null || !here.outlastsGlance(time)) {
       // One that is just over knows nothing of a message that another process has stored since.
-      return (here == null || here.hasLeftIdle()) && claims.isIdle(id) ? Glance.IDLE : Glance.DUE;
+      return claims.glance(id);
     }
     if (isCrowded() && claims.leaveToLease(id, here.claim())) {
       here.whenOver(wake);

@@ -1,5 +1,6 @@
 package dev.reeve.control.conversation;
 
+import dev.reeve.base.redis.Backstop;
 import dev.reeve.base.redis.Bus;
 import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Journal;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** Waits for turns to end or park, in whichever process they run. */
@@ -22,6 +24,7 @@ public final class TurnResults {
   private final Journal journal;
   private final Sessions sessions;
   private final Bus bus;
+  private final AtomicInteger waiters = new AtomicInteger();
 
   public TurnResults(Journal journal, Sessions sessions, Bus bus) {
     this.journal = journal;
@@ -32,14 +35,18 @@ public final class TurnResults {
   /** Listens from before the message is submitted, so that even the quickest turn is heard. */
   public TurnResult await(SessionId id, Supplier<Receipt> submit) throws InterruptedException {
     var released = new Semaphore(0);
+    waiters.incrementAndGet();
     try (var _ = bus.subscribe(Topics.released(id.owner()), _ -> released.release())) {
       Receipt message = submit.get();
       Optional<TurnResult> result = message.repeat() ? look(id, message) : Optional.empty();
       while (result.isEmpty()) {
-        var _ = released.tryAcquire(LOOK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+        Duration gap = Backstop.gap(LOOK_EVERY, waiters.get());
+        var _ = released.tryAcquire(gap.toMillis(), TimeUnit.MILLISECONDS);
         result = look(id, message);
       }
       return result.get();
+    } finally {
+      waiters.decrementAndGet();
     }
   }
 

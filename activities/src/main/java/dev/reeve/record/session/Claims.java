@@ -11,11 +11,13 @@ import dev.reeve.migrations.jooq.tables.records.SessionsRecord;
 import dev.reeve.record.approval.Approvals;
 import dev.reeve.record.journal.Claim;
 import dev.reeve.record.journal.Journal;
+import dev.reeve.workflows.session.Glance;
 import dev.reeve.workflows.session.Progress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jooq.DSLContext;
+import org.jooq.Record1;
 
 /**
  * Hands a session's current turn to one holder at a time. An activity takes it from anyone whom
@@ -168,13 +170,36 @@ public final class Claims {
         .fetch(row -> new SessionId(row.value1()));
   }
 
-  public boolean isIdle(SessionId id) {
-    return !database
+  /**
+   * For a workflow with no head start to wait for. It has then seen a turn that waits on a card.
+   */
+  public Glance glance(SessionId id) {
+    Session.Status status =
+        database
+            .sql()
+            .select(SESSIONS.STATUS)
+            .from(SESSIONS)
+            .where(SESSIONS.ID.eq(id.value()))
+            .fetchOptional(SESSIONS.STATUS)
+            .map(word -> Words.to(Session.Status.class, word))
+            .orElse(Session.Status.IDLE);
+    return switch (status) {
+      case IDLE -> Glance.IDLE;
+      case RUNNING -> Glance.DUE;
+      case WAITING -> seeCard(id).map(Glance::parkedOn).orElse(Glance.DUE);
+    };
+  }
+
+  /** A decision that crosses this has a wake of its own, and every other move clears the call. */
+  private Optional<String> seeCard(SessionId id) {
+    return database
         .sql()
-        .fetchExists(
-            SESSIONS,
-            SESSIONS.ID.eq(id.value()),
-            SESSIONS.STATUS.ne(Words.of(Session.Status.IDLE)));
+        .update(SESSIONS)
+        .setNull(SESSIONS.UNCLAIMED_SINCE)
+        .where(SESSIONS.ID.eq(id.value()), Sessions.PENDING_CARD.isNotNull())
+        .returningResult(Sessions.PENDING_CARD)
+        .fetchOptional()
+        .map(Record1::value1);
   }
 
   private static boolean isDue(DSLContext transaction, SessionId id, SessionsRecord session) {

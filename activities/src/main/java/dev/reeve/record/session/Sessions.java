@@ -62,15 +62,16 @@ public final class Sessions {
                   .where(EVENTS.OWNER.eq(OWNER)))
           .as("last_sequence");
 
-  private static final Field<String> APPROVAL_ID =
+  static final Field<String> PENDING_CARD =
       field(
-              select(WAITERS.APPROVAL_ID)
-                  .from(WAITERS.join(APPROVALS).on(APPROVALS.ID.eq(WAITERS.APPROVAL_ID)))
-                  .where(
-                      Approvals.PENDING,
-                      WAITERS.OWNER.eq(OWNER.collate("default")),
-                      WAITERS.CALL.eq(SESSIONS.WAITING_CALL)))
-          .as("approval_id");
+          select(WAITERS.APPROVAL_ID)
+              .from(WAITERS.join(APPROVALS).on(APPROVALS.ID.eq(WAITERS.APPROVAL_ID)))
+              .where(
+                  Approvals.PENDING,
+                  WAITERS.OWNER.eq(OWNER.collate("default")),
+                  WAITERS.CALL.eq(SESSIONS.WAITING_CALL)));
+
+  private static final Field<String> APPROVAL_ID = PENDING_CARD.as("approval_id");
 
   private final Database database;
 

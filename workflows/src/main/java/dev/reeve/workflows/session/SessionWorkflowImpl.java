@@ -122,8 +122,8 @@ public final class SessionWorkflowImpl implements SessionWorkflow {
     // A local activity spares a short turn two thirds of Temporal's writes.
     Glance glance =
         start.glance() == null ? Glance.DUE : glances.glance(start.sessionId(), start.glance());
-    if (glance.idle()) {
-      return Standing.of(Progress.IDLE);
+    if (glance.standing() != null) {
+      return glance.standing();
     }
     if (glance.running()) {
       display.index();

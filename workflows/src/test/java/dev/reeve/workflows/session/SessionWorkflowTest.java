@@ -123,6 +123,9 @@ class SessionWorkflowTest {
     session.workflow.signal(SessionWorkflow.STOP);
     await().atMost(PATIENCE).until(() -> session.stops.get() == 1);
 
+    session.glance = Glance.parkedOn("ap_1");
+    session.workflow.signal(SessionWorkflow.WAKE);
+    session.awaitIndexed("waiting", "ap_1");
     session.glance = Glance.IDLE;
     session.workflow.signal(SessionWorkflow.WAKE);
 
