@@ -6,7 +6,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.function.Consumer;
 import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.util.ByteArrayBuilder;
 
 /** A POST with a JSON body. Not a record, whose text form would show the keys in its headers. */
 public final class JsonRequest {
@@ -23,7 +22,7 @@ public final class JsonRequest {
   /** The same with another method. A GET writes no body. */
   public JsonRequest(
       String method, URI url, Map<String, String> headers, Consumer<JsonGenerator> body) {
-    this(method, url, headers, "application/json", written(body));
+    this(method, url, headers, "application/json", Json.bytes(body));
   }
 
   public JsonRequest(
@@ -38,14 +37,6 @@ public final class JsonRequest {
   /** A POST whose body is already written, in any media type. */
   public static JsonRequest ofText(URI url, Map<String, String> headers, String type, String body) {
     return new JsonRequest("POST", url, headers, type, body.getBytes(StandardCharsets.UTF_8));
-  }
-
-  private static byte[] written(Consumer<JsonGenerator> body) {
-    var bytes = new ByteArrayBuilder(4096);
-    try (var json = Json.MAPPER.createGenerator(bytes)) {
-      body.accept(json);
-    }
-    return bytes.toByteArray();
   }
 
   public String bodyText() {

@@ -1,9 +1,12 @@
 package dev.reeve.base.json;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.function.Consumer;
+import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.ByteArrayBuilder;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.MapperFeature;
@@ -35,6 +38,14 @@ public final class Json {
       MAPPER.writer().with(JsonNodeFeature.WRITE_PROPERTIES_SORTED);
 
   private Json() {}
+
+  public static byte[] bytes(Consumer<JsonGenerator> writer) {
+    var bytes = new ByteArrayBuilder();
+    try (var json = MAPPER.createGenerator(bytes)) {
+      writer.accept(json);
+    }
+    return bytes.toByteArray();
+  }
 
   public static String write(Object value) {
     return MAPPER.writeValueAsString(value);

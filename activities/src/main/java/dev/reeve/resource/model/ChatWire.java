@@ -11,16 +11,20 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.JsonNode;
 
 /** Requests in OpenAI's Chat Completions protocol, as the many compatible servers take them. */
 final class ChatWire implements Wire {
+  private static final Pattern OPENAI_MODEL = Pattern.compile("(gpt-|o)\\d.*");
+
   private final Target target;
   private final URI url;
   private final Map<String, String> headers;
   private final boolean openRouter;
   private final String outputLimitField;
+  private final WrittenMessages written = new WrittenMessages();
 
   ChatWire(Target target) {
     this.target = target;
@@ -28,7 +32,7 @@ final class ChatWire implements Wire {
     headers = target.key().asBearer();
     openRouter = target.isOpenRouter();
     // OpenAI's reasoning models refuse the old field, and many other servers ignore the new one.
-    boolean openAi = target.isAt("azure.com") || target.model().matches("(gpt-|o)\\d.*");
+    boolean openAi = target.isAt("azure.com") || OPENAI_MODEL.matcher(target.model()).matches();
     outputLimitField = openAi ? "max_completion_tokens" : "max_tokens";
   }
 
@@ -63,19 +67,28 @@ final class ChatWire implements Wire {
       if (!(message instanceof Message.ToolOutput)) {
         flush(json, pictures);
       }
-      switch (message) {
-        case Message.User user -> writeText(start(json, "user"), "content", user.text());
-        case Message.Assistant answer -> writeAnswer(start(json, "assistant"), answer);
-        case Message.ToolOutput output -> {
-          start(json, "tool").writeStringProperty("tool_call_id", output.call().id());
-          writeText(json, "content", request.textOf(output));
-          pictures.addAll(request.picturesOf(output));
-        }
+      if (message instanceof Message.ToolOutput output && !output.images().isEmpty()) {
+        writeMessage(json, message, request);
+        pictures.addAll(request.picturesOf(output));
+      } else {
+        written.write(json, message, own -> writeMessage(own, message, request));
       }
-      json.writeEndObject();
     }
     flush(json, pictures);
     json.writeEndArray().writeEndObject();
+    written.keepAtMost(request.messages().size());
+  }
+
+  private void writeMessage(JsonGenerator json, Message message, ModelRequest request) {
+    switch (message) {
+      case Message.User user -> writeText(start(json, "user"), "content", user.text());
+      case Message.Assistant answer -> writeAnswer(start(json, "assistant"), answer);
+      case Message.ToolOutput output -> {
+        start(json, "tool").writeStringProperty("tool_call_id", output.call().id());
+        writeText(json, "content", request.textOf(output));
+      }
+    }
+    json.writeEndObject();
   }
 
   /** Only a user's message can hold images, and it must come after all of an answer's results. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The models of the configured providers. */
@@ -37,7 +38,7 @@ public final class Models {
   private final Map<String, String> environment;
   private final Http http;
   private final Catalog catalog = new Catalog();
-  private final Map<RuntimeChain.Link, Model> opened = new ConcurrentHashMap<>();
+  private final Map<RuntimeChain.Link, Supplier<Model>> opened = new ConcurrentHashMap<>();
   private final Subscriptions subscriptions;
   private volatile @Nullable CliCaller cli;
 
@@ -60,7 +61,7 @@ public final class Models {
           (endpoint, instructions, question) ->
               requireNonNull(cli).ask(endpoint, instructions, question));
     }
-    return opened.computeIfAbsent(runtime, this::create);
+    return opened.computeIfAbsent(runtime, this::create).get();
   }
 
   /** The harnesses are built on the models, so theirs is the later call. */
@@ -122,10 +123,11 @@ public final class Models {
     return Credential.available(environment, provider.apiKeyEnv());
   }
 
-  private Model create(RuntimeChain.Link runtime) {
+  /** Each use has a wire of its own, which may remember its conversation. */
+  private Supplier<Model> create(RuntimeChain.Link runtime) {
     var target = keyed(runtime);
-    return new HttpModel(
-        runtime, target, Wire.of(target), pricing(runtime, target, target.model()), http);
+    Pricing pricing = pricing(runtime, target, target.model());
+    return () -> new HttpModel(runtime, target, Wire.of(target), pricing, http);
   }
 
   private Config.Provider provider(RuntimeChain.Link runtime) {
