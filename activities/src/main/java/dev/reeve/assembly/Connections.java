@@ -8,6 +8,7 @@ import io.temporal.client.WorkflowClientOptions;
 import io.temporal.common.converter.DataConverter;
 import io.temporal.common.converter.DefaultDataConverter;
 import io.temporal.common.converter.JacksonJsonPayloadConverter;
+import io.temporal.serviceclient.GrpcCompression;
 import io.temporal.serviceclient.WorkflowServiceStubs;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 
@@ -19,7 +20,10 @@ public record Connections(Database database, Bus bus, WorkflowClient temporal)
   }
 
   static WorkflowClient temporal(WorkflowServiceStubsOptions.Builder options, String namespace) {
-    var service = WorkflowServiceStubs.newServiceStubs(options.build());
+    // Requests hold ids, and are too small for gzip to pay.
+    var service =
+        WorkflowServiceStubs.newServiceStubs(
+            options.setGrpcCompression(GrpcCompression.NONE).build());
     return WorkflowClient.newInstance(
         service,
         WorkflowClientOptions.newBuilder()

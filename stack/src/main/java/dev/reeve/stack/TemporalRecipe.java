@@ -41,6 +41,8 @@ record TemporalRecipe(Tools tools) implements Recipe {
                 "--sqlite-pragma=journal_mode=wal",
                 "--sqlite-pragma=synchronous=full",
                 "--sqlite-pragma=temp_store=memory",
+                "--sqlite-pragma=cache_size=-32000",
+                "--sqlite-pragma=wal_autocheckpoint=4000",
                 "--disable-config-file",
                 "--color=never"));
     command.addAll(TemporalSettings.ARGUMENTS);

@@ -10,6 +10,9 @@ public final class TemporalSettings {
       List.of(
           "--dynamic-config-value=history.transferProcessorMaxPollRPS=10000",
           "--dynamic-config-value=system.enableActivityEagerExecution=true",
+          // Writes to the index share SQLite's one connection, and must not crowd out workflow
+          // tasks.
+          "--dynamic-config-value=history.visibilityProcessorSchedulerWorkerCount=2",
           "--dynamic-config-value=matching.numTaskqueueReadPartitions=1",
           "--dynamic-config-value=matching.numTaskqueueWritePartitions=1",
           "--dynamic-config-value=system.forceSearchAttributesCacheRefreshOnRead=false",

@@ -25,6 +25,9 @@ final class TemporalWorker implements SmartLifecycle {
   /** A task may spend two seconds on a glance, which only waits. */
   private static final int MOST_WORKFLOW_TASKS = 500;
 
+  /** With fewer than there are turns in flight, every turn's end costs a replay. */
+  private static final int CACHED_WORKFLOWS = 1_500;
+
   /** The default of one second fires on a cold JVM that shares two cores. */
   private static final Duration DEADLOCK_TIMEOUT = Duration.ofSeconds(8);
 
@@ -41,7 +44,10 @@ final class TemporalWorker implements SmartLifecycle {
     factory =
         WorkerFactory.newInstance(
             reeve.connections().temporal(),
-            WorkerFactoryOptions.newBuilder().setUsingVirtualWorkflowThreads(true).build());
+            WorkerFactoryOptions.newBuilder()
+                .setUsingVirtualWorkflowThreads(true)
+                .setWorkflowCacheSize(CACHED_WORKFLOWS)
+                .build());
     factories.add(factory);
     options =
         WorkerOptions.newBuilder()

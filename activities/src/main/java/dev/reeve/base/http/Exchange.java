@@ -1,37 +1,56 @@
 package dev.reeve.base.http;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.Future;
+import java.util.Arrays;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.io.entity.EntityTemplate;
+import org.jspecify.annotations.Nullable;
 
 /** One request and its reply. It ends with the connection back in the pool, or closed. */
 final class Exchange {
   /** How long a server gets to end a reply whose reader is done, to keep its connection. */
   private static final Duration LINGER = Duration.ofMillis(50);
 
+  /** Until the request leaves. It bounds a proxy that never answers. */
+  private static final Duration CONNECTING = Duration.ofMinutes(1);
+
+  private static final Watchdog WATCHDOG = new Watchdog();
+
+  /** A wait that must be over within its limit. */
+  private record Wait(Duration limit, long began) {
+    Wait(Duration limit) {
+      this(limit, System.nanoTime());
+    }
+
+    boolean isOverdue() {
+      return Duration.ofNanos(System.nanoTime() - began).compareTo(limit) > 0;
+    }
+  }
+
   private final HttpUriRequestBase request;
   private final Http.Limits limits;
+  private volatile Wait whole;
+  private volatile @Nullable Wait silence = new Wait(CONNECTING);
+  private volatile @Nullable Duration exceeded;
   private boolean sending;
 
   Exchange(JsonRequest json, RequestConfig config, Http.Limits limits) {
     this.limits = limits;
+    whole = new Wait(limits.total());
     request = new HttpUriRequestBase(json.method, json.url);
     request.setConfig(config);
     json.headers.forEach(request::addHeader);
     if (json.method.equals("GET")) {
       sending = true;
+      reading(true);
     } else {
       request.setEntity(
           new EntityTemplate(
@@ -42,9 +61,11 @@ final class Exchange {
   <T, E extends Exception> T run(CloseableHttpClient client, Http.Reader<T, E> reader)
       throws HttpFailure, InterruptedException, E {
     throwIfInterrupted();
-    var deadline = cancelAfter(limits.total());
+    WATCHDOG.watch(this);
     try {
-      var reply = new Reply(client.executeOpen(null, request, null), limits.replyBytes());
+      var reply =
+          new Reply(client.executeOpen(null, request, null), limits.replyBytes(), this::reading);
+      reading(false);
       if (!sending) {
         throw new IOException("the proxy refused the connection with HTTP " + reply.status());
       }
@@ -60,7 +81,7 @@ final class Exchange {
       }
       throw e;
     } finally {
-      deadline.cancel(false);
+      WATCHDOG.forget(this);
       // Closing the response instead would read it to its end, however long that takes.
       request.cancel();
     }
@@ -69,24 +90,34 @@ final class Exchange {
   private void send(JsonRequest json, OutputStream out) throws IOException {
     sending = true;
     out.write(json.body);
+    reading(true);
+  }
+
+  /** The time that a reader spends on what it has read is not the server's silence. */
+  private void reading(boolean waiting) {
+    silence = waiting ? new Wait(limits.silence()) : null;
+  }
+
+  void cancelIfOverdue() {
+    for (Wait wait : Arrays.asList(whole, silence)) {
+      if (wait != null && wait.isOverdue() && exceeded == null) {
+        exceeded = wait.limit();
+        // Closing a TLS socket may wait for its peer.
+        Thread.startVirtualThread(request::cancel);
+      }
+    }
   }
 
   private void finish(Reply reply) {
     if (reply.ended()) {
       return;
     }
-    var linger = cancelAfter(LINGER);
+    whole = new Wait(LINGER);
     try {
       reply.discardRest();
     } catch (IOException _) {
       // The reader has what it wanted, and only the connection is lost.
-    } finally {
-      linger.cancel(false);
     }
-  }
-
-  private Future<?> cancelAfter(Duration wait) {
-    return ForkJoinPool.commonPool().schedule(request::cancel, wait.toMillis(), MILLISECONDS);
   }
 
   private HttpFailure failure(Exception cause) throws InterruptedException {
@@ -95,14 +126,13 @@ final class Exchange {
   }
 
   private String describe(Exception cause) {
-    if (request.isCancelled()) {
-      return "timed out after " + seconds(limits.total());
+    Duration limit = exceeded;
+    if (limit != null) {
+      return "timed out after " + seconds(limit);
     }
-    return switch (cause) {
-      case SocketTimeoutException _ when sending -> "timed out after " + seconds(limits.silence());
-      case UnknownHostException _ -> "unknown host " + cause.getMessage();
-      default -> requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
-    };
+    return cause instanceof UnknownHostException
+        ? "unknown host " + cause.getMessage()
+        : requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
   }
 
   private static String seconds(Duration duration) {

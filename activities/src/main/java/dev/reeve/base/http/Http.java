@@ -3,7 +3,6 @@ package dev.reeve.base.http;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.apache.hc.client5.http.config.ConnectionConfig;
 import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
@@ -58,6 +57,7 @@ public final class Http implements AutoCloseable {
     defaults =
         RequestConfig.custom()
             .setProtocolUpgradeEnabled(false)
+            .setResponseTimeout(Timeout.DISABLED)
             .setAuthenticationEnabled(proxies.needLogin())
             .setConnectionRequestTimeout(CONNECT_TIMEOUT)
             .build();
@@ -81,11 +81,7 @@ public final class Http implements AutoCloseable {
   /** Interrupting the calling virtual thread closes the connection at once. */
   public <T, E extends Exception> T send(JsonRequest json, Limits limits, Reader<T, E> reader)
       throws HttpFailure, InterruptedException, E {
-    var config =
-        RequestConfig.copy(defaults)
-            .setResponseTimeout(limits.silence().toMillis(), TimeUnit.MILLISECONDS)
-            .build();
-    return new Exchange(json, config, limits).run(client, reader);
+    return new Exchange(json, defaults, limits).run(client, reader);
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.hc.client5.http.utils.DateUtils;
 import org.apache.hc.core5.http.ClassicHttpResponse;
@@ -21,10 +22,15 @@ public final class Reply {
   private final ClassicHttpResponse response;
   private final Body body;
 
-  Reply(ClassicHttpResponse response, long maxBytes) throws IOException {
+  /** The last argument hears when a read of the body begins, and when it ends. */
+  Reply(ClassicHttpResponse response, long maxBytes, Consumer<Boolean> reading) throws IOException {
     var entity = response.getEntity();
     this.response = response;
-    body = new Body(entity == null ? InputStream.nullInputStream() : entity.getContent(), maxBytes);
+    body =
+        new Body(
+            entity == null ? InputStream.nullInputStream() : entity.getContent(),
+            maxBytes,
+            reading);
   }
 
   public int status() {
@@ -101,10 +107,12 @@ public final class Reply {
   private static final class Body extends InputStream {
     private final InputStream source;
     private final long maxBytes;
+    private final Consumer<Boolean> reading;
     private long received;
     private boolean ended;
 
-    Body(InputStream source, long maxBytes) {
+    Body(InputStream source, long maxBytes, Consumer<Boolean> reading) {
+      this.reading = reading;
       this.source = source;
       this.maxBytes = maxBytes;
     }
@@ -121,7 +129,9 @@ public final class Reply {
       if (Thread.currentThread().isInterrupted()) {
         throw new IOException("interrupted");
       }
+      reading.accept(true);
       int count = ended ? -1 : source.read(buffer, offset, length);
+      reading.accept(false);
       ended = count < 0;
       received += Math.max(count, 0);
       if (received > maxBytes) {

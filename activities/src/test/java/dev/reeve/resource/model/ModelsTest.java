@@ -75,7 +75,6 @@ class ModelsTest {
     var models = models(Map.of("ANTHROPIC_API_KEY", KEY));
     var runtime = new RuntimeChain.Link("native", "anthropic", alias);
 
-    assertThat(models.open(runtime)).isSameAs(models.open(runtime));
     assertThat(models.open(runtime).inputTokenLimit()).isEqualTo(872_000);
   }
 

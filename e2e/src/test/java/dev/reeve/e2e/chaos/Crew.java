@@ -25,8 +25,12 @@ final class Crew implements AutoCloseable {
   private volatile Instant lastProgress = Instant.now();
 
   static void await(BooleanSupplier condition) throws InterruptedException {
+    await(POLL, condition);
+  }
+
+  static void await(Duration poll, BooleanSupplier condition) throws InterruptedException {
     while (!condition.getAsBoolean()) {
-      Thread.sleep(POLL);
+      Thread.sleep(poll);
     }
   }
 

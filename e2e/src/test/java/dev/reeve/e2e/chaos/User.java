@@ -3,6 +3,7 @@ package dev.reeve.e2e.chaos;
 import dev.reeve.e2e.base.Json;
 import dev.reeve.e2e.chaos.Expected.Turn;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -140,7 +141,10 @@ final class User {
 
   private void await(String path, String statuses) throws InterruptedException {
     waitingFor = path;
-    Crew.await(() -> client.get(path).text("status").matches(statuses));
+    // However many users there are, their looks must leave the cores to the turns.
+    Crew.await(
+        Duration.ofMillis(25L * stage.plan().users()),
+        () -> client.get(path).text("status").matches(statuses));
     waitingFor = "";
     stage.crew().progress();
   }

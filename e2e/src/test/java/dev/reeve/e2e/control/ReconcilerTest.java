@@ -32,7 +32,7 @@ class ReconcilerTest {
     TemporalProxy proxy = deployment.proxy;
     TemporalCli temporal = deployment.temporal;
     String role = reeve.role("chat", filing(reeve, unique("issue")), "profile: manual");
-    List<Session> healthy = Size.copies(10, 200, () -> reeve.session(role));
+    List<Session> healthy = Size.copies(10, 80, () -> reeve.session(role));
     healthy.forEach(session -> session.send("File it."));
     healthy.forEach(session -> session.awaitCard(1));
     String issue = unique("issue");

@@ -46,9 +46,7 @@ class TemporalToolsTest {
 
     until(
         "the workflow has acted on the last signal",
-        () ->
-            eventTypes(reeve, session)
-                .matches(".*SIGNALED(?!.*SIGNALED).*ACTIVITY_TASK_COMPLETED.*"));
+        () -> eventTypes(reeve, session).matches(".*SIGNALED(?!.*SIGNALED).*MARKER_RECORDED.*"));
     assertThat(card.status()).isEqualTo("pending");
     assertThat(session.show().text("status")).isEqualTo("waiting");
     assertThat(reeve.tracker().effects(issue)).isZero();
