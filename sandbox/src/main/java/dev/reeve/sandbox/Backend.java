@@ -38,6 +38,17 @@ abstract class Backend implements Sandbox {
       @Nullable NetworkNamespace joined)
       throws IOException, InterruptedException;
 
+  /** The same for one of a series, whose jails a backend may build ahead. */
+  Supervised setUpNext(
+      JailSpec spec,
+      Layout layout,
+      Map<String, String> environment,
+      @Nullable NetworkNamespace joined,
+      Spares spares)
+      throws IOException, InterruptedException {
+    return setUp(spec, layout, environment, joined);
+  }
+
   /** Where a jail finds it. */
   abstract Path socat();
 
@@ -90,6 +101,7 @@ abstract class Backend implements Sandbox {
   }
 
   private final class Loopback implements SharedLoopback {
+    private final Spares spares = new Spares();
     private @Nullable Switchboard board;
     private boolean closed;
 
@@ -121,9 +133,13 @@ abstract class Backend implements Sandbox {
           held.add(() -> joined.disconnect(bridge));
           bridge.announceIn(environment);
         }
-        process = setUp(spec, layout, environment, joined == null ? null : joined.namespace());
-        if (joined != null) {
-          joined.namespace().requireAlive();
+        NetworkNamespace namespace = joined == null ? null : joined.namespace();
+        process =
+            background
+                ? setUp(spec, layout, environment, namespace)
+                : setUpNext(spec, layout, environment, namespace, spares);
+        if (namespace != null) {
+          namespace.requireAlive();
         }
         layout.table().verify(process.init());
         process.hold(held);
@@ -157,6 +173,7 @@ abstract class Backend implements Sandbox {
     @Override
     public synchronized void close() {
       closed = true;
+      spares.close();
       if (board != null) {
         board.close();
       }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,32 @@ public final class Bubblewrap extends Backend {
       Map<String, String> environment,
       @Nullable NetworkNamespace joined)
       throws IOException, InterruptedException {
+    return launcher.setUp(spec.owner(), options(spec, layout, environment, joined), spec.command());
+  }
+
+  @Override
+  Supervised setUpNext(
+      JailSpec spec,
+      Layout layout,
+      Map<String, String> environment,
+      @Nullable NetworkNamespace joined,
+      Spares spares)
+      throws IOException, InterruptedException {
+    List<String> options = options(spec, layout, environment, joined);
+    Optional<Supervised> spare =
+        spares.take(
+            spec,
+            options,
+            layout.table()::standsIn,
+            () -> launcher.spawn(spec.owner(), options, spec.command()));
+    return spare.isPresent() ? spare.get() : launcher.setUp(spec.owner(), options, spec.command());
+  }
+
+  private List<String> options(
+      JailSpec spec,
+      Layout layout,
+      Map<String, String> environment,
+      @Nullable NetworkNamespace joined) {
     List<String> arguments = new ArrayList<>();
     if (joined != null) {
       arguments.add(Launcher.utility("nsenter").toString());
@@ -83,7 +110,7 @@ public final class Bubblewrap extends Backend {
     environment.forEach((name, value) -> arguments.addAll(List.of("--setenv", name, value)));
     arguments.addAll(mounting(layout.table()));
     arguments.addAll(List.of("--chdir", spec.storage().workspace().toString()));
-    return launcher.setUp(spec.owner(), arguments, spec.command());
+    return arguments;
   }
 
   private static List<String> mounting(MountTable table) {

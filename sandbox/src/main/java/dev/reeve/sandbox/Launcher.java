@@ -55,6 +55,18 @@ final class Launcher {
   /** Returns once the jail stands. Its command waits to be released. */
   Supervised setUp(String owner, List<String> bwrap, List<String> command)
       throws IOException, InterruptedException {
+    Supervised process = spawn(owner, bwrap, command);
+    try {
+      process.awaitSetUp();
+      return process;
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      process.close();
+      throw e;
+    }
+  }
+
+  /** Returns while the jail is still being built. */
+  Supervised spawn(String owner, List<String> bwrap, List<String> command) throws IOException {
     String mark = Supervised.newMark();
     List<String> arguments = new ArrayList<>(bwrap);
     arguments.addAll(Supervised.prologue(mark));
@@ -63,9 +75,8 @@ final class Launcher {
     try {
       Path record = records.add(owner, process.pid(), mark);
       process.hold(() -> Files.deleteIfExists(record));
-      process.awaitSetUp();
       return process;
-    } catch (IOException | InterruptedException | RuntimeException e) {
+    } catch (IOException | RuntimeException e) {
       process.close();
       throw e;
     }

@@ -2,11 +2,13 @@ package dev.reeve.sandbox;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -61,6 +63,10 @@ final class MountCheck {
     }
   }
 
+  Set<String> points() {
+    return lines.stream().map(Line::point).collect(toSet());
+  }
+
   /** The points at which the topmost mount can be written. */
   List<String> writablePoints() {
     Map<String, Boolean> writable = new LinkedHashMap<>();
@@ -70,10 +76,13 @@ final class MountCheck {
 
   private static String unescaped(String field) {
     String bytes =
-        ESCAPE
-            .matcher(field)
-            .replaceAll(code ->
-                Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 8))));
+        field.indexOf('\\') < 0
+            ? field
+            : ESCAPE
+                .matcher(field)
+                .replaceAll(code ->
+                    Matcher.quoteReplacement(
+                        Character.toString(Integer.parseInt(code.group(1), 8))));
     return new String(bytes.getBytes(ISO_8859_1), UTF_8);
   }
 }

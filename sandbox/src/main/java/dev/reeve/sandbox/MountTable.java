@@ -2,6 +2,7 @@ package dev.reeve.sandbox;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -90,6 +91,34 @@ final class MountTable {
         built.require(target, entry instanceof Bind(Mount mount) && isInPlace(mount));
       }
     });
+  }
+
+  /**
+   * Whether a jail that was built of an equal table still has each mount, and sees there what is at
+   * its source now. The host undoes a mount by replacing the file under it.
+   */
+  boolean standsIn(ProcessHandle jail) {
+    Set<String> points = new MountCheck(ProcessTree.read(jail.pid(), "mountinfo")).points();
+    String root = "/proc/" + jail.pid() + "/root";
+    try {
+      for (Map.Entry<Path, Entry> next : entries.entrySet()) {
+        String target = next.getKey().toString();
+        boolean stands =
+            switch (next.getValue()) {
+              case Link _ -> true;
+              case EmptyDirectory _ -> points.contains(target);
+              case Bind(Mount mount) ->
+                  points.contains(target)
+                      && Files.isSameFile(mount.source(), Path.of(root + target));
+            };
+        if (!stands) {
+          return false;
+        }
+      }
+      return true;
+    } catch (IOException _) {
+      return false;
+    }
   }
 
   /** A place that was to be read-only and is not, such as a disk mounted below one. */

@@ -29,7 +29,7 @@ final class ProcessTree {
     while ((init.isEmpty() ? isRunning(bwrap) : isRunning(init.getFirst()))
         && System.nanoTime() - deadline < 0) {
       if (init.isEmpty()) {
-        init = bwrap.children().toList();
+        init = child(bwrap).stream().toList();
         init.forEach(ProcessHandle::destroyForcibly);
       }
       LockSupport.parkNanos(POLL.toNanos());

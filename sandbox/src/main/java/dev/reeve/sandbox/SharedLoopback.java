@@ -5,13 +5,13 @@ package dev.reeve.sandbox;
  * one starts.
  */
 public interface SharedLoopback extends AutoCloseable {
-  /** As {@link Sandbox#start}. */
+  /** As {@link Sandbox#start}. Where a spec is repeated, its next jail may be built ahead. */
   JailedProcess start(JailSpec spec) throws InterruptedException;
 
   /** The same for a jail that goes on beside later ones, and so gets a proxy port of its own. */
   JailedProcess startInBackground(JailSpec spec) throws InterruptedException;
 
-  /** Ends the network of its jails, which their callers end. */
+  /** Ends the network and what was built ahead. The jails that run are ended by their callers. */
   @Override
   void close();
 }

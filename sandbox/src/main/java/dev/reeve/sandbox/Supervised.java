@@ -90,6 +90,9 @@ final class Supervised implements JailedProcess {
 
   /** Waits for the prologue's line. */
   void awaitSetUp() throws IOException, InterruptedException {
+    if (stdout().available() > 0 && stdout().read() >= 0) {
+      return;
+    }
     Future<Integer> ready = Threads.PIPES.submit(() -> stdout().read());
     try {
       if (ready.get(SET_UP_LIMIT.toSeconds(), TimeUnit.SECONDS) < 0) {

@@ -8,8 +8,8 @@ public final class BuiltInTools {
   private final Processes processes;
 
   public BuiltInTools(Jails jails, Egress egress) {
-    var files = new JailedFiles(jails);
     this.processes = new Processes(jails);
+    var files = new JailedFiles(jails, processes);
     this.tools =
         List.of(
             new ShellTool(jails, egress, processes),
@@ -23,7 +23,7 @@ public final class BuiltInTools {
     return tools;
   }
 
-  /** Whoever calls the shell must end its processes. */
+  /** Whoever calls the tools must end their processes. */
   public Processes processes() {
     return processes;
   }

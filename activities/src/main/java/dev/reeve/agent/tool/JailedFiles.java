@@ -22,8 +22,11 @@ final class JailedFiles {
 
   private static final int PATH_LIMIT = 4095;
 
-  /** Fields arrive on standard input, each ended by a NUL. The first is the path. */
-  private static final String PRELUDE =
+  /**
+   * Fields arrive on standard input, each ended by a NUL. The first is one of the scripts below, so
+   * that a jail which was built ahead can run any of them. The second is the path.
+   */
+  private static final String RECEIVE =
       """
       fail() { printf '%s\\n' "$1" >&2; exit 1; }
       field() { IFS= read -r -d '' "$1" || exit; }
@@ -33,62 +36,64 @@ final class JailedFiles {
         [[ ! -d $path ]] || fail "$path is a directory."
         [[ -f $path ]] || fail "$path is not a regular file."
       }
-      field path
+      field script; field path
+      eval "$script"
       """;
 
-  private static final String RESOLVE = PRELUDE + "exec realpath -m -z -- \"$path\"";
+  private static final String RESOLVE = "exec realpath -m -z -- \"$path\"";
 
   /** It is the open file whose path is checked, so a link swapped in meanwhile gains nothing. */
   private static final String READ =
-      PRELUDE
-          + """
-          field first; field lines; field bytes
-          [[ -e $path ]] || fail "$path does not exist."
-          regular
-          [[ -r $path ]] || fail "$path is not readable."
-          exec < "$path" || exit
-          resolves /proc/self/fd/0
-          if (( lines == 0 )); then exec head -c "$bytes"; fi
-          tail -n "+$first" | head -n "$lines" | head -c "$bytes"
-          """;
+      """
+      field first; field lines; field bytes
+      [[ -e $path ]] || fail "$path does not exist."
+      regular
+      [[ -r $path ]] || fail "$path is not readable."
+      exec < "$path" || exit
+      resolves /proc/self/fd/0
+      if (( lines == 0 )); then exec head -c "$bytes"; fi
+      if (( first == 1 )); then head -n "$lines" | head -c "$bytes"; exit; fi
+      tail -n "+$first" | head -n "$lines" | head -c "$bytes"
+      """;
 
   /** The content goes to a draft beside the file, which replaces it only when it is whole. */
   private static final String WRITE =
-      PRELUDE
-          + """
-          field draft; field size; field previous_size
-          resolves "$path"
-          [[ ! -e $path ]] || { regular; [[ -w $path ]] || fail "$path is read-only."; }
-          directory=${path%/*}/ name=./${path##*/}
-          [[ -d $directory ]] || mkdir -p -- "$directory" || exit
-          cd -P -- "$directory" || exit
-          [[ ${PWD%/}/ == "$directory" ]] || moved
-          [[ -w . ]] || fail "$directory is read-only."
-          if [[ -n $previous_size ]]; then
-            [[ $(head -c "$previous_size" | cksum) == $(cksum < "$name") ]] ||
-              fail "$path changed during the edit. Read it again."
-          fi
-          trap 'rm -f -- "$draft"' EXIT
-          set -o noclobber
-          [[ ! -e $name ]] || umask 077
-          cat > "$draft" || exit
-          [[ $(stat -c %s -- "$draft") == "$size" ]] || fail "The content was cut short."
-          [[ ! -e $name ]] || chmod --reference="$name" -- "$draft" || exit
-          mv -fT -- "$draft" "$name" && trap - EXIT
-          """;
+      """
+      field draft; field size; field previous_size
+      resolves "$path"
+      [[ ! -e $path ]] || { regular; [[ -w $path ]] || fail "$path is read-only."; }
+      directory=${path%/*}/ name=./${path##*/}
+      [[ -d $directory ]] || mkdir -p -- "$directory" || exit
+      cd -P -- "$directory" || exit
+      [[ ${PWD%/}/ == "$directory" ]] || moved
+      [[ -w . ]] || fail "$directory is read-only."
+      if [[ -n $previous_size ]]; then
+        [[ $(head -c "$previous_size" | cksum) == $(cksum < "$name") ]] ||
+          fail "$path changed during the edit. Read it again."
+      fi
+      trap 'rm -f -- "$draft"' EXIT
+      set -o noclobber
+      [[ ! -e $name ]] || umask 077
+      cat > "$draft" || exit
+      [[ $(stat -c %s -- "$draft") == "$size" ]] || fail "The content was cut short."
+      [[ ! -e $name ]] || chmod --reference="$name" -- "$draft" || exit
+      mv -fT -- "$draft" "$name" && trap - EXIT
+      """;
 
-  private static final String DISCARD = PRELUDE + "exec rm -f -- \"$path\"";
+  private static final String DISCARD = "exec rm -f -- \"$path\"";
 
   /** A file as the jail sees it: by an absolute path with no link in it. */
   record Located(ToolContext context, Path workspace, Path path) {}
 
   private final Jails jails;
+  private final Processes processes;
 
   // Edits of one file take turns, or one of two parallel calls would be lost.
   private final List<Lock> locks = Stream.<Lock>generate(ReentrantLock::new).limit(64).toList();
 
-  JailedFiles(Jails jails) {
+  JailedFiles(Jails jails, Processes processes) {
     this.jails = jails;
+    this.processes = processes;
   }
 
   /** Resolves the {@code path} argument. The file need not exist. */
@@ -139,7 +144,7 @@ final class JailedFiles {
 
   private Path resolve(ToolContext context, String path, Path workspace)
       throws InterruptedException {
-    byte[] resolved = run(context, RESOLVE, fields(path));
+    byte[] resolved = run(context, fields(RESOLVE, path));
     Path real = Path.of(new String(resolved, 0, resolved.length - 1, UTF_8));
     Path inJail = jails.inJail(workspace);
     return real.startsWith(inJail) ? workspace.resolve(inJail.relativize(real)) : real;
@@ -147,7 +152,7 @@ final class JailedFiles {
 
   /** At most {@code bytes} of the lines from {@code first}, which counts from 1. */
   byte[] read(Located file, int first, long lines, int bytes) throws InterruptedException {
-    return run(file.context(), READ, fields(file.path(), first, lines, bytes));
+    return run(file.context(), fields(READ, file.path(), first, lines, bytes));
   }
 
   void write(Located file, byte[] content) throws InterruptedException {
@@ -163,7 +168,7 @@ final class JailedFiles {
   void edit(Located file, UnaryOperator<byte[]> change) throws InterruptedException {
     Lock lock = lock(file);
     try {
-      byte[] before = run(file.context(), READ, fields(file.path(), 1, 0, SIZE_LIMIT + 1));
+      byte[] before = run(file.context(), fields(READ, file.path(), 1, 0, SIZE_LIMIT + 1));
       if (before.length > SIZE_LIMIT) {
         throw Failure.tooLarge(
             "file_too_large", file.path() + " is larger than 16 MiB. Edit it with the shell.");
@@ -177,14 +182,14 @@ final class JailedFiles {
   private void replace(Located file, String previousSize, byte[] previous, byte[] content)
       throws InterruptedException {
     String draft = ".reeve-draft-" + UUID.randomUUID();
-    ByteArrayOutputStream input = fields(file.path(), draft, content.length, previousSize);
+    ByteArrayOutputStream input = fields(WRITE, file.path(), draft, content.length, previousSize);
     input.writeBytes(previous);
     input.writeBytes(content);
     try {
-      run(file.context(), WRITE, input);
+      run(file.context(), input);
     } catch (InterruptedException stopped) {
       try {
-        run(file.context(), DISCARD, fields(file.path().resolveSibling(draft)));
+        run(file.context(), fields(DISCARD, file.path().resolveSibling(draft)));
       } catch (Failure e) {
         stopped.addSuppressed(e);
       }
@@ -198,10 +203,12 @@ final class JailedFiles {
     return lock;
   }
 
-  private byte[] run(ToolContext context, String script, ByteArrayOutputStream input)
-      throws InterruptedException {
+  private byte[] run(ToolContext context, ByteArrayOutputStream input) throws InterruptedException {
     Transcript ran =
-        jails.runOwn(context, new Jails.Script(script, input.toByteArray(), SIZE_LIMIT + 1));
+        jails.runOwn(
+            context,
+            processes.forFiles(context)::start,
+            new Jails.Script(RECEIVE, input.toByteArray(), SIZE_LIMIT + 1));
     if (ran.exit().code() != 0) {
       String complaint = ran.stderr().text().strip();
       throw Failure.invalid(

@@ -10,7 +10,6 @@ import dev.reeve.sandbox.JailedProcess;
 import dev.reeve.sandbox.Mount;
 import dev.reeve.sandbox.Network;
 import dev.reeve.sandbox.ResidentJail;
-import dev.reeve.sandbox.Sandbox;
 import dev.reeve.sandbox.SandboxException;
 import dev.reeve.sandbox.SharedLoopback;
 import dev.reeve.sandbox.Transcript;
@@ -163,13 +162,16 @@ public final class Jails {
   }
 
   /** Runs a script of Reeve's own, on a PATH where no agent can have put a program. */
-  Transcript runOwn(ToolContext context, Script script) throws InterruptedException {
-    return runForAgent(context.workplace(), script, furnished(context, false));
+  Transcript runOwn(ToolContext context, Starter starter, Script script)
+      throws InterruptedException {
+    Furnishings jail = furnished(context, false);
+    backends.announce(context.workplace().owner());
+    return run(starter, context.workplace(), script, jail);
   }
 
   Transcript runForAgent(Workplace workplace, Script script, Furnishings jail)
       throws InterruptedException {
-    return run(backends.forAgent(workplace.owner()), workplace, script, jail);
+    return run(backends.forAgent(workplace.owner())::start, workplace, script, jail);
   }
 
   /**
@@ -187,7 +189,8 @@ public final class Jails {
       throws InterruptedException {
     var jail = new Furnishings(true);
     mounts.forEach(jail::mount);
-    return run(backends.forHelpers(), workplace, new Script(script, input, outputLimit), jail);
+    return run(
+        backends.forHelpers()::start, workplace, new Script(script, input, outputLimit), jail);
   }
 
   /** The workspace as the jail knows it, which is by its real path. */
@@ -200,10 +203,10 @@ public final class Jails {
     return backends.inJail(workspace);
   }
 
-  private Transcript run(Sandbox in, Workplace workplace, Script script, Furnishings jail)
+  private Transcript run(Starter starter, Workplace workplace, Script script, Furnishings jail)
       throws InterruptedException {
     JailedProcess process =
-        start(workplace, in::start, script.text, jail, new Network.None(), OWN_SCRIPT_TIMEOUT);
+        start(workplace, starter, script.text, jail, new Network.None(), OWN_SCRIPT_TIMEOUT);
     return finish(process, script.input, script.outputLimit);
   }
 

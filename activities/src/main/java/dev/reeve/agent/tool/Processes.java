@@ -22,7 +22,9 @@ public final class Processes {
       "is not known. Every process is killed when its turn ends, waits for a person or is"
           + " interrupted.";
 
-  private record OfTurn(SharedLoopback loopback, List<BackgroundProcess> processes) {}
+  /** The file tools' jails are a series of their own, which never gets a network. */
+  private record OfTurn(
+      SharedLoopback loopback, SharedLoopback forFiles, List<BackgroundProcess> processes) {}
 
   private record Name(String owner, String id) {}
 
@@ -55,11 +57,16 @@ public final class Processes {
       fates.put(name(context, process.id()), "was killed when " + when + ".");
     }
     turn.loopback().close();
+    turn.forFiles().close();
     return running.stream().map(BackgroundProcess::title).toList();
   }
 
   SharedLoopback loopback(ToolContext context) {
     return of(context).loopback();
+  }
+
+  SharedLoopback forFiles(ToolContext context) {
+    return of(context).forFiles();
   }
 
   void requireRoom(ToolContext context) {
@@ -102,7 +109,8 @@ public final class Processes {
 
   private OfTurn of(ToolContext context) {
     return turns.computeIfAbsent(
-        context, _ -> new OfTurn(jails.newLoopback(), new CopyOnWriteArrayList<>()));
+        context,
+        _ -> new OfTurn(jails.newLoopback(), jails.newLoopback(), new CopyOnWriteArrayList<>()));
   }
 
   private static List<BackgroundProcess> running(OfTurn turn) {

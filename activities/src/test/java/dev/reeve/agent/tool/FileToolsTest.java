@@ -159,7 +159,7 @@ class FileToolsTest {
             new ToolContext(session.workplace, session.role), session.workspace, file);
 
     assertThatThrownBy(() ->
-            new JailedFiles(session.jails)
+            new JailedFiles(session.jails, new Processes(session.jails))
                 .edit(
                     located,
                     before -> {

@@ -1,0 +1,97 @@
+package dev.reeve.sandbox;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds the next jail while the last one runs, since mounting is most of what a short command
+ * costs. A spare runs nothing until it is released, and serves one command like any other jail.
+ */
+final class Spares implements Closeable {
+  /** Starts to build a jail, and does not wait for it. */
+  interface Spawner {
+    Supervised spawn() throws IOException;
+  }
+
+  /** All that decides how a jail is built, besides the files that it mounts. */
+  private record Order(String owner, List<String> options, String hostMounts) {}
+
+  private record Slot(Order order, CompletableFuture<@Nullable Supervised> spare) {}
+
+  private final Map<List<String>, Slot> byCommand = new HashMap<>();
+  private boolean closed;
+
+  /**
+   * A jail that stands as a new one would, if there is one. Only an order that is repeated gets a
+   * spare, so a turn with one call builds nothing in vain.
+   */
+  Optional<Supervised> take(
+      JailSpec spec, List<String> options, Predicate<ProcessHandle> stands, Spawner spawner)
+      throws InterruptedException {
+    String hostMounts = ProcessTree.read(ProcessHandle.current().pid(), "mountinfo");
+    var order = new Order(spec.owner(), options, hostMounts);
+    Slot last = renew(spec.command(), order, spawner);
+    Supervised spare = last == null ? null : last.spare().join();
+    if (last == null || spare == null) {
+      return Optional.empty();
+    }
+    boolean fits = false;
+    try {
+      if (last.order().equals(order)) {
+        spare.awaitSetUp();
+        fits = stands.test(spare.init());
+      }
+    } catch (IOException | SandboxException _) {
+      // It was reaped, or a command moved something under it. A new jail tells of what lasts.
+    } finally {
+      if (!fits) {
+        spare.close();
+      }
+    }
+    return fits ? Optional.of(spare) : Optional.empty();
+  }
+
+  private synchronized @Nullable Slot renew(List<String> command, Order order, Spawner spawner) {
+    if (closed) {
+      return null;
+    }
+    Slot last = byCommand.get(command);
+    boolean repeated = last != null && last.order().equals(order);
+    byCommand.put(
+        command,
+        new Slot(
+            order,
+            repeated
+                ? CompletableFuture.supplyAsync(() -> attempt(spawner), Threads.PIPES)
+                : CompletableFuture.completedFuture(null)));
+    return last;
+  }
+
+  private static @Nullable Supervised attempt(Spawner spawner) {
+    try {
+      return spawner.spawn();
+    } catch (IOException _) {
+      // The next call builds its own, and reports the cause.
+      return null;
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    for (Slot slot : byCommand.values()) {
+      Supervised spare = slot.spare().join();
+      if (spare != null) {
+        spare.close();
+      }
+    }
+    byCommand.clear();
+  }
+}
