@@ -6,12 +6,16 @@ import static org.jooq.impl.DSL.any;
 import static org.jooq.impl.DSL.array;
 import static org.jooq.impl.DSL.boolOr;
 import static org.jooq.impl.DSL.coalesce;
+import static org.jooq.impl.DSL.condition;
+import static org.jooq.impl.DSL.escape;
 import static org.jooq.impl.DSL.field;
 import static org.jooq.impl.DSL.inline;
 import static org.jooq.impl.DSL.select;
+import static org.jooq.impl.DSL.val;
 
 import dev.reeve.base.db.Paging;
 import org.jooq.Condition;
+import org.jooq.Field;
 
 /**
  * Two ways to the sessions that mention a text. Reading the newest is quick for a common text, and
@@ -49,15 +53,15 @@ record Mentions(String text) {
   }
 
   private Condition inLabels() {
-    return SESSIONS
-        .ID
-        .collate("default")
-        .containsIgnoreCase(text)
-        .or(SESSIONS.ROLE.containsIgnoreCase(text))
-        .or(SESSIONS.PROJECT.containsIgnoreCase(text));
+    return in(SESSIONS.ID.collate("default")).or(in(SESSIONS.ROLE)).or(in(SESSIONS.PROJECT));
   }
 
   private Condition inMessage() {
-    return MESSAGES.TEXT.containsIgnoreCase(text);
+    return in(MESSAGES.TEXT);
+  }
+
+  /** jOOQ's own {@code containsIgnoreCase} compares lower(column), which no index holds. */
+  private Condition in(Field<String> column) {
+    return condition("{0} ilike {1}", column, val("%" + escape(text, '\\') + "%"));
   }
 }

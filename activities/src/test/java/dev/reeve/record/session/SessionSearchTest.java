@@ -1,5 +1,6 @@
 package dev.reeve.record.session;
 
+import static dev.reeve.migrations.jooq.Tables.SESSIONS;
 import static dev.reeve.record.Stores.RECORDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -33,6 +34,27 @@ class SessionSearchTest {
     }
     assertThat(search(word + " at 100%", 2)).hasSize(expected.size() - 1);
     assertThat(search(word + "%100", 2)).isEmpty();
+  }
+
+  @Test
+  void wildcardsAndBackslashesAreText() {
+    String id = Stores.freshName();
+    send(id, word + " C:\\É_x\\");
+
+    assertThat(search(word + " c:\\é_X\\", 2)).containsExactly(id);
+    assertThat(search(word + "_C", 2)).isEmpty();
+  }
+
+  @Test
+  void theTrigramIndexesServeARareText() {
+    String plan =
+        Stores.DATABASE.transaction(sql -> {
+          // On so few rows, reading them all in the order of a key would be as cheap.
+          sql.execute("set local enable_indexscan = off");
+          return sql.explain(sql.selectFrom(SESSIONS).where(new Mentions(word).anywhere())).plan();
+        });
+
+    assertThat(plan).contains("messages_by_trigram", "sessions_by_trigram");
   }
 
   private static void send(String id, String text) {
