@@ -12,7 +12,8 @@ import java.util.Set;
 
 /**
  * Ranks a scope's memories by meaning and by words, and fuses the two by reciprocal rank. The signs
- * of each vector of the scope are compared, and then the nearest vectors themselves.
+ * of each vector of the scope are compared, and then the nearest vectors themselves. Each word is
+ * looked up on its own, since PostgreSQL's ranking reads a long query anew for every memory.
  */
 final class HybridSearch {
   /** Unrelated sentences are about 0.8 to 1 apart, by cosine. */
@@ -30,12 +31,16 @@ final class HybridSearch {
         from near join memories using (id)
       ), by_meaning as (
         select id, row_number() over (order by distance, position desc) as place from distances
-        where distance < {4} order by place limit 100
-      ), any_word as materialized (
-        select replace(plainto_tsquery('english', {3})::text, ' & ', ' | ')::tsquery as query
+        where distance < {4} order by distance, position desc limit 100
+      ), sharing_words as (
+        select id, position, count(*) as shared
+        from unnest(scoped_words({0}, to_tsvector('english', {3}))) as word, lateral (
+          select id, position from memories where scoped_words(scope, words) @> array[word] offset 0
+        ) as holders
+        group by position, id order by shared desc, position desc limit 100
       ), by_words as (
-        select id, row_number() over (order by ts_rank(words, query) desc, position desc) as place
-        from memories, any_word where scope = {0} and words @@ query order by place limit 100
+        select id, row_number() over (order by shared desc, position desc) as place
+        from sharing_words
       ), fused as (
         select id, sum(1.0 / (60 + place)) as score
         from (table by_meaning union all table by_words) as places group by id

@@ -60,6 +60,20 @@ class MemoriesTest {
   }
 
   @Test
+  void byWordsAloneTheMostSharedComeFirstAndNoneOfAnotherProject() throws Exception {
+    local.add(project, DEPLOY);
+    local.add(project, "The pipeline is slow.");
+    local.add(project, PET);
+    local.add(project + "blue", "A pipeline.");
+
+    assertThat(
+            HybridSearch.find(
+                Stores.DATABASE, project, "blue pipelines, bluepipeline", "", List.of(), 10))
+        .map(Memory::text)
+        .containsExactly(DEPLOY, "The pipeline is slow.");
+  }
+
+  @Test
   void aSessionCorrectsOnlyItsProjectsMemoriesAndOnlyWhileItHoldsItsTurn() throws Exception {
     String owner = "session/" + Stores.freshName();
     var turn = Stores.claim(owner);
