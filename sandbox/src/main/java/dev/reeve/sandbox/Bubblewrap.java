@@ -81,7 +81,7 @@ public final class Bubblewrap extends Backend {
         spares.take(
             spec,
             options,
-            layout.table()::standsIn,
+            layout.table(),
             () -> launcher.spawn(spec.owner(), options, spec.command()));
     return spare.isPresent() ? spare.get() : launcher.setUp(spec.owner(), options, spec.command());
   }

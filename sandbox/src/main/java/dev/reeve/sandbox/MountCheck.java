@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,7 +21,7 @@ final class MountCheck {
   private static final Pattern ESCAPE = Pattern.compile("\\\\([0-7]{3})");
 
   /** A line of {@code mountinfo}: the directory {@code root} of a device, seen at {@code point}. */
-  private record Line(String device, String root, String point, boolean writable) {
+  record Line(String device, String root, String point, boolean writable) {
     boolean holds(String path) {
       return (path + "/").startsWith(point.endsWith("/") ? point : point + "/");
     }
@@ -61,6 +62,10 @@ final class MountCheck {
     if (!sound) {
       throw new SandboxException(target + " changed while the jail was built. Try again.");
     }
+  }
+
+  List<Line> at(Predicate<String> points) {
+    return lines.stream().filter(line -> points.test(line.point())).toList();
   }
 
   Set<String> points() {

@@ -5,6 +5,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
@@ -91,6 +92,18 @@ final class MountTable {
         built.require(target, entry instanceof Bind(Mount mount) && isInPlace(mount));
       }
     });
+  }
+
+  /** What the host has mounted within the sources, which a new jail would get with them. */
+  List<MountCheck.Line> broughtAlong() {
+    List<String> sources = new ArrayList<>();
+    for (Entry entry : entries.values()) {
+      if (entry instanceof Bind(Mount mount)) {
+        sources.add(mount.source() + "/");
+      }
+    }
+    return new MountCheck(ProcessTree.read(ProcessHandle.current().pid(), "mountinfo"))
+        .at(point -> sources.stream().anyMatch(point::startsWith));
   }
 
   /**

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +20,7 @@ final class Spares implements Closeable {
   }
 
   /** All that decides how a jail is built, besides the files that it mounts. */
-  private record Order(String owner, List<String> options, String hostMounts) {}
+  private record Order(String owner, List<String> options, List<MountCheck.Line> hostMounts) {}
 
   private record Slot(Order order, CompletableFuture<@Nullable Supervised> spare) {}
 
@@ -32,11 +31,9 @@ final class Spares implements Closeable {
    * A jail that stands as a new one would, if there is one. Only an order that is repeated gets a
    * spare, so a turn with one call builds nothing in vain.
    */
-  Optional<Supervised> take(
-      JailSpec spec, List<String> options, Predicate<ProcessHandle> stands, Spawner spawner)
+  Optional<Supervised> take(JailSpec spec, List<String> options, MountTable table, Spawner spawner)
       throws InterruptedException {
-    String hostMounts = ProcessTree.read(ProcessHandle.current().pid(), "mountinfo");
-    var order = new Order(spec.owner(), options, hostMounts);
+    var order = new Order(spec.owner(), options, table.broughtAlong());
     Slot last = renew(spec.command(), order, spawner);
     Supervised spare = last == null ? null : last.spare().join();
     if (last == null || spare == null) {
@@ -46,7 +43,7 @@ final class Spares implements Closeable {
     try {
       if (last.order().equals(order)) {
         spare.awaitSetUp();
-        fits = stands.test(spare.init());
+        fits = table.standsIn(spare.init());
       }
     } catch (IOException | SandboxException _) {
       // It was reaped, or a command moved something under it. A new jail tells of what lasts.

@@ -39,7 +39,7 @@ class ResidentJailTest {
         """
         curl -s -d "it's me" %s/path?query; echo
         printf 'HTTP/1.1 201 Made\\r\\nContent-Length: 2\\r\\n\\r\\nok' > answer
-        socat -d -d TCP4-LISTEN:4000,bind=127.0.0.1 'SYSTEM:cat answer; cat > /dev/null'
+        socat -d -d TCP4-LISTEN:4000,bind=127.0.0.1,fork 'SYSTEM:cat answer; cat > /dev/null'
         """
             .formatted(ResidentJail.HOST_ORIGIN);
     try (ResidentJail jail = start(script)) {

@@ -87,14 +87,21 @@ class SparesTest {
   /** Returns its mark once it has been built, and waits to be released. */
   private String awaitSpare() throws Exception {
     run("true");
-    run("true");
-    while (spare()
-        .flatMap(spare -> ProcessTree.child(spare.process()))
-        .filter(init -> ProcessTree.read(init.pid(), "comm").equals("sh\n"))
-        .isEmpty()) {
+    for (int polls = 0; polls == 0 || !isBuilt(); polls++) {
+      // Again now and then, since a spare may fail without a word.
+      if (polls % 400 == 0) {
+        run("true");
+      }
       Thread.sleep(5);
     }
     return spare().orElseThrow().mark();
+  }
+
+  private boolean isBuilt() throws IOException {
+    return spare()
+        .flatMap(spare -> ProcessTree.child(spare.process()))
+        .filter(init -> ProcessTree.read(init.pid(), "comm").equals("sh\n"))
+        .isPresent();
   }
 
   private Optional<Spare> spare() throws IOException {
