@@ -1,6 +1,7 @@
 package dev.reeve.record.access;
 
 import static dev.reeve.migrations.jooq.Tables.API_TOKENS;
+import static dev.reeve.migrations.jooq.Tables.TELEGRAM_CODES;
 import static org.jooq.impl.DSL.currentInstant;
 import static org.jooq.impl.DSL.noCondition;
 
@@ -16,6 +17,7 @@ import dev.reeve.migrations.jooq.tables.records.ApiTokensRecord;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -96,13 +98,21 @@ public final class Tokens {
     if (!database.sql().fetchExists(API_TOKENS, named)) {
       throw Failure.notFound("token_not_found", "There is no token " + nameOrValue + ".");
     }
-    database
-        .sql()
-        .update(API_TOKENS)
-        .set(API_TOKENS.REVOKED_AT, currentInstant())
-        .set(API_TOKENS.REVOKED_BY, by)
-        .where(named, LIVE)
-        .execute();
+    var _ =
+        database.transaction(transaction -> {
+          List<String> levels =
+              transaction
+                  .update(API_TOKENS)
+                  .set(API_TOKENS.REVOKED_AT, currentInstant())
+                  .set(API_TOKENS.REVOKED_BY, by)
+                  .where(named, LIVE)
+                  .returning(API_TOKENS.LEVEL)
+                  .fetch(API_TOKENS.LEVEL);
+          // An unused pairing code may be theirs, and would make them an owner of the bot.
+          return levels.contains(Words.of(Level.OPERATOR))
+              ? transaction.deleteFrom(TELEGRAM_CODES).execute()
+              : 0;
+        });
     bus.publish(REVOKED, "");
   }
 

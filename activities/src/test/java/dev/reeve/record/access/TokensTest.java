@@ -1,12 +1,14 @@
 package dev.reeve.record.access;
 
 import static dev.reeve.migrations.jooq.Tables.API_TOKENS;
+import static dev.reeve.migrations.jooq.Tables.TELEGRAM_CODES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.redis.OneShots;
 import dev.reeve.record.Stores;
+import java.time.Instant;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +34,20 @@ class TokensTest {
     assertThat(Stores.DATABASE.sql().fetch(API_TOKENS).formatCSV())
         .contains(name)
         .doesNotContain(first.substring(4), second.substring(4));
+  }
+
+  @Test
+  void revokingAnOperatorEndsAnUnusedPairingCodeOfTheBot() {
+    var sql = Stores.DATABASE.sql();
+    sql.insertInto(TELEGRAM_CODES).values(name, Instant.now().plusSeconds(600)).execute();
+    var _ = tokens.create(name, Level.APPROVER, "operator");
+    tokens.revoke(name, "operator");
+    assertThat(sql.fetchValues(TELEGRAM_CODES.DIGEST)).contains(name);
+
+    var _ = tokens.create(name, Level.OPERATOR, "operator");
+    tokens.revoke(name, "operator");
+
+    assertThat(sql.fetchValues(TELEGRAM_CODES.DIGEST)).doesNotContain(name);
   }
 
   @Test
