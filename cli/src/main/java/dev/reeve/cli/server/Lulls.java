@@ -10,6 +10,9 @@ final class Lulls {
   private static final int QUIET_TICKS = 2;
   private static final long NOTABLE_BYTES = 16L << 20;
 
+  /** Left alone, a busy server's garbage would fill a quarter of the machine's memory. */
+  private static final long OVERGROWTH_BYTES = 512L << 20;
+
   /** What a waiting turn held at one release becomes garbage without any growth. */
   private static final long TICKS_UNTIL_REPEAT = Duration.ofMinutes(10).dividedBy(TICK);
 
@@ -23,8 +26,10 @@ final class Lulls {
     cpuBefore = cpu;
     ticksSinceRelease++;
     leastHeap = Math.min(leastHeap, heap);
-    return quietTicks >= QUIET_TICKS
-        && (heap - leastHeap >= NOTABLE_BYTES || ticksSinceRelease >= TICKS_UNTIL_REPEAT);
+    boolean overgrown = heap - leastHeap >= Math.max(2 * leastHeap, OVERGROWTH_BYTES);
+    return overgrown
+        || (quietTicks >= QUIET_TICKS
+            && (heap - leastHeap >= NOTABLE_BYTES || ticksSinceRelease >= TICKS_UNTIL_REPEAT));
   }
 
   void released(long heap) {

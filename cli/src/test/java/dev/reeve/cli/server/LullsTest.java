@@ -15,10 +15,17 @@ class LullsTest {
 
   @Test
   void aBusyServerKeepsItsMemoryAndAQuietOneGivesItBack() {
-    assertThat(releases(1_000, BUSY, 600)).isZero();
-    assertThat(releases(1, QUIET, 600)).isZero();
-    assertThat(releases(1, BUSY, 600)).isZero();
-    assertThat(releases(2, QUIET, 600)).isOne();
+    assertThat(releases(1_000, BUSY, 500)).isZero();
+    assertThat(releases(1, QUIET, 500)).isZero();
+    assertThat(releases(1, BUSY, 500)).isZero();
+    assertThat(releases(2, QUIET, 500)).isOne();
+  }
+
+  @Test
+  void aServerThatIsNeverQuietCollectsOnceItsHeapHasTripled() {
+    assertThat(releases(5, BUSY, 600)).isOne();
+    assertThat(releases(5, BUSY, 1_700)).isZero();
+    assertThat(releases(5, BUSY, 1_800)).isOne();
   }
 
   @Test
