@@ -12,11 +12,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** What every backend does alike: the order of a start, loopbacks, proxies and residents. */
 abstract class Backend implements Sandbox {
   final Host host;
+  private final Semaphore roomForSpares = new Semaphore(Spares.MOST);
 
   Backend(Host host) {
     this.host = host;
@@ -101,7 +103,7 @@ abstract class Backend implements Sandbox {
   }
 
   private final class Loopback implements SharedLoopback {
-    private final Spares spares = new Spares();
+    private final Spares spares = new Spares(roomForSpares);
     private @Nullable Switchboard board;
     private boolean closed;
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +23,24 @@ final class Spares implements Closeable {
   /** All that decides how a jail is built, besides the files that it mounts. */
   private record Order(String owner, List<String> options, List<MountCheck.Line> hostMounts) {}
 
-  private record Slot(Order order, CompletableFuture<@Nullable Supervised> spare) {}
+  /** It holds one place of the room if it has a spare, even one that failed. */
+  private record Slot(Order order, @Nullable CompletableFuture<@Nullable Supervised> spare) {
+    @Nullable Supervised awaitSpawn() {
+      return spare == null ? null : spare.join();
+    }
+  }
+
+  /** Each is two processes, a thread and three pipes, and a worker may have thousands of turns. */
+  static final int MOST = 128;
 
   private final Map<List<String>, Slot> byCommand = new HashMap<>();
+  private final Semaphore room;
   private boolean closed;
+
+  /** The room is shared by all turns. */
+  Spares(Semaphore room) {
+    this.room = room;
+  }
 
   /**
    * A jail that stands as a new one would, if there is one. Only an order that is repeated gets a
@@ -35,7 +50,7 @@ final class Spares implements Closeable {
       throws InterruptedException {
     var order = new Order(spec.owner(), options, table.broughtAlong());
     Slot last = renew(spec.command(), order, spawner);
-    Supervised spare = last == null ? null : last.spare().join();
+    Supervised spare = last == null ? null : last.awaitSpawn();
     if (last == null || spare == null) {
       return Optional.empty();
     }
@@ -60,15 +75,24 @@ final class Spares implements Closeable {
       return null;
     }
     Slot last = byCommand.get(command);
-    boolean repeated = last != null && last.order().equals(order);
+    if (last != null) {
+      vacate(last);
+    }
+    boolean wanted = last != null && last.order().equals(order);
     byCommand.put(
         command,
         new Slot(
             order,
-            repeated
+            wanted && room.tryAcquire()
                 ? CompletableFuture.supplyAsync(() -> attempt(spawner), Threads.PIPES)
-                : CompletableFuture.completedFuture(null)));
+                : null));
     return last;
+  }
+
+  private void vacate(Slot slot) {
+    if (slot.spare() != null) {
+      room.release();
+    }
   }
 
   private static @Nullable Supervised attempt(Spawner spawner) {
@@ -84,7 +108,8 @@ final class Spares implements Closeable {
   public synchronized void close() {
     closed = true;
     for (Slot slot : byCommand.values()) {
-      Supervised spare = slot.spare().join();
+      vacate(slot);
+      Supervised spare = slot.awaitSpawn();
       if (spare != null) {
         spare.close();
       }

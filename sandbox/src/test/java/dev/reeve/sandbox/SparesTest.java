@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -80,6 +82,32 @@ class SparesTest {
 
     assertThat(ProcessTree.isRunning(spare)).isFalse();
     assertThat(run("cat /proc/1/cmdline")).contains("reeve-").doesNotContain(mark);
+  }
+
+  @Test
+  void turnsShareTheRoomForSparesAndGiveItBack() throws Exception {
+    run("true");
+    var room = new Semaphore(1);
+    var table = new MountTable(List.of(), machine.workspace, machine.workspace);
+    List<Spares> spawned = new CopyOnWriteArrayList<>();
+    try (var first = new Spares(room);
+        var second = new Spares(room)) {
+      for (Spares spares : List.of(first, first, second, second, first, second)) {
+        var _ =
+            spares.take(
+                machine.spec("a", "true"),
+                List.of(),
+                table,
+                () -> {
+                  spawned.add(spares);
+                  throw new IOException();
+                });
+      }
+      assertThat(room.availablePermits()).isZero();
+      first.close();
+      assertThat(spawned).containsExactly(first, first);
+    }
+    assertThat(room.availablePermits()).isOne();
   }
 
   private record Spare(ProcessHandle process, String mark) {}
