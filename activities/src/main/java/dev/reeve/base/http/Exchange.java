@@ -89,6 +89,8 @@ final class Exchange {
 
   private void send(JsonRequest json, OutputStream out) throws IOException {
     sending = true;
+    // A large body on a slow line may take as long as the whole exchange may.
+    reading(false);
     out.write(json.body);
     reading(true);
   }
