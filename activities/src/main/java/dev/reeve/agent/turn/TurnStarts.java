@@ -1,5 +1,6 @@
 package dev.reeve.agent.turn;
 
+import com.google.common.base.Stopwatch;
 import dev.reeve.base.config.Config;
 import dev.reeve.base.redis.Bus;
 import dev.reeve.record.journal.Topics;
@@ -41,6 +42,7 @@ public final class TurnStarts {
   private final Predicate<SessionId> mayRunHere;
   private final Map<SessionId, RunningTurn> ahead = new ConcurrentHashMap<>();
   private final Semaphore unannounced = new Semaphore(MOST_UNANNOUNCED, true);
+  private final Stopwatch sinceLookForLapses = Stopwatch.createUnstarted();
   private volatile boolean working;
 
   public TurnStarts(
@@ -155,9 +157,15 @@ public final class TurnStarts {
         lease);
   }
 
-  /** The sessions whose lease has run out. This process's own are about to be renewed. */
+  /**
+   * For one thread at a time: the sessions whose lease has run out. This process's own are about to
+   * be renewed, and so are everyone's if PostgreSQL has been away.
+   */
   public List<SessionId> lapsedElsewhere() {
-    return claims.lapsed().stream().filter(id -> !ahead.containsKey(id)).toList();
+    List<SessionId> lapsed = claims.lapsed();
+    boolean wasAway = sinceLookForLapses.elapsed().compareTo(lease.dividedBy(2)) > 0;
+    sinceLookForLapses.reset().start();
+    return wasAway ? List.of() : lapsed.stream().filter(id -> !ahead.containsKey(id)).toList();
   }
 
   private boolean isCrowded() {

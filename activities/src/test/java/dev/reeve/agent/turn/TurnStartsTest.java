@@ -4,6 +4,7 @@ import static dev.reeve.record.Stores.BUS;
 import static dev.reeve.record.Stores.DATABASE;
 import static dev.reeve.record.Stores.RECORDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.reeve.base.config.Config;
@@ -32,6 +33,7 @@ class TurnStartsTest {
   private static final int CROWD = 2;
 
   private final SessionId id = new SessionId(Stores.freshName());
+  private Duration lease = LONG;
   private int turnsHere;
 
   @BeforeEach
@@ -109,6 +111,20 @@ class TurnStartsTest {
   }
 
   @Test
+  void afterAnOutageOtherWorkersGetARoundToRenewTheirLeases() throws InterruptedException {
+    lease = Duration.ofMillis(400);
+    TurnStarts starts = starts(_ -> true, TurnStartsTest::end);
+    HeldTurn elsewhere = RECORDS.claims().claimAhead(id, Duration.ZERO).orElseThrow();
+    assertThat(RECORDS.claims().leaveToLease(id, elsewhere.claim())).isTrue();
+    assertThat(starts.lapsedElsewhere()).contains(id);
+
+    Thread.sleep(lease);
+
+    assertThat(starts.lapsedElsewhere()).isEmpty();
+    await().atMost(Duration.ofMinutes(1)).until(() -> starts.lapsedElsewhere().contains(id));
+  }
+
+  @Test
   void theWorkflowIsWokenThoughTheHeadStartFails() {
     var woken = new AtomicBoolean();
     Predicate<SessionId> failing =
@@ -134,7 +150,7 @@ class TurnStartsTest {
             return work.apply(turn.held());
           }
         };
-    var timing = new Config.Timing(LONG, LONG, CROWD - 1, LONG, LONG, LONG, LONG, LONG);
+    var timing = new Config.Timing(LONG, lease, CROWD - 1, LONG, LONG, LONG, LONG, LONG);
     var starts = new TurnStarts(RECORDS.claims(), running, BUS, timing, mayRunHere);
     starts.allowHeadStarts();
     return starts;
