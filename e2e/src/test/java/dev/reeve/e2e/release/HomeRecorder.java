@@ -3,9 +3,11 @@ package dev.reeve.e2e.release;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reeve.e2e.base.Json;
 import dev.reeve.e2e.base.Wait;
 import dev.reeve.e2e.outside.Hold;
 import dev.reeve.e2e.outside.Reply;
+import dev.reeve.e2e.rig.Card;
 import dev.reeve.e2e.rig.Command;
 import dev.reeve.e2e.rig.Launcher;
 import dev.reeve.e2e.rig.Reeve;
@@ -13,6 +15,7 @@ import dev.reeve.e2e.rig.Session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +65,7 @@ class HomeRecorder {
 
     Errands.repository(reeve, reeve.machine().userHome().resolve("shop"));
     Session parked = Errands.session(reeve, "parked").in(FixedHome.USER.resolve("shop"));
-    Errands.parkInWorktree(parked, "$ touch orders.txt && echo ordered >> orders.txt");
+    Card card = Errands.parkInWorktree(parked, "$ touch orders.txt && echo ordered >> orders.txt");
     parked.send("$ cat orders.txt && git show HEAD:prices.txt");
 
     var hold = new Hold();
@@ -70,9 +73,11 @@ class HomeRecorder {
     Errands.session(reeve, "interrupted").send("$ echo carried on");
     hold.awaitArrival();
 
+    String listedCard =
+        Base64.getEncoder().encodeToString(Json.write(card.id()).getBytes(ISO_8859_1));
     Wait.until(
         "the parked workflow to wait",
-        () -> home.workflow(server, "show", parked.owner()).contains("ACTIVITY_TASK_COMPLETED"));
+        () -> home.workflow(server, "show", parked.owner()).contains(listedCard));
     Files.writeString(
         reeve.machine().userHome().resolve("parked.json"),
         home.workflow(server, "show", parked.owner()));
