@@ -3,13 +3,17 @@ package dev.reeve.e2e.core;
 import static dev.reeve.e2e.base.Names.unique;
 import static dev.reeve.e2e.base.Wait.until;
 import static dev.reeve.e2e.outside.Call.fileIssue;
+import static dev.reeve.e2e.outside.Call.shell;
 import static dev.reeve.e2e.outside.Reply.calls;
 import static dev.reeve.e2e.outside.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reeve.e2e.outside.Hold;
+import dev.reeve.e2e.outside.Script;
+import dev.reeve.e2e.rig.Card;
 import dev.reeve.e2e.rig.Reeve;
 import dev.reeve.e2e.rig.Session;
+import dev.reeve.e2e.rig.Sleeper;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
@@ -48,6 +52,50 @@ class CrowdTest {
     until("its workflow is idle", () -> status(killed).contains("idle"));
   }
 
+  @Test
+  void aLeasedTurnIsSteeredStoppedParkedAndDrained() {
+    reeve.configure(
+        "timing: { sweep: 1h, heartbeat-timeout: 4s, heartbeating-turns: 1, drain: 100ms }");
+    reeve.up();
+    start(unique("first"));
+    Session drained = leased(unique("issue"));
+    var sleeper = new Sleeper();
+    Session stopped =
+        reeve.session(
+            reeve
+                .provider()
+                .script(calls(shell("true")), calls(shell(sleeper.command())), say("Next.")));
+    stopped.send("Sleep.");
+    var thinking = new Hold();
+    String issue = unique("issue");
+    Script script =
+        reeve
+            .provider()
+            .script(calls(fileIssue(issue)).heldBy(thinking), say("Filed."), say("Buffered."));
+    Session parked = reeve.session(script, "profile: manual");
+    parked.send("File it.");
+    List.of(stopped, parked).forEach(this::awaitLeased);
+
+    sleeper.awaitRunning();
+    stopped.stop();
+    sleeper.awaitGone();
+    assertThat(stopped.complete("Go on.")).isEqualTo("Next.");
+
+    parked.send("Steer.");
+    thinking.release();
+    Card card = reeve.awaitWorkflowAt(parked, parked.awaitCard(1));
+    parked.send("Later.");
+    card.approve();
+    assertThat(parked.awaitAnswer(2)).isEqualTo("Buffered.");
+    assertThat(script.lastPrompt().userTexts()).containsExactly("File it.", "Steer.", "Later.");
+    assertThat(reeve.tracker().effects(issue)).isOne();
+
+    reeve.run("down").expect(0);
+    answers.release();
+    reeve.up();
+    assertThat(drained.awaitAnswer(1)).isEqualTo("Done.");
+  }
+
   private Session start(String issue) {
     Session session =
         reeve.session(
@@ -63,12 +111,16 @@ class CrowdTest {
 
   private Session leased(String issue) {
     Session session = start(issue);
+    awaitLeased(session);
+    return session;
+  }
+
+  private void awaitLeased(Session session) {
     until(
         "its workflow waits on a timer",
         () -> reeve.workflow("show", session).contains("TimerStarted"));
     assertThat(reeve.workflow("show", session)).doesNotContain("ActivityTaskScheduled");
     assertThat(status(session)).contains("running");
-    return session;
   }
 
   private String status(Session session) {
