@@ -4,6 +4,7 @@ import static dev.reeve.migrations.jooq.Tables.DAILY_SPEND;
 import static dev.reeve.record.budget.Spending.total;
 
 import dev.reeve.base.db.Database;
+import dev.reeve.base.lease.HerdLock;
 import dev.reeve.migrations.jooq.tables.records.DailySpendRecord;
 import dev.reeve.record.journal.Usage;
 import java.time.Duration;
@@ -29,6 +30,7 @@ final class DailyMeter {
   private final Database database;
   private final String role;
   private final LocalDate day;
+  private final HerdLock lock = new HerdLock();
   private Limits limitsOfShare = Limits.ZERO;
   private Limits share = Limits.ZERO;
   private Usage unreported = Usage.NONE;
@@ -43,13 +45,15 @@ final class DailyMeter {
   }
 
   /** Returns the day's spending if it stands in the way. */
-  synchronized Optional<Limits> reserve(Limits limits) {
-    Optional<Limits> refusedAt =
-        hasRoom() && limits.equals(limitsOfShare) ? Optional.empty() : renew(limits);
-    if (refusedAt.isEmpty()) {
-      callsInHand--;
-    }
-    return refusedAt;
+  Optional<Limits> reserve(Limits limits) {
+    return lock.call(() -> {
+      Optional<Limits> refusedAt =
+          hasRoom() && limits.equals(limitsOfShare) ? Optional.empty() : renew(limits);
+      if (refusedAt.isEmpty()) {
+        callsInHand--;
+      }
+      return refusedAt;
+    });
   }
 
   LocalDate day() {
@@ -57,7 +61,11 @@ final class DailyMeter {
   }
 
   /** What the role spent before this day. Turns that span midnight may still add to it. */
-  synchronized Limits earlierDays() {
+  Limits earlierDays() {
+    return lock.call(this::freshEarlierDays);
+  }
+
+  private Limits freshEarlierDays() {
     if (earlierDays == null || System.nanoTime() - reportedAt > FRESH_FOR.toNanos()) {
       earlierDays =
           database
@@ -74,14 +82,20 @@ final class DailyMeter {
     return earlierDays;
   }
 
-  synchronized void charge(Usage usage) {
-    unreported = unreported.plus(usage);
-    if (!hasRoom()) {
-      settle();
-    }
+  void charge(Usage usage) {
+    lock.run(() -> {
+      unreported = unreported.plus(usage);
+      if (!hasRoom()) {
+        report();
+      }
+    });
   }
 
-  synchronized void settle() {
+  void settle() {
+    lock.run(this::report);
+  }
+
+  private void report() {
     if (callsInHand > 0 || !unreported.equals(Usage.NONE)) {
       var _ = renew(Limits.ZERO);
     }

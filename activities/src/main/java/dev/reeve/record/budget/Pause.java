@@ -3,6 +3,7 @@ package dev.reeve.record.budget;
 import static dev.reeve.migrations.jooq.Tables.PAUSE;
 
 import dev.reeve.base.db.Database;
+import dev.reeve.base.lease.HerdLock;
 import dev.reeve.base.redis.Bus;
 import dev.reeve.record.outbox.Outbox;
 import java.time.Duration;
@@ -18,6 +19,7 @@ public final class Pause {
 
   private final Database database;
   private final Bus bus;
+  private final HerdLock lock = new HerdLock();
   private boolean paused;
   private long lookedAt;
   private volatile boolean stale = true;
@@ -58,14 +60,18 @@ public final class Pause {
   }
 
   /** Costs a process one query every so often, however many steps its turns take. */
-  public synchronized void check() {
+  public void check() {
+    if (lock.call(this::isPaused)) {
+      throw new MustWait.Paused();
+    }
+  }
+
+  private boolean isPaused() {
     if (stale || System.nanoTime() - lookedAt > FRESH_FOR.toNanos()) {
       stale = false;
       paused = since().isPresent();
       lookedAt = System.nanoTime();
     }
-    if (paused) {
-      throw new MustWait.Paused();
-    }
+    return paused;
   }
 }

@@ -1,6 +1,7 @@
 package dev.reeve.resource.breaker;
 
 import dev.reeve.base.db.Ids;
+import dev.reeve.base.lease.HerdLock;
 import dev.reeve.resource.breaker.SharedBreaker.State;
 import dev.reeve.resource.breaker.SharedBreaker.Step;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
@@ -44,6 +45,8 @@ public final class Breaker {
   private final SharedBreaker shared;
   private final InstantSource clock;
   private final CircuitBreaker rate;
+  private final HerdLock lock = new HerdLock();
+  private volatile long looks;
   private State own = new State(true, Optional.empty(), "");
   private boolean untold;
   private String ownProbe = "";
@@ -95,11 +98,23 @@ public final class Breaker {
         });
   }
 
+  /** Those who waited share the next look, or a crowd would queue up for a round trip each. */
   private State look() {
-    return apply(Step.LOOK, Instant.EPOCH, "");
+    long begun = looks;
+    return lock.call(() -> {
+      if (looks > begun) {
+        return own;
+      }
+      looks = begun + 1;
+      return exchange(Step.LOOK, Instant.EPOCH, "");
+    });
   }
 
-  private synchronized State apply(Step step, Instant until, String text) {
+  private State apply(Step step, Instant until, String text) {
+    return lock.call(() -> exchange(step, until, text));
+  }
+
+  private State exchange(Step step, Instant until, String text) {
     Instant now = clock.instant();
     try {
       State state = shared.apply(runtime, step, now, until, text);

@@ -23,6 +23,8 @@ public final class Loopback implements AutoCloseable {
 
   static {
     System.setProperty("sun.net.httpserver.nodelay", "true");
+    // Past its default of 200, it closes connections that it has just offered to keep.
+    System.setProperty("sun.net.httpserver.maxIdleConnections", "10000");
   }
 
   private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
