@@ -7,7 +7,7 @@ is_package() { [[ -e $root/lib/MD5SUMS ]]; }
 
 maven() {
   hash mvn 2>/dev/null || fail "Reeve is built with Maven 3.10 or later. Put its mvn on the PATH."
-  PATH=$REEVE_TOOLS/bin:$PATH JAVA_HOME=$REEVE_TOOLS/lib/jvm MAVEN_OPTS="${trust[*]} ${MAVEN_OPTS:-}" \
+  PATH=$REEVE_TOOLS/bin:$PATH JAVA_HOME=$jdk MAVEN_OPTS="${trust[*]} ${MAVEN_OPTS:-}" \
     mvn --batch-mode "$@"
 }
 
@@ -24,7 +24,7 @@ find_sources() {
 sources() { find_sources -print0 | sort -z; }
 
 # What the JVM's caches depend on, besides the sources.
-circumstances() { echo "$root $REEVE_TOOLS ${REEVE_REHEARSE:-}"; }
+circumstances() { echo "$root $jdk ${REEVE_REHEARSE:-}"; }
 
 # Prints a digest of the sources in $1.
 fingerprint() {

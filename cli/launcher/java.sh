@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # How the JVM is started, and the ahead-of-time caches that make it start fast.
 
 # The conda JDK's own list of certificate authorities lacks those that the machine's owner added.
@@ -19,7 +19,7 @@ java_command() {
   [[ ! -e $build/picocli.jar ]] || classpath=$build/picocli.jar:$classpath
   [[ $kind == client && $libraries != all ]] || classpath+="$build/lib/*"
   java=(
-    "$REEVE_TOOLS/lib/jvm/bin/java" -Xlog:disable -Xlog:all=error:stderr -XX:-UsePerfData -XX:+UseCompactObjectHeaders
+    "$jdk/bin/java" -Xlog:disable -Xlog:all=error:stderr -XX:-UsePerfData -XX:+UseCompactObjectHeaders
     --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow "${trust[@]}"
     -cp "${classpath%:}"
     # Moving the cache to a random address rewrites most of its pages, which are then private and resident.

@@ -66,7 +66,32 @@ ensure_environment() {
   exec 8>&-
 }
 
-# Exports REEVE_TOOLS. One that is already set is used as it is.
+# Before 25.0.3 a virtual thread's timer can fire late and its wake can be lost (JDK-8370887, JDK-8369227), and
+# conda-forge has nothing later. So the machine's JDK is taken if it is one, as a copy that no upgrade or agent changes.
+adopt_later_jdk() {
+  local copy=$prefix/lib/later-jvm found
+  [[ ! -e $copy && -w $prefix/lib ]] || return 0
+  found=$(realpath -- "$(type -P "${JAVA_HOME:+$JAVA_HOME/bin/}javac")" 2>/dev/null) || return 0
+  found=${found%/bin/javac}
+  grep -qsE '^JAVA_VERSION="25\.0\.([3-9]|[1-9][0-9])' "$found/release" || return 0
+  [[ ! -e $copy.refused ]] || return 0
+  take_lock "$prefix.lock"
+  if [[ ! -e $copy ]]; then
+    rm -rf "$copy.new"
+    # A distribution's JDK may have links that lead nowhere.
+    cp --recursive --dereference "$found" "$copy.new" 2>/dev/null || true
+    if "$copy.new/bin/javac" -version &>/dev/null; then
+      sync --file-system "$copy.new"
+      mv "$copy.new" "$copy"
+    else
+      rm -rf "$copy.new"
+      touch "$copy.refused"
+    fi
+  fi
+  exec 8>&-
+}
+
+# Exports REEVE_TOOLS, and sets $jdk. Tools that are already set are used as they are.
 ensure_tools() {
   [[ $OSTYPE == linux* ]] || fail "Reeve runs on Linux, whose namespaces make its jail."
   local program
@@ -75,9 +100,12 @@ ensure_tools() {
   done
   if [[ -z ${REEVE_TOOLS:-} ]]; then
     ensure_environment tools "${packages[@]}"
+    adopt_later_jdk
     REEVE_TOOLS=$prefix
   fi
-  [[ -x $REEVE_TOOLS/lib/jvm/bin/java ]] ||
+  jdk=$REEVE_TOOLS/lib/later-jvm
+  [[ -e $jdk ]] || jdk=$REEVE_TOOLS/lib/jvm
+  [[ -x $jdk/bin/java ]] ||
     fail "$REEVE_TOOLS has no Java. Unset REEVE_TOOLS if you set it, or else remove that directory."
   export REEVE_TOOLS
 }
