@@ -1,5 +1,7 @@
 package dev.reeve.control.reconcile;
 
+import java.util.function.Consumer;
+import java.util.concurrent.Executors;
 import dev.reeve.agent.turn.TurnStarts;
 import dev.reeve.control.conversation.Stops;
 import dev.reeve.control.reconcile.Executions.Fate;
@@ -22,6 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class Wakes {
   private static final Logger log = LoggerFactory.getLogger(Wakes.class);
   private static final Duration FIRST_WAKE_GRACE = Duration.ofSeconds(1);
+ private static final int AT_ONCE = 8;
 
   private final SessionWorkflows workflows;
   private final Executions executions;
@@ -67,12 +70,18 @@ public final class Wakes {
 
   /** Has the turns go on whose workers have fallen silent, where no activity will time out. */
   public void sweepLeases() {
-    starts.lapsedElsewhere().forEach(this::wakeDue);
+    try (var wakes = Executors.newFixedThreadPool(AT_ONCE, Thread.ofVirtual().factory())) {
+      starts.lapsedElsewhere().forEach(id -> wakes.execute(() -> attempt(id, this::wakeDue)));
+    }
   }
 
   void announceOver(SessionId id) {
+    attempt(id, this::wake);
+  }
+
+  private static void attempt(SessionId id, Consumer<SessionId> wake) {
     try {
-      wake(id);
+      wake.accept(id);
     } catch (RuntimeException e) {
       log.warn("{} could not be woken. A sweep will do that: {}", id.owner(), e.toString());
     }
