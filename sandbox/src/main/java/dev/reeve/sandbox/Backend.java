@@ -143,7 +143,7 @@ abstract class Backend implements Sandbox {
         if (namespace != null) {
           namespace.requireAlive();
         }
-        layout.table().verify(process.init());
+        layout.table().verify(process.mounts());
         process.hold(held);
         process.release(spec.timeout());
         released = true;

@@ -146,7 +146,7 @@ public final class Containers extends Backend {
     Supervised process = Container.setUp(found, records, spec.owner(), options, spec.command());
     try {
       limits.verify(process.init().pid());
-      Optional<Path> open = layout.table().wronglyWritable(process.init());
+      Optional<Path> open = layout.table().wronglyWritable(process.mounts());
       if (open.isPresent()) {
         throw SandboxException.unsupported("The engine did not make " + open.get() + " read-only.");
       }

@@ -85,8 +85,7 @@ final class MountTable {
   }
 
   /** Checks the mounts whose places an agent can write. */
-  void verify(ProcessHandle jail) {
-    var built = new MountCheck(ProcessTree.read(jail.pid(), "mountinfo"));
+  void verify(MountCheck built) {
     entries.forEach((target, entry) -> {
       if (!(entry instanceof Link) && isMovable(target)) {
         built.require(target, entry instanceof Bind(Mount mount) && isInPlace(mount));
@@ -110,8 +109,8 @@ final class MountTable {
    * Whether a jail that was built of an equal table still has each mount, and sees there what is at
    * its source now. The host undoes a mount by replacing the file under it.
    */
-  boolean standsIn(ProcessHandle jail) {
-    Set<String> points = new MountCheck(ProcessTree.read(jail.pid(), "mountinfo")).points();
+  boolean standsIn(ProcessHandle jail, MountCheck built) {
+    Set<String> points = built.points();
     String root = "/proc/" + jail.pid() + "/root";
     try {
       for (Map.Entry<Path, Entry> next : entries.entrySet()) {
@@ -135,16 +134,15 @@ final class MountTable {
   }
 
   /** A place that was to be read-only and is not, such as a disk mounted below one. */
-  Optional<Path> wronglyWritable(ProcessHandle jail) {
-    return new MountCheck(ProcessTree.read(jail.pid(), "mountinfo"))
-        .writablePoints().stream()
-            .map(Path::of)
-            .filter(point -> {
-              Entry entry = entries.get(point);
-              Mount mount = entry instanceof Bind(Mount own) ? own : enclosing(point);
-              return entry instanceof EmptyDirectory || (mount != null && !mount.writable());
-            })
-            .findFirst();
+  Optional<Path> wronglyWritable(MountCheck built) {
+    return built.writablePoints().stream()
+        .map(Path::of)
+        .filter(point -> {
+          Entry entry = entries.get(point);
+          Mount mount = entry instanceof Bind(Mount own) ? own : enclosing(point);
+          return entry instanceof EmptyDirectory || (mount != null && !mount.writable());
+        })
+        .findFirst();
   }
 
   private boolean isMovable(Path target) {

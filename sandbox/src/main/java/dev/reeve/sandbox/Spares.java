@@ -58,7 +58,7 @@ final class Spares implements Closeable {
     try {
       if (last.order().equals(order)) {
         spare.awaitSetUp();
-        fits = table.standsIn(spare.init());
+        fits = table.standsIn(spare.init(), spare.mounts());
       }
     } catch (IOException | SandboxException _) {
       // It was reaped, or a command moved something under it. A new jail tells of what lasts.

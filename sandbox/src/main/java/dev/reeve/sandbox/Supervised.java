@@ -15,6 +15,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** One jail, from its start to the release of all that it held. */
 final class Supervised implements JailedProcess {
@@ -37,6 +38,7 @@ final class Supervised implements JailedProcess {
   private final Tree tree;
   private final Holdings held = new Holdings();
   private volatile boolean timedOut;
+  private @Nullable MountCheck mounts;
 
   private Supervised(Process starter, String mark, Tree tree) {
     this.starter = starter;
@@ -107,6 +109,14 @@ final class Supervised implements JailedProcess {
   ProcessHandle init() {
     return tree.init(starter)
         .orElseThrow(() -> new SandboxException("The jail ended as it started."));
+  }
+
+  /** Read once, when the jail is about to be released. */
+  MountCheck mounts() {
+    if (mounts == null) {
+      mounts = new MountCheck(ProcessTree.read(init().pid(), "mountinfo"));
+    }
+    return mounts;
   }
 
   /**

@@ -1,7 +1,5 @@
 package dev.reeve.control.reconcile;
 
-import java.util.function.Consumer;
-import java.util.concurrent.Executors;
 import dev.reeve.agent.turn.TurnStarts;
 import dev.reeve.control.conversation.Stops;
 import dev.reeve.control.reconcile.Executions.Fate;
@@ -14,6 +12,8 @@ import dev.reeve.record.session.Sessions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class Wakes {
   private static final Logger log = LoggerFactory.getLogger(Wakes.class);
   private static final Duration FIRST_WAKE_GRACE = Duration.ofSeconds(1);
- private static final int AT_ONCE = 8;
+  private static final int AT_ONCE = 8;
 
   private final SessionWorkflows workflows;
   private final Executions executions;

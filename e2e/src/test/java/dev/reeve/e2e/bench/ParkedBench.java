@@ -57,7 +57,7 @@ final class ParkedBench {
       column.put("The JVM's threads", footprint.threads(), "", FLAT);
       column.put("Its processes", footprint.processes(), "", FLAT);
       column.put("Its memory", footprint.megabytes(), " MB", atMost(400));
- column.put("Of it, mapped files", footprint.mappedMegabytes(), " MB", NONE);
+      column.put("Of it, mapped files", footprint.mappedMegabytes(), " MB", NONE);
     }
     assertThat(parked).allMatch(turn -> stand.reeve.tracker().effects(turn.issue()) == 0);
 
