@@ -12,16 +12,23 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jooq.DSLContext;
 import org.jooq.Field;
 import org.jooq.SQLDialect;
 import org.jooq.conf.Settings;
+import org.jooq.exception.DataAccessException;
 import org.jooq.impl.DSL;
 
 /** The pool of connections to a migrated PostgreSQL database. */
 public final class Database implements AutoCloseable {
+  /** Long enough for PostgreSQL to restart, so that work in hand is not lost to that. */
+  public static final Duration OUTAGE_PATIENCE = Duration.ofSeconds(30);
+
+  private static final Duration TRY_AGAIN_AFTER = Duration.ofMillis(250);
   private static final int POOL_SIZE = 12;
 
   /**
@@ -71,6 +78,26 @@ public final class Database implements AutoCloseable {
             cause instanceof SQLTransientException
                 || (cause instanceof SQLException sql
                     && OUTAGE_STATE.matcher(String.valueOf(sql.getSQLState())).lookingAt()));
+  }
+
+  /**
+   * Repeats work that is safe to repeat for as long as the server is out of reach, up to this long.
+   * An interrupt ends the wait, and stays set.
+   */
+  public static <T> T despiteOutage(Duration patience, Supplier<T> work) {
+    Instant giveUpAt = Instant.now().plus(patience);
+    while (true) {
+      try {
+        return work.get();
+      } catch (DataAccessException e) {
+        if (!isOutage(e)
+            || Instant.now().isAfter(giveUpAt)
+            || Thread.currentThread().isInterrupted()) {
+          throw e;
+        }
+        LockSupport.parkNanos(TRY_AGAIN_AFTER.toNanos());
+      }
+    }
   }
 
   /** By PostgreSQL's clock, which is the one that all processes share. */

@@ -22,9 +22,6 @@ public final class JournalWriter {
   /** Far shorter than any heartbeat time-out, so a writer that was frozen always asks again. */
   private static final Duration TRUST_CLAIM_FOR = Duration.ofMillis(200);
 
-  /** Long enough for PostgreSQL to restart, so that answers in hand are not lost to that. */
-  private static final Duration OUTAGE_PATIENCE = Duration.ofSeconds(30);
-
   private final Database database;
   private final GroupCommit groupCommit;
   private final Bus bus;
@@ -183,7 +180,7 @@ public final class JournalWriter {
   }
 
   private void commitAlone() throws InterruptedException {
-    long giveUpAt = System.nanoTime() + OUTAGE_PATIENCE.toNanos();
+    long giveUpAt = System.nanoTime() + Database.OUTAGE_PATIENCE.toNanos();
     while (true) {
       Batch batch = unstored();
       long began = System.nanoTime();

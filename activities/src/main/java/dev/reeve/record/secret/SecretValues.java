@@ -1,5 +1,6 @@
 package dev.reeve.record.secret;
 
+import dev.reeve.base.db.Database;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.base.redis.Bus;
 import dev.reeve.sandbox.Masks;
@@ -42,11 +43,11 @@ public final class SecretValues {
    * @throws Failure naming the fix, if it is not stored or cannot be decrypted
    */
   public String require(String name) {
-    Secrets.Opened opened = current().opened();
+    Secrets.Opened opened = opened();
     if (!opened.values().containsKey(name)) {
       // It may have been set, or its key restored, a moment ago.
       version.incrementAndGet();
-      opened = current().opened();
+      opened = opened();
     }
     String value = opened.values().get(name);
     if (value == null) {
@@ -63,7 +64,14 @@ public final class SecretValues {
   }
 
   Optional<String> find(String name) {
-    return current().opened().find(name);
+    return opened().find(name);
+  }
+
+  /**
+   * A call needs these once it is journaled as started, and would fail for a restart of the store.
+   */
+  private Secrets.Opened opened() {
+    return Database.despiteOutage(Database.OUTAGE_PATIENCE, this::current).opened();
   }
 
   /** Replaces every stored value with its placeholder. */

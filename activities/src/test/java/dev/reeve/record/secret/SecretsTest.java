@@ -7,8 +7,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.reeve.base.db.Database;
 import dev.reeve.base.failure.Failure;
 import dev.reeve.record.Stores;
+import dev.reeve.stack.fixture.TestServers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,6 +39,28 @@ class SecretsTest {
   @AfterEach
   void tearDown() {
     DATABASE.sql().deleteFrom(SECRETS).execute();
+  }
+
+  @Test
+  void aValueThatIsNeededDuringAnOutageIsWaitedFor() {
+    try (var database = new Database(TestServers.shared().newDatabase())) {
+      var store = new Secrets(database, BUS, keys);
+      store.set("A", VALUE);
+      database
+          .sql()
+          .execute(
+              """
+              create sequence reads;
+              create function answers() returns boolean language plpgsql as $$ begin
+                if nextval('reads') <= 2 then raise sqlstate '57P01'; end if;
+                return true;
+              end $$;
+              alter table secrets rename to kept;
+              create view secrets as select * from kept where answers()
+              """);
+
+      assertThat(new SecretValues(store, BUS).find("A")).contains(VALUE);
+    }
   }
 
   @ParameterizedTest
