@@ -24,7 +24,6 @@ import dev.reeve.record.journal.Event;
 import dev.reeve.record.journal.Journal;
 import dev.reeve.record.journal.Usage;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jooq.Condition;
@@ -124,8 +123,7 @@ public final class Sessions {
         .from(SESSIONS)
         .where(
             SESSIONS.STATUS.ne(inline(Words.of(Session.Status.IDLE))),
-            SESSIONS.UNCLAIMED_SINCE.le(
-                field("now() - ? * interval '1 ms'", Instant.class, time.toMillis())))
+            SESSIONS.UNCLAIMED_SINCE.le(Database.fromNow(time.negated())))
         .orderBy(SESSIONS.UNCLAIMED_SINCE)
         .fetch(row -> new SessionId(row.value1()));
   }
