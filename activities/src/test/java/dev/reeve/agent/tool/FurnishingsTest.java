@@ -9,18 +9,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(60)
 class FurnishingsTest {
+  @AutoClose private JailedSession session;
+
   @Test
   void theOperatorsVariablesWinOverAFeaturesAndTheProxysOverBoth(@TempDir Path root)
       throws Exception {
     var configured =
         Map.of("A", "operator", "HTTPS_PROXY", "operator", "JAVA_TOOL_OPTIONS", "-Db=operator");
-    var session = new JailedSession(root, List.of(), List.of(), configured);
+    session = new JailedSession(root, List.of(), List.of(), configured);
     session.role = Roles.with("network: ask");
     session.jails.furnishWith((_, jail) -> {
       jail.variable("A", "feature");
@@ -31,7 +34,6 @@ class FurnishingsTest {
 
     String output =
         session.shell("echo $A $B $HTTPS_PROXY; java -XshowSettings:properties -version").output();
-    session.endTurn();
 
     assertThat(output)
         .startsWith("operator feature http://127.0.0.1:3128\n")
@@ -40,7 +42,7 @@ class FurnishingsTest {
 
   @Test
   void theFileToolsSayThatAPathIsMasked(@TempDir Path root) throws Exception {
-    var session = new JailedSession(root);
+    session = new JailedSession(root);
     session.prepare("mkdir keys; echo secret | tee .env keys/id; ln -s .env link");
     session.jails.furnishWith((_, jail) ->
         List.of(".env", "keys", "gone")
@@ -59,7 +61,7 @@ class FurnishingsTest {
   @Test
   void theCacheAndAConfiguredDirectoryAreWritable(@TempDir Path root) throws Exception {
     Path data = Files.createDirectory(root.resolve("data"));
-    var session = new JailedSession(root, List.of(), List.of(data), Map.of());
+    session = new JailedSession(root, List.of(), List.of(data), Map.of());
     Path cache = session.workplace.cache();
     session.jails.furnishWith((_, jail) -> jail.mount(Mount.writable(cache)));
 
@@ -76,7 +78,7 @@ class FurnishingsTest {
     for (Path path :
         List.of(
             Path.of("/"), root, root.resolve("reeve/brain"), link, tools, tools.resolve("bin"))) {
-      var session = new JailedSession(root, List.of(), List.of(path), Map.of());
+      session = new JailedSession(root, List.of(), List.of(path), Map.of());
 
       assertThatThrownBy(session.jails::probe)
           .hasMessageStartingWith("sandbox.writable in reeve.yaml lists " + path);

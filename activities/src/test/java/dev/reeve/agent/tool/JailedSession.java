@@ -27,7 +27,7 @@ import java.util.logging.Logger;
 import org.junit.jupiter.api.io.TempDirDeletionStrategy;
 
 /** One session's tools on real jails, with a gate that permits everything but connections. */
-final class JailedSession {
+final class JailedSession implements AutoCloseable {
   /** JUnit warns of each link that it deletes, and a jail's copy of /etc has dozens. */
   private static final Logger CLEAN_UP =
       Logger.getLogger(TempDirDeletionStrategy.Standard.class.getName());
@@ -82,6 +82,12 @@ final class JailedSession {
 
   List<String> endTurn() {
     return tools.processes().end(context, "its turn ended");
+  }
+
+  /** A jail that is being built ahead makes its mount points, even as JUnit deletes them. */
+  @Override
+  public void close() {
+    endTurn();
   }
 
   Tool.Invocation describe(String tool, Map<String, ?> arguments) throws InterruptedException {

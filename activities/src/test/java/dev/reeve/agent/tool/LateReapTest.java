@@ -16,14 +16,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LateReapTest {
+  @AutoClose private JailedSession session;
+
   @Test
   void aStopThatWakesFromAFreezeSparesTheNextTurnsCommand(@TempDir Path directory)
       throws Exception {
-    var session = new JailedSession(directory);
+    session = new JailedSession(directory);
     var id = new SessionId("a");
     Claim ofTheStop =
         Stores.DATABASE.transaction(transaction -> Journal.claim(transaction, id.owner()));

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -17,16 +17,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(60)
 class ProcessToolTest {
-  private JailedSession session;
+  @AutoClose private JailedSession session;
 
   @BeforeEach
   void setUp(@TempDir Path root) throws IOException {
     session = new JailedSession(root);
-  }
-
-  @AfterEach
-  void tearDown() {
-    session.endTurn();
   }
 
   @Test

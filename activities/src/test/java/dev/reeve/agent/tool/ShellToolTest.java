@@ -16,7 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -24,16 +24,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(60)
 class ShellToolTest {
-  private JailedSession session;
+  @AutoClose private JailedSession session;
 
   @BeforeEach
   void setUp(@TempDir Path root) throws IOException {
     session = new JailedSession(root);
-  }
-
-  @AfterEach
-  void tearDown() {
-    session.endTurn();
   }
 
   @Test
