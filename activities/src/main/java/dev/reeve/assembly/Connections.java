@@ -1,5 +1,6 @@
 package dev.reeve.assembly;
 
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import dev.reeve.base.db.Database;
 import dev.reeve.base.redis.Bus;
@@ -15,6 +16,8 @@ import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 /** The clients of the three servers. */
 public record Connections(Database database, Bus bus, WorkflowClient temporal)
     implements AutoCloseable {
+  private static final int POOLED_BUFFERS = 16;
+
   public static WorkflowClient temporal(String address, String namespace) {
     return temporal(WorkflowServiceStubsOptions.newBuilder().setTarget(address), namespace);
   }
@@ -37,6 +40,8 @@ public record Connections(Database database, Bus bus, WorkflowClient temporal)
     var mapper =
         JacksonJsonPayloadConverter.newDefaultObjectMapper()
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+    // By default each thread keeps buffers of its own, and each cached workflow has two threads.
+    mapper.getFactory().setRecyclerPool(JsonRecyclerPools.newBoundedPool(POOLED_BUFFERS));
     return DefaultDataConverter.newDefaultInstance()
         .withPayloadConverterOverrides(new JacksonJsonPayloadConverter(mapper));
   }

@@ -25,6 +25,12 @@ import org.jooq.impl.DSL;
 
 /** The pool of connections to a migrated PostgreSQL database. */
 public final class Database implements AutoCloseable {
+  /** After a commit there is nothing to undo, and nothing is sent. */
+  private interface Undoing extends AutoCloseable {
+    @Override
+    void close() throws SQLException;
+  }
+
   /** Long enough for PostgreSQL to restart, so that work in hand is not lost to that. */
   public static final Duration OUTAGE_PATIENCE = Duration.ofSeconds(30);
 
@@ -119,8 +125,19 @@ public final class Database implements AutoCloseable {
     return sql;
   }
 
+  /**
+   * jOOQ's own transactions ask the server for the isolation level first, which is a round trip.
+   */
   public <T> T transaction(Function<DSLContext, T> work) {
-    return sql.transactionResult(configuration -> work.apply(configuration.dsl()));
+    try (Connection connection = pool.getConnection();
+        Undoing _ = connection::rollback) {
+      connection.setAutoCommit(false);
+      T result = work.apply(sql.configuration().derive(connection).dsl());
+      connection.commit();
+      return result;
+    } catch (SQLException e) {
+      throw new DataAccessException("A transaction failed: " + e.getMessage(), e);
+    }
   }
 
   /** For the one statement that is too hot to render each time. */
