@@ -2,10 +2,12 @@ package dev.reeve.sandbox;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
@@ -23,17 +25,28 @@ final class Spares implements Closeable {
   /** All that decides how a jail is built, besides the files that it mounts. */
   private record Order(String owner, List<String> options, List<MountCheck.Line> hostMounts) {}
 
-  /** It holds one place of the room if it has a spare, even one that failed. */
-  private record Slot(Order order, @Nullable CompletableFuture<@Nullable Supervised> spare) {
-    @Nullable Supervised awaitSpawn() {
-      return spare == null ? null : spare.join();
+  /**
+   * The spares of one order, oldest first. Each holds a place of the room, even one that failed.
+   */
+  private static final class Series {
+    final Order order;
+    final Queue<CompletableFuture<@Nullable Supervised>> spares = new ArrayDeque<>();
+    int wanted = 1;
+
+    Series(Order order) {
+      this.order = order;
     }
   }
 
   /** Each is two processes, a thread and three pipes, and a worker may have thousands of turns. */
   static final int MOST = 128;
 
-  private final Map<List<String>, Slot> byCommand = new HashMap<>();
+  /**
+   * One build takes longer than a short command, so calls that follow at once need two under way.
+   */
+  private static final int IN_A_RUSH = 2;
+
+  private final Map<List<String>, Series> byCommand = new HashMap<>();
   private final Semaphore room;
   private boolean closed;
 
@@ -49,17 +62,15 @@ final class Spares implements Closeable {
   Optional<Supervised> take(JailSpec spec, List<String> options, MountTable table, Spawner spawner)
       throws InterruptedException {
     var order = new Order(spec.owner(), options, table.broughtAlong());
-    Slot last = renew(spec.command(), order, spawner);
-    Supervised spare = last == null ? null : last.awaitSpawn();
-    if (last == null || spare == null) {
+    CompletableFuture<@Nullable Supervised> next = renew(spec.command(), order, spawner);
+    Supervised spare = next == null ? null : next.join();
+    if (spare == null) {
       return Optional.empty();
     }
     boolean fits = false;
     try {
-      if (last.order().equals(order)) {
-        spare.awaitSetUp();
-        fits = table.standsIn(spare.init(), spare.mounts());
-      }
+      spare.awaitSetUp();
+      fits = table.standsIn(spare.init(), spare.mounts());
     } catch (IOException | SandboxException _) {
       // It was reaped, or a command moved something under it. A new jail tells of what lasts.
     } finally {
@@ -70,28 +81,45 @@ final class Spares implements Closeable {
     return fits ? Optional.of(spare) : Optional.empty();
   }
 
-  private synchronized @Nullable Slot renew(List<String> command, Order order, Spawner spawner) {
+  /** Gives the oldest spare of this order, and has others built in its place. */
+  private synchronized @Nullable CompletableFuture<@Nullable Supervised> renew(
+      List<String> command, Order order, Spawner spawner) {
     if (closed) {
       return null;
     }
-    Slot last = byCommand.get(command);
-    if (last != null) {
-      vacate(last);
+    Series series = byCommand.get(command);
+    if (series == null || !series.order.equals(order)) {
+      if (series != null) {
+        discard(series);
+      }
+      byCommand.put(command, new Series(order));
+      return null;
     }
-    boolean wanted = last != null && last.order().equals(order);
-    byCommand.put(
-        command,
-        new Slot(
-            order,
-            wanted && room.tryAcquire()
-                ? CompletableFuture.supplyAsync(() -> attempt(spawner), Threads.PIPES)
-                : null));
-    return last;
+    CompletableFuture<@Nullable Supervised> oldest = series.spares.poll();
+    if (oldest != null) {
+      room.release();
+      if (isBeingBuilt(oldest)) {
+        series.wanted = IN_A_RUSH;
+      }
+    }
+    while (series.spares.size() < series.wanted && room.tryAcquire()) {
+      series.spares.add(CompletableFuture.supplyAsync(() -> attempt(spawner), Threads.PIPES));
+    }
+    return oldest;
   }
 
-  private void vacate(Slot slot) {
-    if (slot.spare() != null) {
-      room.release();
+  private static boolean isBeingBuilt(CompletableFuture<@Nullable Supervised> spawn) {
+    Supervised spare = spawn.getNow(null);
+    return spare == null ? !spawn.isDone() : !spare.hasReported();
+  }
+
+  private void discard(Series series) {
+    room.release(series.spares.size());
+    for (CompletableFuture<@Nullable Supervised> spawn : series.spares) {
+      Supervised spare = spawn.join();
+      if (spare != null) {
+        spare.close();
+      }
     }
   }
 
@@ -107,13 +135,7 @@ final class Spares implements Closeable {
   @Override
   public synchronized void close() {
     closed = true;
-    for (Slot slot : byCommand.values()) {
-      vacate(slot);
-      Supervised spare = slot.awaitSpawn();
-      if (spare != null) {
-        spare.close();
-      }
-    }
+    byCommand.values().forEach(this::discard);
     byCommand.clear();
   }
 }

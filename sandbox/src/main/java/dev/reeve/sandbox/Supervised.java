@@ -90,9 +90,18 @@ final class Supervised implements JailedProcess {
     held.add(resource);
   }
 
+  /** Whether the prologue's line is there to be read. */
+  boolean hasReported() {
+    try {
+      return stdout().available() > 0;
+    } catch (IOException _) {
+      return false;
+    }
+  }
+
   /** Waits for the prologue's line. */
   void awaitSetUp() throws IOException, InterruptedException {
-    if (stdout().available() > 0 && stdout().read() >= 0) {
+    if (hasReported() && stdout().read() >= 0) {
       return;
     }
     Future<Integer> ready = Threads.PIPES.submit(() -> stdout().read());

@@ -8,7 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -108,6 +110,37 @@ class SparesTest {
       assertThat(spawned).containsExactly(first, first);
     }
     assertThat(room.availablePermits()).isOne();
+  }
+
+  @Test
+  void aSecondSpareIsBuiltOnlyOnceACallHasHadToWait() throws Exception {
+    run("true");
+    var room = new Semaphore(Spares.MOST);
+    var table = new MountTable(List.of(), machine.workspace, machine.workspace);
+    var slowness = new Semaphore(0);
+    Spares.Spawner slow =
+        () -> {
+          slowness.acquireUninterruptibly();
+          throw new IOException();
+        };
+    try (var spares = new Spares(room)) {
+      Callable<?> take = () -> spares.take(machine.spec("a", "true"), List.of(), table, slow);
+      take.call();
+      take.call();
+      assertThat(room.availablePermits()).isEqualTo(Spares.MOST - 1);
+
+      var waiting = new FutureTask<>(take);
+      Thread.startVirtualThread(waiting);
+      while (slowness.getQueueLength() < 3) {
+        Thread.sleep(1);
+      }
+      slowness.release(3);
+      waiting.get();
+      assertThat(room.availablePermits()).isEqualTo(Spares.MOST - 2);
+
+      var _ = spares.take(machine.spec("a", "true"), List.of("another order"), table, slow);
+      assertThat(room.availablePermits()).isEqualTo(Spares.MOST);
+    }
   }
 
   private record Spare(ProcessHandle process, String mark) {}
