@@ -52,6 +52,8 @@ tune_compiler() {
     -XX:MaxInlineLevel=5 -XX:FreqInlineSize=80 -XX:InlineSmallCode=800 -XX:-DoEscapeAnalysis -XX:LoopOptsCount=5
     -XX:TrimNativeHeapInterval=5000 '-XX:CompileCommand=quiet'
   )
+  # JDK 25 keeps methods that were lukewarm in the rehearsal interpreted for 20,000 calls, and unoptimised for 50,000.
+  java+=(-XX:Tier0ProfileDelayFactor=0.1 -XX:Tier2ProfileDelayFactor=10)
   for library in org.{jooq,springframework} io.{temporal,grpc,netty} com.{google.protobuf,fasterxml} \
     org.apache.{catalina,coyote,tomcat} jdk.internal.classfile; do
     java+=("-XX:CompileCommand=MaxNodeLimit,$library.*::*,1")
