@@ -35,6 +35,8 @@ final class EgressProxy implements AutoCloseable {
 
   private final ServerSocketChannel listener;
   private final EgressRules rules;
+  private static final int LARGEST_PIECE = 128 * 1024;
+
   private final Semaphore slots = new Semaphore(MAX_CONNECTIONS);
 
   // Closed to end their threads. An interrupt could strike while the hook writes to a database.
@@ -167,7 +169,7 @@ final class EgressProxy implements AutoCloseable {
       if (!request.isTunnel()) {
         relayHeadAsLast(answer, out);
       }
-      answer.transferTo(out);
+      pump(answer, out);
       client.shutdownOutput();
       upload.join();
     } finally {
@@ -200,11 +202,22 @@ final class EgressProxy implements AutoCloseable {
 
   private static void upload(InputStream in, Socket origin) {
     try {
-      in.transferTo(origin.getOutputStream());
+      pump(in, origin.getOutputStream());
       origin.shutdownOutput();
     } catch (IOException e) {
       // The origin may have answered early, and that answer is still passed on.
       LOG.debug("A proxied upload broke", e);
+    }
+  }
+
+  /** {@code transferTo} moves 16 KB at a time, and then most of a download is threads waking. */
+  private static void pump(InputStream from, OutputStream to) throws IOException {
+    var piece = new byte[16 * 1024];
+    for (int length; (length = from.read(piece)) >= 0; ) {
+      to.write(piece, 0, length);
+      if (length == piece.length && length < LARGEST_PIECE) {
+        piece = new byte[LARGEST_PIECE];
+      }
     }
   }
 

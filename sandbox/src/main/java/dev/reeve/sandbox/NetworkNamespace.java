@@ -23,7 +23,7 @@ final class NetworkNamespace implements AutoCloseable {
   private static final String RELAYS =
       """
       while read -r entry address; do
-        ("$0" -d -d -t 60 -b 65536 "$entry" "$address" 2>&1 &) | (
+        ("$0" -d -d -t 60 -b 131072 "$entry" "$address" 2>&1 &) | (
           while read -r line; do
             case $line in *listening*) echo; exit;; *" E "*|*error*) last=$line;; esac
           done
