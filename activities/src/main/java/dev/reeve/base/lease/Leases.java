@@ -40,10 +40,14 @@ public final class Leases {
         : Optional.empty();
   }
 
-  /** Waits for it. What the last holder changed must be read again afterwards. */
+  /**
+   * Waits for it, through a restart of PostgreSQL too. What the last holder changed must be read
+   * again afterwards.
+   */
   public Lease acquire(String name) throws InterruptedException {
     while (true) {
-      Optional<Lease> lease = tryAcquire(name);
+      Optional<Lease> lease =
+          Database.despiteOutage(Database.OUTAGE_PATIENCE, () -> tryAcquire(name));
       if (lease.isPresent()) {
         return lease.get();
       }

@@ -2,6 +2,7 @@ package dev.reeve.record.secret;
 
 import static dev.reeve.migrations.jooq.Tables.SECRETS;
 
+import dev.reeve.base.db.Database;
 import dev.reeve.base.json.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -58,9 +59,10 @@ public final class SecretDocuments {
     }
   }
 
-  /** As it is stored now. */
+  /** As it is stored now. A call that needs a token must not fail for a restart of PostgreSQL. */
   public <T> Optional<T> read(String name, Class<T> type) {
-    return store.find(name).map(json -> Json.read(json, type));
+    return Database.despiteOutage(Database.OUTAGE_PATIENCE, () -> store.find(name))
+        .map(json -> Json.read(json, type));
   }
 
   /** From memory, where another process's change may come a few seconds late. */

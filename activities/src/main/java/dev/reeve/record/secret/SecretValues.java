@@ -2,6 +2,7 @@ package dev.reeve.record.secret;
 
 import dev.reeve.base.db.Database;
 import dev.reeve.base.failure.Failure;
+import dev.reeve.base.lease.HerdLock;
 import dev.reeve.base.redis.Bus;
 import dev.reeve.sandbox.Masks;
 import java.time.Duration;
@@ -24,6 +25,7 @@ public final class SecretValues {
 
   private final Secrets secrets;
   private final AtomicLong version = new AtomicLong(1);
+  private final HerdLock rereading = new HerdLock();
   private volatile Copy copy =
       new Copy(new Secrets.Opened(Map.of(), Map.of()), new Masks(Map.of()), 0, 0);
 
@@ -87,14 +89,14 @@ public final class SecretValues {
 
   private Copy current() {
     Copy known = copy;
-    return isFresh(known) ? known : reread();
+    return isFresh(known) ? known : rereading.call(this::reread);
   }
 
   private boolean isFresh(Copy known) {
     return known.version() == version.get() && System.nanoTime() - known.readAt() < LIFE.toNanos();
   }
 
-  private synchronized Copy reread() {
+  private Copy reread() {
     if (!isFresh(copy)) {
       long reading = version.get();
       Secrets.Opened opened = secrets.open();

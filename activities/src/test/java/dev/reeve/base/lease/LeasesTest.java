@@ -5,7 +5,9 @@ import static dev.reeve.record.Stores.DATABASE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.reeve.base.db.Database;
 import dev.reeve.record.Stores;
+import dev.reeve.stack.fixture.TestServers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -13,6 +15,27 @@ import org.junit.jupiter.api.Test;
 
 class LeasesTest {
   private final String name = Stores.freshName();
+
+  @Test
+  void oneThatIsWantedDuringAnOutageIsWaitedFor() throws InterruptedException {
+    try (var database = new Database(TestServers.shared().newDatabase())) {
+      database
+          .sql()
+          .execute(
+              """
+              create sequence attempts;
+              create function restarting() returns trigger language plpgsql as $$ begin
+                if nextval('attempts') <= 2 then raise sqlstate '57P03'; end if;
+                return new;
+              end $$;
+              create trigger away before insert on leases for each row execute function restarting()
+              """);
+
+      try (Lease lease = new Leases(database).acquire("renewal")) {
+        assertThat(lease.isHeld()).isTrue();
+      }
+    }
+  }
 
   @Test
   void holdersTakeTurns() throws InterruptedException {

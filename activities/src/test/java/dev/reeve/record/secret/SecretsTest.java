@@ -46,6 +46,7 @@ class SecretsTest {
     try (var database = new Database(TestServers.shared().newDatabase())) {
       var store = new Secrets(database, BUS, keys);
       store.set("A", VALUE);
+      store.set("B", "12345678");
       database
           .sql()
           .execute(
@@ -59,7 +60,11 @@ class SecretsTest {
               create view secrets as select * from kept where answers()
               """);
 
-      assertThat(new SecretValues(store, BUS).find("A")).contains(VALUE);
+      var values = new SecretValues(store, BUS);
+      assertThat(values.find("A")).contains(VALUE);
+
+      database.sql().execute("alter sequence reads restart");
+      assertThat(new SecretDocuments(store, values).read("B", Integer.class)).contains(12345678);
     }
   }
 
