@@ -30,19 +30,24 @@ import org.junit.jupiter.api.extension.ExtendWith;
 final class JailBench {
   private static final int CALLS = Size.of(9, 40);
 
+  /** The JVM interprets a method for its first 200 calls. */
+  private static final int WARM_UP_CALLS = Size.of(9, 300);
+
+  private static final int THINKING_MILLIS = 30;
+
   @Test
   void run(Stand stand) throws IOException {
     stand.warmUp();
-    stand.play(stand.session(), Play.of(CALLS, () -> Call.shell("true")));
+    stand.play(stand.session(), Play.of(WARM_UP_CALLS, () -> Call.shell("true")));
     for (int files : sizes(20, 200)) {
       Session session = stand.session().in(SnapshotBench.repository(stand.reeve, files));
       Table.Column column = stand.table.at(files, "files in the project");
       double shell = perCall(stand, session, Call.shell("true"));
       column.millis("A `shell` call", shell, FLAT);
+      double bare = typical(CALLS, JailBench::bare);
+      column.ratio("The same against a bare `bwrap`", shell / bare, atMost(2));
       column.ratio(
-          "The same against a bare `bwrap`",
-          shell / typical(CALLS / 2, JailBench::bare),
-          atMost(2));
+          "The same when the model takes 30 ms", unhurried(stand, session) / bare, atMost(2));
       String file = "part0/package0/file0.txt";
       column.millis("A `read_file` call", perCall(stand, session, Call.readFile(file)), FLAT);
       column.millis(
@@ -60,6 +65,18 @@ final class JailBench {
     Play play = stand.play(session, Play.of(CALLS, () -> call));
     assertThat(session.texts("action.finished", "status")).containsOnly("ok");
     return play.perCall();
+  }
+
+  /** Less the model's time, in which the next jail is built. */
+  private static double unhurried(Stand stand, Session session) {
+    Play play =
+        Play.of(
+            CALLS,
+            () -> {
+              pause(THINKING_MILLIS);
+              return Call.shell("true");
+            });
+    return stand.play(session, play).perCall() - THINKING_MILLIS;
   }
 
   private static void bare() {
