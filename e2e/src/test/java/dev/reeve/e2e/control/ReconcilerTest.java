@@ -26,13 +26,16 @@ class ReconcilerTest {
   private static final String CHANGES = "(Start|Signal|Terminate|RequestCancel|Reset|Delete).*";
   private static final String DESCRIBE = "DescribeWorkflowExecution";
 
+  /** At full size the sessions fill three pages, and each page costs two listings. */
+  private static final int LISTINGS_IN_ROUND = Size.of(1, 6);
+
   @Test
   void aSpoiltListingTouchesNobodyAndOrphansAreRecoveredOnceItAnswers(Deployment deployment) {
     Reeve reeve = deployment.reeve;
     TemporalProxy proxy = deployment.proxy;
     TemporalCli temporal = deployment.temporal;
     String role = reeve.role("chat", filing(reeve, unique("issue")), "profile: manual");
-    List<Session> healthy = Size.copies(10, 80, () -> reeve.session(role));
+    List<Session> healthy = Size.copies(10, 200, () -> reeve.session(role));
     healthy.forEach(session -> session.send("File it."));
     healthy.forEach(session -> session.awaitCard(1));
     String issue = unique("issue");
@@ -46,17 +49,17 @@ class ReconcilerTest {
         Stream.concat(healthy.stream(), Stream.of(lost, ended)).map(Session::owner).toList();
     until("every workflow is listed", () -> temporal.list("WorkflowId != ''").containsAll(owners));
     // Only a session that has been quiet for a second is looked for.
-    awaitListings(proxy, 6);
+    awaitRounds(proxy, 6);
 
     proxy.set(Visibility.STALE);
-    awaitListings(proxy, 1);
+    awaitRounds(proxy, 1);
     int changes = proxy.count(CHANGES);
     temporal.workflow("terminate", ended).expect(0);
     temporal.workflow("delete", lost).expect(0);
     until("Temporal has lost it", () -> temporal.workflow("describe", lost).code() != 0);
-    awaitListings(proxy, 2);
+    awaitRounds(proxy, 2);
     proxy.set(Visibility.FAILING);
-    awaitListings(proxy, 3);
+    awaitRounds(proxy, 3);
 
     assertThat(proxy.count(CHANGES)).isEqualTo(changes);
     assertThat(withdrawn.status()).isEqualTo("pending");
@@ -67,11 +70,11 @@ class ReconcilerTest {
     assertThat(withdrawn.status()).isEqualTo("withdrawn");
     assertThat(kept.status()).isEqualTo("pending");
 
-    awaitListings(proxy, 2);
+    awaitRounds(proxy, 2);
     changes = proxy.count(CHANGES);
     int described = proxy.count(DESCRIBE);
     proxy.set(Visibility.EMPTY);
-    awaitListings(proxy, 3);
+    awaitRounds(proxy, 3);
     proxy.set(Visibility.SOUND);
 
     assertThat(proxy.count(DESCRIBE) - described).isGreaterThanOrEqualTo(2 * healthy.size());
@@ -121,8 +124,8 @@ class ReconcilerTest {
     return reeve.provider().script(calls(fileIssue(issue)), say("Filed."));
   }
 
-  private static void awaitListings(TemporalProxy proxy, int more) {
-    int then = proxy.count(TemporalProxy.LIST) + more;
+  private static void awaitRounds(TemporalProxy proxy, int more) {
+    int then = proxy.count(TemporalProxy.LIST) + more * LISTINGS_IN_ROUND;
     until("the reconciler has listed again", () -> proxy.count(TemporalProxy.LIST) >= then);
   }
 }

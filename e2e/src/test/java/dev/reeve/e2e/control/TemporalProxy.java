@@ -1,5 +1,7 @@
 package dev.reeve.e2e.control;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.reeve.e2e.base.Unchecked;
 import io.grpc.CallOptions;
 import io.grpc.HandlerRegistry;
@@ -27,7 +29,7 @@ public final class TemporalProxy implements AutoCloseable {
   enum Visibility {
     SOUND,
     EMPTY,
-    /** The last sound answer, over and over. */
+    /** The last sound answer to each query, over and over. One for what has ended finds nothing. */
     STALE,
     FAILING
   }
@@ -50,6 +52,7 @@ public final class TemporalProxy implements AutoCloseable {
   private final ManagedChannel temporal;
   private final Server server;
   private volatile Visibility visibility = Visibility.SOUND;
+  private final Map<String, byte[]> listings = new ConcurrentHashMap<>();
   private volatile byte[] lastListing = {};
 
   TemporalProxy(String address) {
@@ -126,13 +129,16 @@ public final class TemporalProxy implements AutoCloseable {
   }
 
   private byte[] listing(MethodDescriptor<byte[], byte[]> method, byte[] request) {
+    String query = new String(request, ISO_8859_1);
     return switch (visibility) {
       case SOUND -> {
         lastListing = forward(method, request);
+        listings.put(query, lastListing);
         yield lastListing;
       }
       case EMPTY -> new byte[0];
-      case STALE -> lastListing;
+      case STALE ->
+          query.contains("Terminated") ? new byte[0] : listings.getOrDefault(query, lastListing);
       case FAILING -> throw Status.UNAVAILABLE.asRuntimeException();
     };
   }
