@@ -79,10 +79,10 @@ class SparesTest {
   @Test
   void aSpareIsReapedWithItsOwnersOtherJails() throws Exception {
     String mark = awaitSpare();
-    ProcessHandle spare = spare().orElseThrow().process();
+    ProcessHandle init = ProcessTree.child(spare().orElseThrow().process()).orElseThrow();
     machine.sandbox().reap("a");
 
-    assertThat(ProcessTree.isRunning(spare)).isFalse();
+    assertThat(ProcessTree.isRunning(init)).isFalse();
     assertThat(run("cat /proc/1/cmdline")).contains("reeve-").doesNotContain(mark);
   }
 
@@ -145,17 +145,24 @@ class SparesTest {
 
   private record Spare(ProcessHandle process, String mark) {}
 
-  /** Returns its mark once it has been built, and waits to be released. */
+  /**
+   * Returns its mark once it has been built, and waits to be released. It is the only one, since a
+   * new turn's second command has had no spare to wait for.
+   */
   private String awaitSpare() throws Exception {
-    run("true");
-    for (int polls = 0; polls == 0 || !isBuilt(); polls++) {
-      // Again now and then, since a spare may fail without a word.
-      if (polls % 400 == 0) {
-        run("true");
+    // A spare may fail without a word, so it begins again, each time with more patience.
+    for (int patience = 400; ; patience *= 2) {
+      turn.close();
+      turn = machine.sandbox().newLoopback();
+      run("true");
+      run("true");
+      for (int polls = 0; polls < patience; polls++) {
+        if (isBuilt()) {
+          return spare().orElseThrow().mark();
+        }
+        Thread.sleep(5);
       }
-      Thread.sleep(5);
     }
-    return spare().orElseThrow().mark();
   }
 
   private boolean isBuilt() throws IOException {
