@@ -74,18 +74,19 @@ adopt_later_jdk() {
   found=$(realpath -- "$(type -P "${JAVA_HOME:+$JAVA_HOME/bin/}javac")" 2>/dev/null) || return 0
   found=${found%/bin/javac}
   grep -qsE '^JAVA_VERSION="25\.0\.([3-9]|[1-9][0-9])' "$found/release" || return 0
-  [[ ! -e $copy.refused ]] || return 0
+  [[ ! -e $copy.refused || $(<"$copy.refused") != "$(<"$found/release")" ]] || return 0
   take_lock "$prefix.lock"
   if [[ ! -e $copy ]]; then
     rm -rf "$copy.new"
     # A distribution's JDK may have links that lead nowhere.
     cp --recursive --dereference "$found" "$copy.new" 2>/dev/null || true
-    if "$copy.new/bin/javac" -version &>/dev/null; then
+    # Reeve's options and start-up caches are HotSpot's, which OpenJ9 does not have.
+    if "$copy.new/bin/javac" -version &>/dev/null && [[ $("$copy.new/bin/java" -version 2>&1) == *"Server VM"* ]]; then
       sync --file-system "$copy.new"
       mv "$copy.new" "$copy"
     else
       rm -rf "$copy.new"
-      touch "$copy.refused"
+      cat "$found/release" >"$copy.refused"
     fi
   fi
   exec 8>&-
