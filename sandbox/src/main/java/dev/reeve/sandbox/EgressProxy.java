@@ -31,12 +31,11 @@ final class EgressProxy implements AutoCloseable {
 
   private static final Logger LOG = LoggerFactory.getLogger(EgressProxy.class);
   private static final int CONNECT_MILLIS = 10_000;
+  private static final int LARGEST_PIECE = 128 * 1024;
   private static final String ESTABLISHED = "HTTP/1.1 200 Connection established\r\n\r\n";
 
   private final ServerSocketChannel listener;
   private final EgressRules rules;
-  private static final int LARGEST_PIECE = 128 * 1024;
-
   private final Semaphore slots = new Semaphore(MAX_CONNECTIONS);
 
   // Closed to end their threads. An interrupt could strike while the hook writes to a database.
