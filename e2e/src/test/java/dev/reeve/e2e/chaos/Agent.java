@@ -21,6 +21,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The scripted model and its tools. The model calls each effect that the conversation asks for and
@@ -77,8 +78,11 @@ final class Agent {
     return callsInFlight.get() > 0;
   }
 
+  /** What commands left behind, and the jails of the workspaces, even those that ran nothing. */
   List<ProcessHandle> stragglers() {
-    return Proc.mentioning(straggler);
+    return Stream.concat(Stream.of(straggler), workspaces.stream().map("--chdir\0%s\0"::formatted))
+        .flatMap(text -> Proc.mentioning(text).stream())
+        .toList();
   }
 
   /** How often each effect has happened by now, as the tools themselves tell. */

@@ -8,6 +8,7 @@ import static dev.reeve.e2e.chaos.Violations.Kind.STUCK;
 import com.google.common.util.concurrent.RateLimiter;
 import dev.reeve.e2e.rig.Proc;
 import dev.reeve.e2e.rig.Reeve;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -92,8 +93,13 @@ final class Chaos {
             .allMatch(path -> stage.client().list(path).isEmpty());
   }
 
-  private void checkProcesses() {
-    List<ProcessHandle> left = stage.agent().stragglers();
+  private void checkProcesses() throws InterruptedException {
+    // A step that was just stopped may have begun to build its jail since the last look.
+    List<ProcessHandle> left = new ArrayList<>(stage.agent().stragglers());
+    Crew.await(() -> {
+      left.removeIf(process -> !Proc.isRunning(process));
+      return left.isEmpty() || crew.standsStill();
+    });
     violations.unless(left.isEmpty(), PROCESS_LEFT, "%s", left.stream().map(Proc::name).toList());
     for (Node node : cluster.nodes()) {
       violations.unless(node.command().process().isAlive(), PROCESS_DIED, "%s", node);
