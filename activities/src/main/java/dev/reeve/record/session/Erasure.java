@@ -113,9 +113,14 @@ public final class Erasure {
     }
   }
 
-  /** Has a later sweep look at it again. */
+  /** Has a later sweep look at it again, unless it is gone: the letter would outlive it. */
   public void remind(SessionId id) {
-    var _ = Outbox.add(database.sql(), FINISH, List.of(id.owner()));
+    var _ =
+        database.transaction(transaction ->
+            Outbox.add(
+                transaction,
+                FINISH,
+                marked(transaction, id).isEmpty() ? List.of() : List.of(id.owner())));
   }
 
   /** Does quick work on the marked family, unless it is gone, while its ids cannot be reused. */
